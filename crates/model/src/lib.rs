@@ -1,5 +1,16 @@
-//! The vocabulary that every other crate shares.
+//! The vocabulary that every other crate shares: names, types, members, the class hierarchy and diagnostics.
 
+mod class;
 mod diagnostic;
+mod hierarchy;
+mod intern;
+mod member;
+mod symbol;
+mod types;
 
+pub use class::{Access, ClassInfo, FieldInfo, Origin};
 pub use diagnostic::{Diagnostic, Result};
+pub use hierarchy::{Answer, Classes};
+pub use member::{CallSite, Declaration, DynamicConstant, FieldRef, MethodHandle, MethodRef, Referent};
+pub use symbol::Symbol;
+pub use types::{Kind, Primitive, Proto, Shape, Type};

@@ -1,0 +1,29 @@
+//! The SSA form that every front end builds and every back end reads.
+//!
+//! A [`Body`] is blocks of instructions. Blocks take parameters where other compilers have phis. Inside a
+//! try region an instruction that can throw ends its block, with [`Op::Try`] as the terminator.
+
+mod body;
+mod cfg;
+mod dominators;
+mod edit;
+mod effects;
+mod op;
+mod parameters;
+mod types;
+
+pub use body::{Block, BlockData, Body, Catch, Edge, Local, LocalData, Position, PositionData};
+pub use body::{SwitchKeys, Value, ValueData, ValueList};
+pub use cfg::{Cfg, Incoming};
+pub use dominators::Dominators;
+pub use effects::{AliasClass, Effects, Memory};
+pub use op::{Binary, CallEffect, Checks, Condition, Constant, Conversion, Element, Invoke, NanBias, Op};
+pub use parameters::RedundantParameters;
+pub use types::StaticType;
+
+/// Empties a side table and refills it, keeping its memory.
+#[inline]
+pub fn refill<T: Clone>(table: &mut Vec<T>, len: usize, value: T) {
+    table.clear();
+    table.resize(len, value);
+}

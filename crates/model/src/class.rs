@@ -1,0 +1,58 @@
+//! What the compiler knows about a class without looking at its code.
+
+use crate::{Symbol, Type};
+
+bitflags::bitflags! {
+    /// The `access_flags` of a class, field or method (JVMS 4.1, 4.5, 4.6).
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Access: u16 {
+        const PUBLIC = 0x0001;
+        const PRIVATE = 0x0002;
+        const PROTECTED = 0x0004;
+        const STATIC = 0x0008;
+        const FINAL = 0x0010;
+        const SYNCHRONIZED = 0x0020;
+        const VOLATILE = 0x0040;
+        const INTERFACE = 0x0200;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Program,
+    /// The platform, which is there at run time.
+    Library,
+    /// A dependency, which may be optional and so absent at run time.
+    ClassPath,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FieldInfo {
+    pub name: Symbol,
+    pub ty: Type,
+    pub access: Access,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ClassInfo {
+    pub ty: Type,
+    pub access: Access,
+    pub superclass: Option<Type>,
+    pub interfaces: Box<[Type]>,
+    pub fields: Box<[FieldInfo]>,
+    /// Whether only `<clinit>` may write its static finals, which the JVM enforces from version 53.
+    pub has_strict_finals: bool,
+    pub origin: Origin,
+}
+
+impl ClassInfo {
+    #[inline]
+    pub fn is_interface(&self) -> bool {
+        self.access.contains(Access::INTERFACE)
+    }
+
+    /// Interfaces first, which is the order of field look-up (JVMS 5.4.3.2).
+    pub fn supertypes(&self) -> impl Iterator<Item = Type> {
+        self.interfaces.iter().copied().chain(self.superclass)
+    }
+}

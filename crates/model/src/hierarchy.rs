@@ -1,0 +1,207 @@
+//! Questions about the class hierarchy. Classes may be missing, or form cycles in corrupt input, so every
+//! walk is bounded and every answer may be "unknown". Nothing here guesses.
+
+use crate::{Access, ClassInfo, Declaration, Kind, Origin, Shape, Symbol, Type};
+
+/// How many classes one question may visit.
+const WALK_LIMIT: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+    Unknown,
+}
+
+impl From<bool> for Answer {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
+}
+
+/// The classes of the program and its libraries. Implementers supply only [`Classes::class`].
+pub trait Classes {
+    /// `None` for a missing class, and for arrays and primitives.
+    fn class(&self, ty: Type) -> Option<&ClassInfo>;
+
+    /// Whether every instance of `sub` passes `instanceof sup` (JVMS 6.5, `checkcast`).
+    fn is_subtype(&self, sub: Type, sup: Type) -> Answer {
+        match (sub.shape, sup.shape) {
+            _ if sub == sup => Answer::Yes,
+            (Shape::Primitive(_), _) | (_, Shape::Primitive(_)) => Answer::No,
+            _ if sup == Type::object() => Answer::Yes,
+            (Shape::Array(sub), Shape::Array(sup)) => self.is_subtype(sub, sup),
+            (Shape::Array(_), Shape::Class) => {
+                (sup == Type::cloneable() || sup == Type::serializable()).into()
+            }
+            (Shape::Class, Shape::Array(_)) => Answer::No,
+            (Shape::Class, Shape::Class) => {
+                let through_interfaces = self.class(sup).is_none_or(ClassInfo::is_interface);
+                inherits(self, sub, sup, through_interfaces, &mut { WALK_LIMIT })
+            }
+        }
+    }
+
+    /// Whether loading `ty` is sure to succeed at run time: it and all its supertypes belong to the
+    /// program or the platform.
+    fn is_loadable(&self, ty: Type) -> bool {
+        let base = ty.base();
+        base.shape != Shape::Class || is_complete(self, base, &mut { WALK_LIMIT })
+    }
+
+    /// Whether resolving `ty` from code in `from` is sure to succeed (JVMS 5.4.3.1).
+    fn is_resolvable(&self, ty: Type, from: Type) -> bool {
+        let base = ty.base();
+        let is_accessible = |class: &ClassInfo| {
+            class.access.contains(Access::PUBLIC) && !is_internal(base, class.origin)
+                || class.origin == Origin::Program && base.package() == from.package()
+        };
+        base == from
+            || base.shape != Shape::Class
+            || self.class(base).is_some_and(is_accessible) && self.is_loadable(base)
+    }
+
+    /// Whether a value that the verifier knows as `actual` may stand wherever one known as `declared`
+    /// did. The verifier loads classes to compare them, so it is not enough to be a subtype.
+    fn may_stand_for(&self, actual: Type, declared: Type) -> bool {
+        actual == declared
+            || self.is_subtype(actual, declared) == Answer::Yes
+                && (declared == Type::object() || self.is_loadable(actual))
+    }
+
+    /// Field look-up (JVMS 5.4.3.2). `None` when it fails or meets a missing class first.
+    fn resolve_field(&self, owner: Type, name: Symbol, ty: Type) -> Option<Declaration> {
+        find_field(self, owner, name, ty, &mut { WALK_LIMIT }).flatten()
+    }
+
+    /// The merge of two reference types as the verifier sees it, to which an interface is `Object`
+    /// (JVMS 4.10.2.2). `None` when that depends on a missing class.
+    fn join(&self, a: Type, b: Type) -> Option<Type> {
+        let object = Type::object();
+        match (a.shape, b.shape) {
+            _ if a == b => Some(a),
+            (Shape::Array(a), Shape::Array(b)) if a.kind == Kind::Reference && b.kind == Kind::Reference => {
+                self.join(a, b)?.array_of()
+            }
+            (Shape::Class, Shape::Class) if a != object && b != object => {
+                let chain = |start: Type| {
+                    let parent = |ty: &Type| self.class(*ty)?.superclass;
+                    std::iter::successors(Some(start), parent).take(WALK_LIMIT as usize)
+                };
+                let above_a: Vec<Type> = chain(a).collect();
+                chain(b).find(|ty| above_a.contains(ty))
+            }
+            _ => Some(object),
+        }
+    }
+}
+
+/// Public classes of the platform outside its API packages are closed to programs by the module system.
+fn is_internal(ty: Type, origin: Origin) -> bool {
+    origin == Origin::Library && !ty.name().starts_with(b"java/")
+}
+
+fn visit<'a>(classes: &'a (impl Classes + ?Sized), ty: Type, budget: &mut u32) -> Option<&'a ClassInfo> {
+    *budget = budget.checked_sub(1)?;
+    classes.class(ty)
+}
+
+fn inherits(
+    classes: &(impl Classes + ?Sized),
+    sub: Type,
+    sup: Type,
+    through_interfaces: bool,
+    budget: &mut u32,
+) -> Answer {
+    if sub == sup {
+        return Answer::Yes;
+    }
+    let Some(class) = visit(classes, sub, budget) else { return Answer::Unknown };
+    let mut answer = Answer::No;
+    for parent in class.supertypes().skip(if through_interfaces { 0 } else { class.interfaces.len() }) {
+        match inherits(classes, parent, sup, through_interfaces, budget) {
+            Answer::Yes => return Answer::Yes,
+            Answer::Unknown => answer = Answer::Unknown,
+            Answer::No => {}
+        }
+    }
+    answer
+}
+
+fn is_complete(classes: &(impl Classes + ?Sized), ty: Type, budget: &mut u32) -> bool {
+    visit(classes, ty, budget).is_some_and(|class| match class.origin {
+        Origin::ClassPath => false,
+        Origin::Library => true,
+        Origin::Program => class.supertypes().all(|parent| is_complete(classes, parent, budget)),
+    })
+}
+
+/// The outer `None` is "unknown", the inner one "not declared here or above".
+fn find_field(
+    classes: &(impl Classes + ?Sized),
+    holder: Type,
+    name: Symbol,
+    ty: Type,
+    budget: &mut u32,
+) -> Option<Option<Declaration>> {
+    let class = visit(classes, holder, budget)?;
+    if let Some(field) = class.fields.iter().find(|field| field.name == name && field.ty == ty) {
+        return Some(Some(Declaration { holder, access: field.access }));
+    }
+    for parent in class.supertypes() {
+        if let Some(found) = find_field(classes, parent, name, ty, budget)? {
+            return Some(Some(found));
+        }
+    }
+    Some(None)
+}
+
+/// A handful of classes, as tests and examples declare them.
+impl Classes for Vec<ClassInfo> {
+    fn class(&self, ty: Type) -> Option<&ClassInfo> {
+        self.iter().find(|class| class.ty == ty)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ty(name: &str) -> Type {
+        Type::named(name.as_bytes()).unwrap()
+    }
+
+    fn classes(edges: &[(&str, &str)]) -> Vec<ClassInfo> {
+        let class = |name, superclass| ClassInfo {
+            ty: name,
+            access: Access::PUBLIC,
+            superclass,
+            interfaces: [].into(),
+            fields: [].into(),
+            has_strict_finals: true,
+            origin: Origin::Program,
+        };
+        let declared = edges.iter().map(|(name, parent)| class(ty(name), Some(ty(parent))));
+        declared.chain([class(Type::object(), None)]).collect()
+    }
+
+    #[test]
+    fn a_missing_superclass_makes_answers_unknown() {
+        let classes = classes(&[("A", "java/lang/Object"), ("B", "A"), ("C", "A"), ("D", "Gone")]);
+        assert_eq!(classes.is_subtype(ty("[LB;"), ty("[LA;")), Answer::Yes);
+        assert_eq!(classes.is_subtype(ty("B"), ty("C")), Answer::No);
+        assert_eq!(classes.is_subtype(ty("D"), ty("A")), Answer::Unknown);
+        assert_eq!(classes.join(ty("[LB;"), ty("[LC;")), Some(ty("[LA;")));
+        assert_eq!(classes.join(ty("[I"), ty("[J")), Some(Type::object()));
+        assert_eq!(classes.join(ty("B"), ty("D")), None);
+        assert!(classes.is_loadable(ty("B")) && !classes.is_loadable(ty("D")));
+    }
+
+    #[test]
+    fn a_cycle_ends() {
+        let classes = classes(&[("A", "B"), ("B", "A"), ("C", "java/lang/Object")]);
+        assert_eq!(classes.is_subtype(ty("A"), ty("C")), Answer::Unknown);
+        assert_eq!(classes.resolve_field(ty("A"), "f".into(), ty("C")), None);
+        assert!(!classes.is_loadable(ty("A")));
+    }
+}

@@ -1,0 +1,274 @@
+//! Types and method descriptors (JVMS 4.3), interned and parsed once.
+
+use std::fmt;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::intern::{Interner, handle};
+use crate::symbol::write_text;
+
+/// What a value is to the JVM's instructions (JVMS 2.11.1). `Void` is the absence of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Int,
+    Long,
+    Float,
+    Double,
+    Reference,
+    Void,
+}
+
+impl Kind {
+    /// How many locals or stack words a value takes.
+    #[inline]
+    pub fn width(self) -> u16 {
+        match self {
+            Self::Void => 0,
+            Self::Int | Self::Float | Self::Reference => 1,
+            Self::Long | Self::Double => 2,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["int", "long", "float", "double", "ref", "void"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Primitive {
+    Boolean,
+    Char,
+    Float,
+    Double,
+    Byte,
+    Short,
+    Int,
+    Long,
+    Void,
+}
+
+impl Primitive {
+    /// The element types of arrays, in the order of `newarray`'s operand.
+    pub const ELEMENTS: [Self; 8] = [
+        Self::Boolean,
+        Self::Char,
+        Self::Float,
+        Self::Double,
+        Self::Byte,
+        Self::Short,
+        Self::Int,
+        Self::Long,
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Primitive(Primitive),
+    Class,
+    Array(Type),
+}
+
+pub struct TypeData {
+    name: &'static [u8],
+    pub shape: Shape,
+    pub kind: Kind,
+    /// Small and distinct, for side tables. It varies between runs.
+    pub index: usize,
+}
+
+handle! {
+    /// A primitive, class or array type.
+    Type => TypeData
+}
+
+static REFERENCE_TYPES: Interner<TypeData> = Interner::new();
+static NEXT_INDEX: AtomicUsize = AtomicUsize::new(PRIMITIVES.len());
+static PRIMITIVES: [TypeData; 9] = {
+    const fn data(name: &'static [u8], primitive: Primitive, kind: Kind) -> TypeData {
+        TypeData { name, shape: Shape::Primitive(primitive), kind, index: primitive as usize }
+    }
+    [
+        data(b"Z", Primitive::Boolean, Kind::Int),
+        data(b"C", Primitive::Char, Kind::Int),
+        data(b"F", Primitive::Float, Kind::Float),
+        data(b"D", Primitive::Double, Kind::Double),
+        data(b"B", Primitive::Byte, Kind::Int),
+        data(b"S", Primitive::Short, Kind::Int),
+        data(b"I", Primitive::Int, Kind::Int),
+        data(b"J", Primitive::Long, Kind::Long),
+        data(b"V", Primitive::Void, Kind::Void),
+    ]
+};
+
+/// JVMS 4.3.2 and 4.3.3.
+const MAX_DIMENSIONS: usize = 255;
+const MAX_PARAMETER_WORDS: usize = 255;
+
+macro_rules! well_known {
+    ($($function:ident = $name:literal;)*) => {$(
+        #[inline]
+        pub fn $function() -> Self {
+            static TYPE: LazyLock<Type> = LazyLock::new(|| Type::named($name).expect("a valid name"));
+            *TYPE
+        }
+    )*};
+}
+
+impl Type {
+    well_known! {
+        object = b"java/lang/Object";
+        string = b"java/lang/String";
+        class = b"java/lang/Class";
+        throwable = b"java/lang/Throwable";
+        cloneable = b"java/lang/Cloneable";
+        serializable = b"java/io/Serializable";
+        method_type = b"java/lang/invoke/MethodType";
+        method_handle = b"java/lang/invoke/MethodHandle";
+    }
+
+    #[inline]
+    pub fn primitive(primitive: Primitive) -> Self {
+        Self(&PRIMITIVES[primitive as usize])
+    }
+
+    /// The type that a `CONSTANT_Class` names: `java/lang/String`, or a descriptor for an array.
+    pub fn named(name: &[u8]) -> Option<Self> {
+        let create = || {
+            let shape = match name {
+                [] => return None,
+                [b'[', ..] if name.iter().take_while(|&&c| c == b'[').count() > MAX_DIMENSIONS => {
+                    return None;
+                }
+                [b'[', element @ ..] => {
+                    Shape::Array(Self::parse(element).filter(|ty| ty.kind != Kind::Void)?)
+                }
+                _ => Shape::Class,
+            };
+            let index = NEXT_INDEX.fetch_add(1, Ordering::Relaxed);
+            Some(TypeData { name: name.to_vec().leak(), shape, kind: Kind::Reference, index })
+        };
+        REFERENCE_TYPES.get_or_create(name, |other| other.name == name, create).map(Self)
+    }
+
+    /// The type of a field descriptor, or `V`.
+    pub fn parse(descriptor: &[u8]) -> Option<Self> {
+        match descriptor {
+            [b'L', b'[', ..] => None,
+            [b'L', name @ .., b';'] => Self::named(name),
+            [b'[', ..] => Self::named(descriptor),
+            [letter] => PRIMITIVES.iter().find(|data| data.name[0] == *letter).map(Self),
+            _ => None,
+        }
+    }
+
+    /// The inverse of [`Type::named`]; for a primitive, its descriptor.
+    #[inline]
+    pub fn name(self) -> &'static [u8] {
+        self.0.name
+    }
+
+    pub fn descriptor(self) -> Vec<u8> {
+        match self.shape {
+            Shape::Class => [b"L", self.name(), b";"].concat(),
+            Shape::Primitive(_) | Shape::Array(_) => self.name().to_vec(),
+        }
+    }
+
+    /// `None` past 255 dimensions.
+    pub fn array_of(self) -> Option<Self> {
+        Self::named(&[b"[", &self.descriptor()[..]].concat())
+    }
+
+    #[inline]
+    pub fn element(self) -> Option<Self> {
+        match self.shape {
+            Shape::Array(element) => Some(element),
+            Shape::Primitive(_) | Shape::Class => None,
+        }
+    }
+
+    /// The type under all array dimensions.
+    pub fn base(mut self) -> Self {
+        while let Some(element) = self.element() {
+            self = element;
+        }
+        self
+    }
+
+    pub fn package(self) -> &'static [u8] {
+        let name = self.name();
+        &name[..name.iter().rposition(|&c| c == b'/').unwrap_or(0)]
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_text(self.name(), f)
+    }
+}
+
+pub struct ProtoData {
+    pub descriptor: Box<[u8]>,
+    pub parameters: Box<[Type]>,
+    pub result: Type,
+    /// The parameters' total [`Kind::width`], without a receiver.
+    pub parameter_words: u16,
+}
+
+handle! {
+    /// A method descriptor.
+    Proto => ProtoData
+}
+
+static PROTOS: Interner<ProtoData> = Interner::new();
+
+impl Proto {
+    pub fn parse(descriptor: &[u8]) -> Option<Self> {
+        let create = || {
+            let mut rest = descriptor.strip_prefix(b"(")?;
+            let mut parameters = Vec::new();
+            while *rest.first()? != b')' {
+                let base = rest.iter().position(|&c| c != b'[')?;
+                let last = if rest[base] == b'L' { rest.iter().position(|&c| c == b';')? } else { base };
+                parameters.push(Type::parse(&rest[..=last]).filter(|ty| ty.kind != Kind::Void)?);
+                rest = &rest[last + 1..];
+            }
+            let words: usize = parameters.iter().map(|ty| usize::from(ty.kind.width())).sum();
+            (words <= MAX_PARAMETER_WORDS).then_some(ProtoData {
+                descriptor: descriptor.into(),
+                parameters: parameters.into(),
+                result: Type::parse(&rest[1..])?,
+                parameter_words: words as u16,
+            })
+        };
+        PROTOS.get_or_create(descriptor, |other| *other.descriptor == *descriptor, create).map(Self)
+    }
+}
+
+impl fmt::Display for Proto {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_text(&self.descriptor, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn descriptors_parse_into_shared_types() {
+        let proto = Proto::parse(b"(J[[Ljava/lang/String;LI;)V").unwrap();
+        assert_eq!(proto.parameter_words, 4);
+        assert_eq!(proto.parameters[1].base(), Type::string());
+        assert_eq!(proto.parameters[2].shape, Shape::Class);
+        assert_eq!(Type::string().array_of().unwrap().array_of(), Some(proto.parameters[1]));
+    }
+
+    #[test]
+    fn malformed_descriptors_are_refused() {
+        for bad in ["", "(", "()", "(V)V", "(L;)V", "(La)V", "([)V", "()[V", "()II", "(L[I;)V"] {
+            assert_eq!(Proto::parse(bad.as_bytes()), None, "{bad}");
+        }
+        assert_eq!(Type::parse(format!("{}I", "[".repeat(256)).as_bytes()), None);
+    }
+}
