@@ -357,6 +357,15 @@ impl Body {
         self.switch_tables.push((start, self.switch_keys.len() as u32))
     }
 
+    /// Indexing for the printer and the checker, which may meet a list of another body.
+    pub(crate) fn get_list(&self, list: ValueList) -> Option<&[Value]> {
+        self.operands.get(list.range())
+    }
+
+    pub(crate) fn get_switch_keys(&self, keys: SwitchKeys) -> Option<&[i32]> {
+        self.switch_tables.is_valid(keys).then(|| &self[keys])
+    }
+
     /// The position of a line of the body's own method.
     #[inline]
     pub fn add_line(&mut self, line: u16) -> Position {

@@ -10,6 +10,7 @@ mod edit;
 mod effects;
 mod op;
 mod parameters;
+mod text;
 mod types;
 
 pub use body::{Block, BlockData, Body, Catch, Edge, Local, LocalData, Position, PositionData};
@@ -19,6 +20,7 @@ pub use dominators::Dominators;
 pub use effects::{AliasClass, Effects, Memory};
 pub use op::{Binary, CallEffect, Checks, Condition, Constant, Conversion, Element, Invoke, NanBias, Op};
 pub use parameters::RedundantParameters;
+pub use text::{Module, parse};
 pub use types::StaticType;
 
 /// Empties a side table and refills it, keeping its memory.
