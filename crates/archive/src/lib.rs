@@ -1,0 +1,26 @@
+//! Reads and writes the containers of classes: jars, jmods, folders and JDK images.
+//!
+//! A [`Bundle`] is the program, read whole and written back. A [`ClassPath`] is its libraries, of which
+//! only the classes asked for are read. `docs/archives.md` states the rules that users see.
+
+mod bundle;
+mod bytes;
+mod class_file;
+mod class_path;
+mod deflate;
+mod entry;
+mod image;
+mod indexed_jar;
+mod input;
+mod jdk;
+mod manifest;
+mod merge;
+mod output;
+mod signature;
+mod zip;
+
+pub use bundle::Bundle;
+pub use class_path::ClassPath;
+pub use entry::Entry;
+pub use jdk::default_jdk;
+pub use output::Written;

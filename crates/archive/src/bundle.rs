@@ -1,0 +1,77 @@
+//! The program to compile: the merged entries of all inputs.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use cortado_model::{Diagnostic, Result};
+
+use crate::entry::Entry;
+use crate::input::{Input, Listing};
+use crate::{ClassPath, Written, merge, output};
+
+/// The entries of all inputs, in the order of the output and with distinct names.
+pub struct Bundle {
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// The input whose signature is among the entries, and holds unless one of its classes changes.
+    pub(crate) signed: Option<usize>,
+}
+
+impl Bundle {
+    /// Lists and merges jars, jmods, folders, class files and JDK homes.
+    pub fn open(inputs: &[PathBuf]) -> Result<Self> {
+        let listings = inputs.iter().enumerate().map(|(index, path)| Listing::open(path, index));
+        merge::merge(listings.collect::<Result<_>>()?)
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// What merging has dropped.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// An entry's content, with its CRC checked. An error already names the entry's [`place`](Self::place).
+    pub fn read(&self, index: usize) -> Result<Cow<'_, [u8]>> {
+        self.read_entry(&self.entries[index])
+    }
+
+    /// Names an entry for messages, as in `app.jar: a/B.class`.
+    pub fn place(&self, index: usize) -> String {
+        self.place_of(&self.entries[index])
+    }
+
+    /// The libraries that the inputs bring along: nested jars, then each manifest's `Class-Path`.
+    pub fn implied_class_path(&self) -> Result<ClassPath> {
+        let mut class_path = ClassPath::default();
+        for entry in self.entries.iter().filter(|entry| entry.is_nested_library()) {
+            class_path.add_nested(self.place_of(entry), entry.source.clone());
+        }
+        class_path.follow_manifests(&self.inputs)?;
+        Ok(class_path)
+    }
+
+    /// Writes an archive, a folder or a class file, as `output`'s name and present kind suggest.
+    ///
+    /// `transform` is called once with the index of each class, on rayon's pool, and returns the new
+    /// content, or `None` to keep the class. Of several errors, that of the lowest index is returned as it
+    /// is. After any error, what was at `output` is untouched.
+    pub fn write(
+        &self,
+        output: &Path,
+        transform: impl Fn(usize) -> Result<Option<Vec<u8>>> + Sync,
+    ) -> Result<Written> {
+        output::write(self, output, &transform)
+    }
+
+    pub(crate) fn read_entry<'a>(&self, entry: &'a Entry) -> Result<Cow<'a, [u8]>> {
+        entry.read().map_err(|error| error.within(self.place_of(entry)))
+    }
+
+    pub(crate) fn place_of(&self, entry: &Entry) -> String {
+        self.inputs[entry.input].place(entry.name())
+    }
+}

@@ -1,0 +1,108 @@
+//! The bytes of a file, mapped and shared, and checked reading of the numbers in them.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::{Deref, Range};
+use std::path::Path;
+use std::sync::Arc;
+
+use cortado_model::{Diagnostic, Result};
+use memmap2::Mmap;
+
+enum Storage {
+    Mapped(Mmap),
+    Owned(Vec<u8>),
+}
+
+/// A part of a mapped file or of a buffer. Clones share the storage.
+#[derive(Clone)]
+pub(crate) struct Bytes {
+    storage: Arc<Storage>,
+    range: Range<usize>,
+}
+
+impl Bytes {
+    #[allow(unsafe_code)]
+    pub fn map(path: &Path) -> Result<Self> {
+        let mut file = File::open(path).map_err(Diagnostic::new)?;
+        // SAFETY: the mapping is read-only, and we replace files by renaming, never by writing into them.
+        // Like the JVM, we rely on other processes not to rewrite a file that is in use.
+        if let Ok(map) = unsafe { Mmap::map(&file) }
+            && !map.is_empty()
+        {
+            return Ok(Self { range: 0..map.len(), storage: Arc::new(Storage::Mapped(map)) });
+        }
+        // Pipes and some network file systems cannot be mapped.
+        let mut buffer = Vec::new();
+        file.read_to_end(&mut buffer).map_err(Diagnostic::new)?;
+        Ok(buffer.into())
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.len());
+        let start = self.range.start;
+        Self { storage: self.storage.clone(), range: start + range.start..start + range.end }
+    }
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(buffer: Vec<u8>) -> Self {
+        Self { range: 0..buffer.len(), storage: Arc::new(Storage::Owned(buffer)) }
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match &*self.storage {
+            Storage::Mapped(map) => &map[self.range.clone()],
+            Storage::Owned(buffer) => &buffer[self.range.clone()],
+        }
+    }
+}
+
+/// The bytes that are still to be read. Every method returns `None` where they run out.
+pub(crate) struct Cursor<'a>(pub &'a [u8]);
+
+impl<'a> Cursor<'a> {
+    pub fn at(data: &'a [u8], offset: usize) -> Option<Self> {
+        data.get(offset..).map(Self)
+    }
+
+    pub fn take(&mut self, length: impl TryInto<usize>) -> Option<&'a [u8]> {
+        self.0.split_off(..length.try_into().ok()?)
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.take(N)?.try_into().ok()
+    }
+
+    pub fn expect(&mut self, signature: &[u8]) -> Option<()> {
+        (self.take(signature.len())? == signature).then_some(())
+    }
+
+    pub fn byte(&mut self) -> Option<u8> {
+        self.0.split_off_first().copied()
+    }
+
+    pub fn be16(&mut self) -> Option<u16> {
+        self.array().map(u16::from_be_bytes)
+    }
+
+    pub fn le16(&mut self) -> Option<u16> {
+        self.array().map(u16::from_le_bytes)
+    }
+
+    pub fn le32(&mut self) -> Option<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn le64(&mut self) -> Option<u64> {
+        self.array().map(u64::from_le_bytes)
+    }
+}
+
+pub(crate) fn big_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0, |value, &byte| value << 8 | u64::from(byte))
+}

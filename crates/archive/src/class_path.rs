@@ -1,0 +1,143 @@
+//! Libraries, in which classes are looked up by name. A jar is indexed when a look-up first reaches it.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use cortado_model::{Diagnostic, Result};
+use foldhash::HashSet;
+
+use crate::bytes::Bytes;
+use crate::entry::Source;
+use crate::image::Image;
+use crate::indexed_jar::IndexedJar;
+use crate::input::Input;
+use crate::jdk::Library;
+use crate::zip::Archive;
+use crate::{class_file, manifest};
+
+/// Jars, jmods, folders and JDKs, searched in order.
+#[derive(Default)]
+pub struct ClassPath {
+    elements: Vec<Element>,
+}
+
+struct Element {
+    place: String,
+    kind: Kind,
+}
+
+enum Kind {
+    Image(Image),
+    Folder(PathBuf),
+    Jar(Source, OnceLock<Result<IndexedJar>>),
+}
+
+impl ClassPath {
+    /// Fails for a path that is missing or holds no library, whether or not a look-up would reach it.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let mut class_path = Self::default();
+        for path in paths {
+            if !path.is_dir() {
+                class_path.add_file(path)?;
+            } else if let Some(library) = Library::of(path) {
+                library.files()?.iter().try_for_each(|file| class_path.add_file(file))?;
+            } else {
+                class_path.add(path, Kind::Folder(path.clone()));
+            }
+        }
+        Ok(class_path)
+    }
+
+    /// Every variant of a class in the first element that has it: the base, then those of a multi-release
+    /// jar by rising release. Empty when the class is absent. The name is in modified UTF-8.
+    pub fn find(&self, internal_name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
+        let file_name = [&class_file::to_utf8(internal_name), &b".class"[..]].concat();
+        for Element { place, kind } in &self.elements {
+            let variants = kind.find(internal_name, &file_name).map_err(|error| error.within(place))?;
+            if !variants.is_empty() {
+                return Ok(variants);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn add(&mut self, path: &Path, kind: Kind) {
+        self.elements.push(Element { place: path.display().to_string(), kind });
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<()> {
+        let kind = Bytes::map(path).and_then(|bytes| {
+            if Image::has_magic(&bytes) {
+                return Ok(Kind::Image(Image::open(bytes)?));
+            }
+            Archive::open(bytes.clone())?;
+            Ok(Kind::Jar(Source::Memory(bytes), OnceLock::new()))
+        });
+        self.add(path, kind.map_err(|error| error.within(path.display()))?);
+        Ok(())
+    }
+
+    pub(crate) fn add_nested(&mut self, place: String, source: Source) {
+        self.elements.push(Element { place, kind: Kind::Jar(source, OnceLock::new()) });
+    }
+
+    /// Adds what the inputs' manifests name, depth first. Like the JVM, this passes over whatever cannot be
+    /// opened, and resolves symbolic links only in the path of the jar that it starts from.
+    pub(crate) fn follow_manifests(&mut self, inputs: &[Input]) -> Result<()> {
+        let (mut seen, mut pending) = (HashSet::default(), Vec::new());
+        for input in inputs.iter().filter(|input| input.path.is_file()) {
+            let Ok(jar) = input.path.canonicalize() else { continue };
+            pending.extend(manifest::class_path(input.manifest.as_deref().unwrap_or_default(), &jar));
+            seen.insert(jar);
+        }
+        pending.reverse();
+        while let Some((path, is_folder)) = pending.pop() {
+            let has_its_kind = if is_folder { path.is_dir() } else { path.is_file() };
+            if !has_its_kind || !path.canonicalize().is_ok_and(|real| seen.insert(real)) {
+                continue;
+            }
+            if is_folder {
+                self.add(&path, Kind::Folder(path.clone()));
+            } else if let Ok(jar) = Bytes::map(&path).and_then(IndexedJar::new) {
+                let manifest = jar.manifest().map_err(|error| error.within(path.display()))?;
+                pending.extend(manifest::class_path(&manifest, &path).into_iter().rev());
+                self.add(&path, Kind::Jar(Source::File(path.clone()), OnceLock::from(Ok(jar))));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Kind {
+    fn find(&self, internal_name: &[u8], file_name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
+        let class = match self {
+            Self::Jar(source, index) => {
+                let index = index.get_or_init(|| IndexedJar::new(source.read_archive()?));
+                return index.as_ref().map_err(Diagnostic::clone)?.variants(file_name);
+            }
+            Self::Image(image) => image.find_class(internal_name)?.map(|class| image.read(class)).transpose(),
+            Self::Folder(folder) => read_in_folder(folder, file_name),
+        };
+        Ok(Vec::from_iter(class.map_err(|error| error.within(String::from_utf8_lossy(file_name)))?))
+    }
+}
+
+fn read_in_folder(folder: &Path, file_name: &[u8]) -> Result<Option<Cow<'static, [u8]>>> {
+    use ErrorKind::{InvalidFilename, InvalidInput, IsADirectory, NotADirectory, NotFound};
+    // Names come from class files, and must not lead out of the folder.
+    if file_name.split(|&byte| byte == b'/').any(|part| matches!(part, b"" | b"." | b"..")) {
+        return Ok(None);
+    }
+    match fs::read(folder.join(OsStr::from_bytes(file_name))) {
+        Ok(class) => Ok(Some(class.into())),
+        Err(error) => match error.kind() {
+            NotFound | NotADirectory | IsADirectory | InvalidFilename | InvalidInput => Ok(None),
+            _ => Err(Diagnostic::new(error)),
+        },
+    }
+}

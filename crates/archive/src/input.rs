@@ -1,0 +1,199 @@
+//! Lists one input: an archive, a jmod, a folder, a class file or a JDK. No entry's data is read, except
+//! for the manifest and a lone class.
+
+use std::fs::{self, Metadata};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cortado_model::{Diagnostic, Result, bail};
+use foldhash::{HashMap, HashMapExt};
+
+use crate::bytes::Bytes;
+use crate::entry::{Entry, Source};
+use crate::image::Image;
+use crate::jdk::Library;
+use crate::zip::{Archive, Attributes, JMOD_CLASSES, JMOD_MAGIC};
+use crate::{class_file, manifest};
+
+/// What an input has besides its entries.
+#[derive(Default)]
+pub(crate) struct Input {
+    pub path: PathBuf,
+    is_lone_class: bool,
+    pub launch_script: Vec<u8>,
+    pub comment: Vec<u8>,
+    pub manifest: Option<Vec<u8>>,
+    /// The entries of a jmod outside `classes/`, under their full names.
+    pub jmod_sections: Vec<Entry>,
+}
+
+/// An input and its entries, whose names are distinct.
+pub(crate) struct Listing {
+    pub input: Input,
+    pub entries: Vec<Entry>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Input {
+    pub fn place(&self, name: &[u8]) -> String {
+        if self.is_lone_class {
+            return self.path.display().to_string();
+        }
+        format!("{}: {}", self.path.display(), String::from_utf8_lossy(name))
+    }
+
+    pub fn is_multi_release(&self) -> bool {
+        self.manifest.as_deref().is_some_and(manifest::is_multi_release)
+    }
+}
+
+impl Listing {
+    pub fn open(path: &Path, index: usize) -> Result<Self> {
+        let input = Input { path: path.to_owned(), ..Input::default() };
+        let mut listing = Self { input, entries: Vec::new(), warnings: Vec::new() };
+        listing.add(path).map_err(|error| error.within(path.display()))?;
+        let Self { input, entries, .. } = &mut listing;
+        entries.iter_mut().chain(&mut input.jmod_sections).for_each(|entry| entry.input = index);
+        if let Some(entry) = entries.iter().rfind(|entry| manifest::is_manifest(entry.name())) {
+            input.manifest =
+                Some(entry.read().map_err(|error| error.within(input.place(entry.name())))?.into());
+        }
+        Ok(listing)
+    }
+
+    fn add(&mut self, path: &Path) -> Result<()> {
+        let metadata = fs::metadata(path).map_err(Diagnostic::new)?;
+        if metadata.is_dir() {
+            return match Library::of(path) {
+                Some(library) => self.add_jdk(&library),
+                None => self.add_folder(path, &[], &mut vec![(metadata.dev(), metadata.ino())]),
+            };
+        }
+        let bytes = Bytes::map(path)?;
+        if bytes.starts_with(class_file::MAGIC) || path.extension().is_some_and(|found| found == "class") {
+            self.add_class(bytes, &metadata)
+        } else if Image::has_magic(&bytes) {
+            self.add_image(bytes)
+        } else {
+            self.add_archive(bytes, &[])
+        }
+    }
+
+    fn add_class(&mut self, bytes: Bytes, metadata: &Metadata) -> Result<()> {
+        let Some(name) = class_file::this_class(&bytes) else {
+            bail!("truncated or corrupt class file: its name cannot be read")
+        };
+        let name = [&class_file::to_utf8(name), &b".class"[..]].concat();
+        self.entries.push(Entry::new(name, 0, Attributes::of_file(metadata, false), Source::Memory(bytes)));
+        self.input.is_lone_class = true;
+        Ok(())
+    }
+
+    fn add_jdk(&mut self, library: &Library) -> Result<()> {
+        let mut files = library.files()?;
+        match library {
+            Library::Image(_) | Library::Jars(_) => files.truncate(1),
+            Library::Jmods(_) => files.sort(),
+        }
+        for file in files {
+            let added = Bytes::map(&file).and_then(|bytes| match library {
+                Library::Image(_) => self.add_image(bytes),
+                Library::Jars(_) => self.add_archive(bytes, &[]),
+                Library::Jmods(_) => {
+                    self.add_archive(bytes, &[file.file_stem().unwrap_or_default().as_bytes(), b"/"].concat())
+                }
+            });
+            added.map_err(|error| {
+                error.within(file.strip_prefix(&self.input.path).unwrap_or(&file).display())
+            })?;
+        }
+        // As an input, a JDK stands for what its image would hold.
+        self.input.jmod_sections.clear();
+        Ok(())
+    }
+
+    fn add_image(&mut self, bytes: Bytes) -> Result<()> {
+        let image = Arc::new(Image::open(bytes)?);
+        for (name, resource) in image.list()? {
+            let name = class_file::to_utf8(&name).into_owned();
+            let module_length = name.iter().position(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
+            let source = Source::Image(image.clone(), resource);
+            self.entries.push(Entry::new(name, module_length, Attributes::timeless(), source));
+        }
+        Ok(())
+    }
+
+    fn add_archive(&mut self, bytes: Bytes, module: &[u8]) -> Result<()> {
+        let is_jmod = bytes.starts_with(JMOD_MAGIC);
+        let archive = Archive::open(bytes)?;
+        let records = archive.records()?;
+        if !is_jmod {
+            self.input.launch_script = archive.preamble(&records).to_vec();
+        }
+        self.input.comment = archive.comment().to_vec();
+        // Of two entries with one name, the JVM loads the later.
+        let mut last = HashMap::with_capacity(records.len());
+        last.extend(records.iter().map(|record| (record.name, record.position)));
+        let data = archive.shared_data();
+        for record in &records {
+            let name = || String::from_utf8_lossy(record.name);
+            if last.len() < records.len() && last[record.name] != record.position {
+                if !record.name.ends_with(b"/") {
+                    let warning =
+                        Diagnostic::new("duplicate entry: the last one is kept, which the JVM loads");
+                    self.warnings.push(warning.within(self.input.place(record.name)));
+                }
+                continue;
+            }
+            let source = Source::Zip(data.clone(), record.member().map_err(|error| error.within(name()))?);
+            let entry = |name| Entry::new([module, name].concat(), module.len(), record.attributes(), source);
+            match record.name.strip_prefix(JMOD_CLASSES) {
+                _ if !is_jmod => self.entries.push(entry(record.name)),
+                Some([]) => {}
+                Some(name) => self.entries.push(entry(name)),
+                None => self.input.jmod_sections.push(entry(record.name)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows symbolic links. `ancestors` identifies the folders that are being listed, to notice a loop.
+    /// The recursion is no deeper than the system lets a path be long.
+    fn add_folder(&mut self, folder: &Path, prefix: &[u8], ancestors: &mut Vec<(u64, u64)>) -> Result<()> {
+        let within = |error: Diagnostic, name: &[u8]| match name {
+            [] => error,
+            name => error.within(String::from_utf8_lossy(name)),
+        };
+        let children =
+            fs::read_dir(folder).and_then(|files| files.map(|file| Ok(file?.file_name())).collect());
+        let mut children: Vec<_> = children.map_err(|error| within(Diagnostic::new(error), prefix))?;
+        children.sort_unstable();
+        for child in children {
+            let (path, mut name) = (folder.join(&child), [prefix, child.as_bytes()].concat());
+            let metadata = fs::metadata(&path).map_err(|error| within(Diagnostic::new(error), &name))?;
+            if metadata.is_file() {
+                // Spring Boot reads nested jars in place, and they would not shrink anyway.
+                let attributes = Attributes::of_file(&metadata, name.ends_with(b".jar"));
+                self.entries.push(Entry::new(name, 0, attributes, Source::File(path)));
+            } else if !metadata.is_dir() {
+                return Err(within(Diagnostic::new("neither a file nor a folder"), &name));
+            } else if ancestors.contains(&(metadata.dev(), metadata.ino())) {
+                return Err(within(Diagnostic::new("a symbolic link to a folder that contains it"), &name));
+            } else {
+                name.push(b'/');
+                self.entries.push(Entry::new(
+                    name.clone(),
+                    0,
+                    Attributes::of_file(&metadata, true),
+                    Source::Directory,
+                ));
+                ancestors.push((metadata.dev(), metadata.ino()));
+                self.add_folder(&path, &name, ancestors)?;
+                ancestors.pop();
+            }
+        }
+        Ok(())
+    }
+}
