@@ -6,7 +6,7 @@ use cortado_model::{Result, bail};
 use libdeflater::{CompressionLvl, Compressor, DecompressionError, Decompressor};
 
 /// The fastest level that gives jars about as small as `jar`'s. `docs/archives.md` has the figures.
-const LEVEL: i32 = 2;
+const LEVEL: i32 = 5;
 
 /// A match of 258 bytes takes at least two bits (RFC 1951, section 3.2.5).
 pub(crate) const MAX_RATIO: u64 = 1032;

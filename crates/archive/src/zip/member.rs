@@ -49,14 +49,9 @@ impl Member {
     }
 
     pub(super) fn local<'a>(&self, archive: &'a [u8]) -> Result<Local<'a>> {
-        let header = Cursor::at(archive, self.header).and_then(|mut input| {
-            input.expect(LOCAL_HEADER)?;
-            input.take(LOCAL_HEADER_SIZE - 8)?;
-            let (name, extra) = (input.le16()?, input.le16()?);
-            input.take(name)?;
-            Some((input.take(extra)?, input))
-        });
-        let Some((extra, mut input)) = header else { bail!("corrupt: its local header is missing") };
+        let Some((extra, mut input)) = local_header(archive, self.header) else {
+            bail!("corrupt: its local header is missing")
+        };
         let start = archive.len() - input.0.len();
         let Some(data) = input.take(self.compressed_size) else {
             bail!("truncated: its {} bytes run past the end of the archive's data", self.compressed_size)
@@ -81,4 +76,14 @@ impl Member {
         }
         Ok(self.read(archive)?.into_owned().into())
     }
+}
+
+/// The extra field of the local header at `position` (section 4.3.7), and what follows it.
+pub(super) fn local_header(archive: &[u8], position: usize) -> Option<(&[u8], Cursor<'_>)> {
+    let mut input = Cursor::at(archive, position)?;
+    input.expect(LOCAL_HEADER)?;
+    input.take(LOCAL_HEADER_SIZE - 8)?;
+    let (name, extra) = (input.le16()?, input.le16()?);
+    input.take(name)?;
+    Some((input.take(extra)?, input))
 }

@@ -2,8 +2,10 @@
 
 use cortado_model::{Diagnostic, Result, bail};
 
+use super::member::local_header;
 use super::{
-    Attributes, CENTRAL_HEADER, END, END64, END64_LOCATOR, FLAG_UTF8, LOCAL_HEADER, Member, STORED, extra,
+    Attributes, CENTRAL_HEADER, END, END64, END64_LOCATOR, FLAG_UTF8, LOCAL_HEADER, LOCAL_HEADER_SIZE,
+    Member, STORED, extra,
 };
 use crate::bytes::{Bytes, Cursor};
 
@@ -166,8 +168,12 @@ impl End {
         let has_directory =
             if size == 0 { ends_file } else { file[directory.clone()].starts_with(CENTRAL_HEADER) };
         // A truncated archive may end with a stored jar, which must not pass for the whole.
-        let is_nested =
-            || file[..base].starts_with(LOCAL_HEADER) || !ends_file && has_local_header(&file[..base]);
+        let is_nested = || {
+            let before = &file[..base];
+            before.starts_with(LOCAL_HEADER)
+                || ends_with_local_header(before)
+                || !ends_file && has_local_header(before)
+        };
         (has_directory && !is_nested()).then_some(Self {
             base,
             directory,
@@ -191,6 +197,12 @@ fn find_end64(file: &[u8], end: usize) -> Option<usize> {
 
 fn has_local_header(data: &[u8]) -> bool {
     data.windows(LOCAL_HEADER.len()).any(|window| window == LOCAL_HEADER)
+}
+
+fn ends_with_local_header(data: &[u8]) -> bool {
+    let longest = LOCAL_HEADER_SIZE + 2 * usize::from(u16::MAX);
+    (data.len().saturating_sub(longest)..data.len())
+        .any(|at| local_header(data, at).is_some_and(|(_, rest)| rest.0.is_empty()))
 }
 
 impl Record<'_> {

@@ -1,0 +1,105 @@
+//! Folders as input and as output.
+
+use std::fs::{self, File};
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use cortado_model::Diagnostic;
+
+use crate::fixture::*;
+
+#[test]
+fn times_survive_to_the_millisecond_in_both_directions() {
+    let scratch = Scratch::new();
+    let now = UNIX_TIME * 1000;
+    let files = [("a.class", now + 20), ("a.clj", now + 10), ("late", 4_000_000_000_000), ("old", 1000)];
+    for (name, millis) in files {
+        File::open(scratch.file(&format!("in/{name}"), "x"))
+            .unwrap()
+            .set_modified(at_millis(millis))
+            .unwrap();
+    }
+    scratch.change("in", "out.jar");
+    assert_eq!(scratch.list_with_java("out.jar", 0), files.map(|(name, millis)| format!("{name} {millis}")));
+    assert_eq!(unzip(&scratch.path("out.jar")).0[0].time, DOS_TIME);
+    scratch.change("out.jar", "back");
+    for (name, millis) in files {
+        assert_eq!(
+            fs::metadata(scratch.path("back").join(name)).unwrap().modified().unwrap(),
+            at_millis(millis)
+        );
+    }
+}
+
+#[test]
+fn a_folder_is_walked_in_order_and_its_jars_are_stored() {
+    let scratch = Scratch::new();
+    for name in ["in/b/B.class", "in/a.jar", "in/A.class", "in/META-INF/MANIFEST.MF"] {
+        scratch.file(name, "");
+    }
+    scratch.copy("in", "out.jar").unwrap();
+    let items = unzip(&scratch.path("out.jar")).0;
+    assert_eq!(
+        Vec::from_iter(items.iter().map(|item| (&*item.name, item.method))),
+        [("META-INF/", 0), (MANIFEST, 8), ("A.class", 8), ("a.jar", 0), ("b/", 0), ("b/B.class", 8)]
+    );
+    symlink("..", scratch.path("in/b/loop")).unwrap();
+    assert!(
+        scratch.text(scratch.copy("in", "out.jar").unwrap_err()).starts_with("in: b/loop: a symbolic link")
+    );
+}
+
+#[test]
+fn extraction_keeps_modes_dos_times_and_empty_directories() {
+    let scratch = Scratch::new();
+    let script = Item { mode: 0o104_750, ..deflated("bin/run", "echo") };
+    scratch.file("in.jar", zip(&[stored("/", ""), script, stored("empty/", "")]));
+    assert_eq!(scratch.copy("in.jar", "new/out.d/").unwrap().bytes, 4);
+    let metadata = |name| fs::metadata(scratch.path("new/out.d").join(name)).unwrap();
+    assert_eq!(metadata("bin/run").permissions().mode() & 0o7777, 0o750);
+    assert_eq!(metadata("bin/run").modified().unwrap(), at_millis(UNIX_TIME * 1000));
+    assert_eq!(metadata("empty").modified().unwrap(), at_millis(UNIX_TIME * 1000));
+    assert_eq!(metadata("").permissions(), metadata("..").permissions());
+    assert_eq!(scratch.list("new"), ["out.d"]);
+}
+
+#[test]
+fn an_existing_folder_keeps_its_other_files_and_may_be_the_input() {
+    let scratch = Scratch::new();
+    scratch.file("out.d/a/other", "other");
+    scratch.file("out.d/a/A.class", "old");
+    scratch.jar("in.jar", &[("a/A.class", "a"), ("b/B.class", "b")]);
+    scratch.copy("in.jar", "out.d").unwrap();
+    scratch.change("out.d", "out.d");
+    let read = |name: &str| scratch.read(&format!("out.d/{name}"));
+    assert_eq!(["a/other", "a/A.class", "b/B.class"].map(read), [&b"other"[..], b"a!", b"b!"]);
+    assert_eq!(scratch.list("out.d"), ["a", "b"]);
+}
+
+#[test]
+fn a_failure_leaves_the_folder_as_it_was() {
+    let scratch = Scratch::new();
+    scratch.file("out/A.class", "old");
+    scratch.file("out/z", "a file");
+    scratch.jar("in.jar", &[("A.class", "a"), ("B.class", "b"), ("z/Z.class", "z")]);
+    let fail_last = |index| if index == 2 { Err(Diagnostic::new("no")) } else { Ok(None) };
+    assert_eq!(
+        scratch.open(&["in.jar"]).write(&scratch.path("out"), fail_last).unwrap_err().to_string(),
+        "no"
+    );
+    assert!(
+        scratch.text(scratch.copy("in.jar", "out").unwrap_err()).starts_with("out/z: a file is in the way")
+    );
+    assert_eq!(scratch.list("out"), ["A.class", "z"]);
+    assert_eq!(scratch.read("out/A.class"), b"old");
+}
+
+#[test]
+fn names_that_do_not_fit_a_folder_are_refused() {
+    let scratch = Scratch::new();
+    let absolute = scratch.path("escaped");
+    for name in ["../escaped", "a/../../escaped", absolute.to_str().unwrap(), "./a/b", "a", "nul\0"] {
+        scratch.jar("in.jar", &[("a/b", ""), (name, "")]);
+        assert!(scratch.text(scratch.copy("in.jar", "out").unwrap_err()).starts_with("in.jar: "), "{name}");
+        assert_eq!(scratch.list(""), ["in.jar"]);
+    }
+}
