@@ -5,9 +5,11 @@
 
 mod body;
 mod cfg;
+mod check;
 mod dominators;
 mod edit;
 mod effects;
+mod loops;
 mod op;
 mod parameters;
 mod text;
@@ -16,8 +18,10 @@ mod types;
 pub use body::{Block, BlockData, Body, Catch, Edge, Local, LocalData, Position, PositionData};
 pub use body::{SwitchKeys, Value, ValueData, ValueList};
 pub use cfg::{Cfg, Incoming};
+pub use check::{Expect, Violations, check, check_with, fingerprint, monitors_are_covered};
 pub use dominators::Dominators;
 pub use effects::{AliasClass, Effects, Memory};
+pub use loops::{Loop, LoopData, Loops};
 pub use op::{Binary, CallEffect, Checks, Condition, Constant, Conversion, Element, Invoke, NanBias, Op};
 pub use parameters::RedundantParameters;
 pub use text::{Module, parse};

@@ -11,6 +11,8 @@ mod vocabulary;
 
 use cortado_model::{ClassInfo, Result};
 
+pub(crate) use print::Printer;
+
 use crate::Body;
 
 /// The contents of one file.
@@ -21,7 +23,7 @@ pub struct Module {
     pub bodies: Vec<Body>,
 }
 
-/// Reads classes and methods, in any order. It does not [`crate::check`] them, so tests can write broken
+/// Reads classes and methods, in any order. It does not [`crate::check()`] them, so tests can write broken
 /// bodies. An error starts with its line.
 pub fn parse(text: &str) -> Result<Module> {
     let mut tokens = tokens::Tokens::new(text)?;
