@@ -1,0 +1,298 @@
+//! The checks of an instruction are its guards: each is cleared when it is already known to pass, and is
+//! known to have passed below the instruction.
+
+use cortado_ir::{CallEffect, Checks, Constant, Element, Invoke, Op, Value};
+use cortado_model::{Answer, Kind, MethodRef, Type};
+
+use super::Walk;
+use super::key::Key;
+use super::relation::Relation;
+use crate::platform::Intrinsic;
+use crate::range::{Outcomes, Range};
+use crate::rewrites::Rewrite;
+use crate::{Pipeline, linkage};
+
+/// Something that the VM does once, and is known to have done without error.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Linked {
+    /// This operation has run, so its reference is resolved and its class initialized.
+    Operation(Op),
+    Resolved(Type),
+    /// It may also be that this thread is initializing the class, which no access waits for (JVMS 5.5).
+    Initialized(Type),
+}
+
+impl Walk<'_, '_> {
+    /// Records what the platform or the program says about a callee.
+    #[inline]
+    pub fn summarize_call(&mut self, call: Value) {
+        let Op::Invoke(invoke, CallEffect::Unknown, method) = self.body[call].op else { return };
+        let intrinsic = self.intrinsic(invoke, method);
+        let effect = intrinsic.map_or_else(|| self.cx.program.call_effect(invoke, method), Intrinsic::effect);
+        if effect != CallEffect::Unknown && self.cx.rewrites.allow(Rewrite::SummarizeCall) {
+            self.body[call].op = Op::Invoke(invoke, effect, method);
+            if intrinsic.is_some() {
+                self.body[call].checks -= Checks::LINK | Checks::INIT;
+            }
+        }
+    }
+
+    /// An older platform may lack the class, and then the call throws.
+    fn intrinsic(&self, invoke: Invoke, method: MethodRef) -> Option<Intrinsic> {
+        Intrinsic::of(invoke, method)
+            .filter(|_| self.cx.program.is_resolvable(method.owner, self.body.method.owner))
+    }
+
+    /// The reference that an instruction exists only to check for null.
+    #[inline]
+    pub fn null_checked(&self, value: Value) -> Option<Value> {
+        let checks_null = match self.body[value].op {
+            Op::NullCheck => true,
+            Op::Invoke(Invoke::Static, CallEffect::Unknown, method)
+                if self.body[value].kind == Kind::Void =>
+            {
+                self.cx.program.is_null_check(method)
+            }
+            Op::Invoke(Invoke::Static, CallEffect::Unknown, method) => {
+                self.intrinsic(Invoke::Static, method) == Some(Intrinsic::RequireNonNull)
+            }
+            _ => false,
+        };
+        checks_null.then(|| self.body.operands(value)[0])
+    }
+
+    #[inline]
+    pub fn prove_checks(&mut self, value: Value) {
+        let pending = self.body[value].checks;
+        if pending.is_empty() {
+            return;
+        }
+        let first = self.body.operands(value).first().copied().unwrap_or(Value::NONE);
+        let mut proved = Checks::empty();
+        let mut prove = |check: Checks, proof: &mut dyn FnMut() -> bool| {
+            proved.set(check, pending.contains(check) && proof());
+        };
+        prove(Checks::NULL, &mut || self.state.facts.is_non_null(self.body, first));
+        prove(Checks::LINK, &mut || self.links(value));
+        prove(Checks::INIT, &mut || self.is_initialized(value));
+        prove(Checks::BOUNDS, &mut || self.is_in_bounds(value));
+        prove(Checks::ZERO, &mut || {
+            let nonzero = self.nonzero_divisor(value);
+            self.state.facts.decide(self.body, nonzero) == Some(true)
+        });
+        prove(
+            Checks::CAST,
+            &mut || matches!(self.body[value].op, Op::CheckCast(ty) if self.passes_as(first, ty)),
+        );
+        prove(Checks::STORE, &mut || self.fits_array(first, self.body.operands(value)[2]));
+        prove(Checks::SIZE, &mut || {
+            self.body.operands(value).iter().all(|&length| self.state.facts.range(self.body, length).low >= 0)
+        });
+        self.clear_checks(value, proved);
+    }
+
+    #[inline]
+    pub fn clear_checks(&mut self, value: Value, proved: Checks) {
+        if self.body[value].checks.intersects(proved) && self.cx.rewrites.allow(Rewrite::ClearChecks) {
+            self.body[value].checks -= proved;
+        }
+    }
+
+    fn has_linked(&self, fact: Linked) -> bool {
+        self.state.linked.get(&fact).is_some()
+    }
+
+    /// Whether to remember that a call has linked. One that may do anything throws and is a barrier either
+    /// way, so only native code gains. An interface call is checked anew for each receiver.
+    fn tracks_call(&self, invoke: Invoke, effect: CallEffect) -> bool {
+        invoke != Invoke::Interface && (effect != CallEffect::Unknown || self.cx.pipeline == Pipeline::Speed)
+    }
+
+    fn links(&mut self, value: Value) -> bool {
+        let (body, program, op) = (&*self.body, self.cx.program, self.body[value].op);
+        let fact = match op {
+            // Null passes or fails without the type being resolved.
+            Op::CheckCast(_) | Op::InstanceOf(_)
+                if self.state.facts.is_null(body, body.operands(value)[0]) =>
+            {
+                return true;
+            }
+            Op::CheckCast(ty) | Op::InstanceOf(ty) | Op::ClassConstant(ty) | Op::NewArray(ty) => {
+                Linked::Resolved(ty)
+            }
+            Op::GetField(field) | Op::PutField(field) | Op::GetStatic(field) | Op::PutStatic(field)
+                if field.owner == body.method.owner
+                    && field.declaration.is_some_and(|it| it.holder == field.owner) =>
+            {
+                // The common case, which needs no look-up of any kind.
+                return linkage::field_links(program, body, op, field)
+                    || self.has_linked(Linked::Operation(op));
+            }
+            Op::Invoke(invoke, effect, _) if !self.tracks_call(invoke, effect) => return false,
+            Op::InvokeDynamic(_) => return false,
+            _ => Linked::Operation(op),
+        };
+        if self.has_linked(fact) {
+            return true;
+        }
+        let links = match (fact, op) {
+            (Linked::Resolved(ty), _) => program.is_resolvable(ty, body.method.owner),
+            (_, Op::GetField(field) | Op::PutField(field) | Op::GetStatic(field) | Op::PutStatic(field)) => {
+                linkage::field_links(program, body, op, field)
+            }
+            _ => false,
+        };
+        if links {
+            self.state.linked.insert(fact, ());
+        }
+        links
+    }
+
+    /// What shows that the instruction's class is initialized. A field may link before that.
+    fn initialization(&self, value: Value) -> Option<Linked> {
+        match self.body[value].op {
+            Op::New(ty) => Some(Linked::Initialized(ty)),
+            Op::GetStatic(field) | Op::PutStatic(field) => {
+                Some(Linked::Initialized(field.declaration?.holder))
+            }
+            // The method may be inherited, and then only the class that declares it is initialized.
+            op @ Op::Invoke(invoke, effect, _) if self.tracks_call(invoke, effect) => {
+                Some(Linked::Operation(op))
+            }
+            _ => None,
+        }
+    }
+
+    /// An instance method can run while another thread initializes its class, or after that failed.
+    fn is_initialized(&self, value: Value) -> bool {
+        self.initialization(value).is_some_and(|fact| {
+            self.body.is_static() && fact == Linked::Initialized(self.body.method.owner)
+                || self.has_linked(fact)
+        })
+    }
+
+    /// An earlier access of the same element proves it too, which [`Walk::reuse`] finds.
+    fn is_in_bounds(&self, access: Value) -> bool {
+        let (body, facts) = (&*self.body, &self.state.facts);
+        let (array, index) = (facts.leader(body, body.operands(access)[0]), body.operands(access)[1]);
+        let length = || match body[array].op {
+            Op::NewArray(_) => Some(body.operands(array)[0]),
+            _ => {
+                let key = Key::Operation(Op::ArrayLength, [array, Value::NONE, Value::NONE]);
+                self.state.available.get(&key).map(|length| length.value)
+            }
+        };
+        let is_below = |length| facts.decide(body, Relation::new(body, facts, Outcomes::LESS, index, length));
+        facts.range(body, index).low >= 0 && length().and_then(is_below) == Some(true)
+    }
+
+    fn nonzero_divisor(&mut self, division: Value) -> Relation {
+        let zero = self.body.intern(if self.body[division].kind == Kind::Long {
+            Constant::Long(0)
+        } else {
+            Constant::Int(0)
+        });
+        Relation::new(self.body, &self.state.facts, Outcomes::UNEQUAL, self.body.operands(division)[1], zero)
+    }
+
+    fn passes_as(&self, value: Value, ty: Type) -> bool {
+        let facts = &self.state.facts;
+        facts.is_null(self.body, value)
+            || facts.is_instance(self.body, self.cx.program, value, ty) == Answer::Yes
+    }
+
+    /// Arrays are covariant, so only an allocation tells an array's element type.
+    fn fits_array(&self, array: Value, stored: Value) -> bool {
+        let (body, facts) = (&*self.body, &self.state.facts);
+        let (array, source) = (facts.leader(body, array), facts.leader(body, stored));
+        body[source].op == Op::ArrayLoad(Element::Reference)
+            && facts.leader(body, body.operands(source)[0]) == array
+            || match body[array].op {
+                Op::NewArray(ty) => ty.element().is_some_and(|element| self.passes_as(stored, element)),
+                _ => facts.is_null(body, stored),
+            }
+    }
+
+    /// The instruction has completed, so its pending checks have passed.
+    #[inline]
+    pub fn learn_from_checks(&mut self, value: Value) {
+        let checks = self.body[value].checks;
+        if checks.is_empty() {
+            return;
+        }
+        if checks.contains(Checks::ZERO) {
+            let nonzero = self.nonzero_divisor(value);
+            self.state.facts.assume(self.body, nonzero);
+        }
+        if checks.contains(Checks::LINK) {
+            self.learn_link(value);
+        }
+        if let Some(fact) = checks.contains(Checks::INIT).then(|| self.initialization(value)).flatten() {
+            self.state.linked.insert(fact, ());
+        }
+        let (body, facts) = (&*self.body, &mut self.state.facts);
+        let operands = body.operands(value);
+        if checks.contains(Checks::NULL) {
+            facts.narrow(body, operands[0], Range::NON_NULL);
+        }
+        if checks.contains(Checks::BOUNDS) {
+            facts.narrow(body, operands[1], Range::NON_NEGATIVE);
+        }
+        if checks.contains(Checks::SIZE) {
+            operands.iter().for_each(|&length| facts.narrow(body, length, Range::NON_NEGATIVE));
+        }
+    }
+
+    fn learn_link(&mut self, value: Value) {
+        let fact = match self.body[value].op {
+            Op::CheckCast(ty) | Op::InstanceOf(ty) => {
+                if !self.state.facts.is_non_null(self.body, self.body.operands(value)[0]) {
+                    return;
+                }
+                Linked::Resolved(ty)
+            }
+            Op::ClassConstant(ty) | Op::NewArray(ty) => Linked::Resolved(ty),
+            Op::Invoke(invoke, effect, _) if !self.tracks_call(invoke, effect) => return,
+            Op::InvokeDynamic(_) => return,
+            op => Linked::Operation(op),
+        };
+        self.state.linked.insert(fact, ());
+    }
+
+    /// A type test that succeeded has resolved its type.
+    pub fn learn_from_instance_test(&mut self, tested: Value) {
+        if matches!(self.body[tested].op, Op::InstanceOf(_))
+            && self.body[tested].checks.contains(Checks::LINK)
+        {
+            self.learn_link(tested);
+        }
+    }
+
+    #[inline]
+    pub fn learn_from_result(&mut self, value: Value) {
+        let null_checked = self.null_checked(value);
+        let (body, facts) = (&*self.body, &mut self.state.facts);
+        match (body[value].op, body.operands(value)) {
+            (Op::CheckCast(ty), &[object]) => {
+                facts.set_equal(body, value, object);
+                facts.add_type(body, object, ty);
+            }
+            (Op::Invoke(..), &[object, ..]) if null_checked.is_some() => {
+                facts.narrow(body, object, Range::NON_NULL);
+                facts.set_equal(body, value, object);
+            }
+            (Op::Invoke(invoke, CallEffect::Pure, method), _) => match Intrinsic::of(invoke, method) {
+                Some(Intrinsic::GetClass) => facts.narrow(body, value, Range::NON_NULL),
+                Some(Intrinsic::StringLength) => facts.narrow(body, value, Range::NON_NEGATIVE),
+                _ => {}
+            },
+            (Op::Binary(op), &[a, b]) if body[value].kind == Kind::Int => {
+                facts.narrow(body, value, Range::of_binary(op, facts.range(body, a), facts.range(body, b)));
+            }
+            (Op::Select(_), &[_, a, b]) => {
+                facts.narrow(body, value, facts.range(body, a).hull(facts.range(body, b)))
+            }
+            _ => {}
+        }
+    }
+}

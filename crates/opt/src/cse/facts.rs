@@ -1,0 +1,230 @@
+//! What is known about values at the place that the walk has reached.
+//!
+//! Values that are equal whenever both exist share a leader, the earliest of them, whether or not one was
+//! replaced. A cast's leader is its operand's. Facts attach to leaders and last for the scope that learned
+//! them, so a survivor never keeps what held only at the instruction that it replaced.
+
+use cortado_ir::{Binary, Body, Constant, Op, StaticType, Value};
+use cortado_model::{Answer, Classes, Kind, Shape, Type};
+use cranelift_entity::EntityRef;
+
+use super::relation::Relation;
+use super::table::ScopedTable;
+use crate::fold;
+use crate::range::{Outcomes, Range};
+
+/// How many nested conditions one assumption or question is followed through.
+pub(super) const CONDITION_DEPTH_LIMIT: u32 = 4;
+/// How many of the types proved for a value are consulted, latest first.
+const TYPE_LIMIT: usize = 4;
+const NO_TYPE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Known {
+    range: Range,
+    /// The head of a list in [`Facts::types`].
+    types: u32,
+}
+
+const NOTHING: Known = Known { range: Range::ANY, types: NO_TYPE };
+
+#[derive(Default)]
+pub(super) struct Facts {
+    /// Indexed by value, like `known`. Both grow when first written to.
+    leaders: Vec<Value>,
+    known: Vec<Known>,
+    undo: Vec<(u32, Value, Known)>,
+    /// Lists of types that a value is an instance of, unless it is null.
+    types: Vec<(Type, u32)>,
+    /// How two values can compare, where their ranges do not say it all.
+    orders: ScopedTable<(Value, Value), Outcomes>,
+    depth: u32,
+    /// Whether a branch has pinned any int to one value.
+    pub has_pinned_int: bool,
+}
+
+impl Facts {
+    pub fn reset(&mut self, collide_hashes: bool) {
+        self.leaders.clear();
+        self.known.clear();
+        self.undo.clear();
+        self.types.clear();
+        self.orders.reset(collide_hashes);
+        (self.depth, self.has_pinned_int) = (0, false);
+    }
+
+    /// As [`ScopedTable::open`].
+    pub fn open(&mut self, depth: u32) {
+        self.depth = depth;
+        self.orders.open(depth);
+        while let Some((_, value, known)) = self.undo.pop_if(|(made, ..)| *made >= depth) {
+            self.known[value.index()] = known;
+        }
+    }
+
+    #[inline]
+    pub fn leader(&self, body: &Body, value: Value) -> Value {
+        let value = body.resolve(value);
+        match self.leaders.get(value.index()) {
+            Some(&leader) if leader != Value::NONE => body.resolve(leader),
+            _ => value,
+        }
+    }
+
+    /// Records that `value` always equals `earlier`, which dominates it.
+    pub fn set_equal(&mut self, body: &Body, value: Value, earlier: Value) {
+        if value.index() >= self.leaders.len() {
+            self.leaders.resize(body.value_count(), Value::NONE);
+        }
+        self.leaders[value.index()] = self.leader(body, earlier);
+    }
+
+    #[inline]
+    fn known(&self, leader: Value) -> Known {
+        self.known.get(leader.index()).copied().unwrap_or(NOTHING)
+    }
+
+    fn update(&mut self, body: &Body, leader: Value, known: Known) {
+        if leader.index() >= self.known.len() {
+            self.known.resize(body.value_count(), NOTHING);
+        }
+        self.undo.push((self.depth, leader, std::mem::replace(&mut self.known[leader.index()], known)));
+    }
+
+    /// Of an int or a reference.
+    #[inline]
+    pub fn range(&self, body: &Body, value: Value) -> Range {
+        let leader = self.leader(body, value);
+        Range::of(body, leader).meet(self.known(leader).range)
+    }
+
+    pub fn is_non_null(&self, body: &Body, value: Value) -> bool {
+        self.range(body, value) == Range::NON_NULL
+    }
+
+    pub fn is_null(&self, body: &Body, value: Value) -> bool {
+        self.range(body, value) == Range::NULL
+    }
+
+    #[inline]
+    pub fn narrow(&mut self, body: &Body, value: Value, range: Range) {
+        let (leader, old) = (self.leader(body, value), self.range(body, value));
+        if old.meet(range) != old {
+            self.update(body, leader, Known { range: old.meet(range), ..self.known(leader) });
+        }
+    }
+
+    #[inline]
+    pub fn constant(&self, body: &Body, value: Value) -> Option<Constant> {
+        match body[value].kind {
+            Kind::Int => self.range(body, value).constant().map(Constant::Int),
+            _ => body.constant(self.leader(body, value)),
+        }
+    }
+
+    /// Whether the relation holds here, if that is known.
+    pub fn decide(&self, body: &Body, relation: Relation) -> Option<bool> {
+        let forms = std::iter::successors(Some(relation), |outer| outer.inner(body, self));
+        forms
+            .take(CONDITION_DEPTH_LIMIT as usize)
+            .find_map(|form| self.possible(body, form).decide(form.outcomes))
+    }
+
+    fn possible(&self, body: &Body, Relation { left, right, .. }: Relation) -> Outcomes {
+        let kind = body[left].kind;
+        let mut possible = Outcomes::possible_for(kind);
+        if matches!(kind, Kind::Int | Kind::Reference) {
+            possible = self.range(body, left).compare(self.range(body, right), kind);
+        } else if let (Some(left), Some(right)) = (body.constant(left), body.constant(right)) {
+            return fold::order(left, right).map_or(Outcomes::UNORDERED, Outcomes::only);
+        }
+        if left == right {
+            return possible - Outcomes::UNEQUAL;
+        }
+        self.orders.get(&(left, right)).map_or(possible, |known| possible & known)
+    }
+
+    /// Learns that the relation holds for the rest of this scope.
+    pub fn assume(&mut self, body: &Body, relation: Relation) {
+        self.assume_nested(body, relation, CONDITION_DEPTH_LIMIT);
+    }
+
+    fn assume_nested(&mut self, body: &Body, relation: Relation, depth: u32) {
+        let Relation { left, right, outcomes } = relation;
+        let kind = body[left].kind;
+        if matches!(kind, Kind::Int | Kind::Reference) {
+            let (a, b) = (self.range(body, left), self.range(body, right));
+            let narrowed = a.given(outcomes, b, kind);
+            self.narrow(body, left, narrowed);
+            self.narrow(body, right, b.given(outcomes.swapped(), a, kind));
+            self.has_pinned_int |= kind == Kind::Int && narrowed.constant().is_some();
+        }
+        let possible = self.possible(body, relation);
+        if !outcomes.contains(possible) {
+            self.orders.insert((left, right), possible & outcomes);
+        }
+        let Some(depth) = depth.checked_sub(1).filter(|_| kind == Kind::Int) else { return };
+        if let Some(inner) = relation.inner(body, self) {
+            return self.assume_nested(body, inner, depth);
+        }
+        let is_zero = body.constant(right) == Some(Constant::Int(0));
+        let both = match body[left].op {
+            Op::InstanceOf(ty) if self.range(body, left) == Range::exactly(1) => {
+                self.narrow(body, body.operands(left)[0], Range::NON_NULL);
+                return self.add_type(body, body.operands(left)[0], ty);
+            }
+            Op::Binary(Binary::And) if is_zero && !outcomes.contains(Outcomes::EQUAL) => Outcomes::UNEQUAL,
+            Op::Binary(Binary::Or) if is_zero && outcomes == Outcomes::EQUAL => Outcomes::EQUAL,
+            _ => return,
+        };
+        for &side in body.operands(left) {
+            self.assume_nested(body, Relation::new(body, self, both, side, right), depth);
+        }
+    }
+
+    /// Learns that `value` is null or an instance of `ty`.
+    pub fn add_type(&mut self, body: &Body, value: Value, ty: Type) {
+        let leader = self.leader(body, value);
+        let known = self.known(leader);
+        self.types.push((ty, known.types));
+        self.update(body, leader, Known { types: self.types.len() as u32 - 1, ..known });
+    }
+
+    /// Whether `value`, unless it is null, is an instance of `target`.
+    pub fn is_instance(&self, body: &Body, classes: &dyn Classes, value: Value, target: Type) -> Answer {
+        let leader = self.leader(body, value);
+        if let Op::New(exact) | Op::NewArray(exact) = body[leader].op {
+            return classes.is_subtype(exact, target);
+        }
+        let next = |&(_, next): &(Type, u32)| self.types.get(next as usize).copied();
+        let proved = std::iter::successors(self.types.get(self.known(leader).types as usize).copied(), next);
+        let verified = std::iter::once_with(|| verified_type(body, classes, value)).flatten();
+        for ty in proved.take(TYPE_LIMIT).map(|(ty, _)| ty).chain(verified) {
+            match classes.is_subtype(ty, target) {
+                Answer::Yes => return Answer::Yes,
+                // A class has one chain of superclasses, so no object belongs to two unrelated ones.
+                Answer::No
+                    if are_classes(classes, [ty, target]) && classes.is_subtype(target, ty) == Answer::No =>
+                {
+                    return Answer::No;
+                }
+                Answer::No | Answer::Unknown => {}
+            }
+        }
+        if target == Type::object() { Answer::Yes } else { Answer::Unknown }
+    }
+}
+
+fn is_class(classes: &dyn Classes, ty: Type) -> bool {
+    classes.class(ty).is_some_and(|class| !class.is_interface())
+}
+
+fn are_classes(classes: &dyn Classes, types: [Type; 2]) -> bool {
+    types.iter().all(|&ty| is_class(classes, ty)) && types.iter().all(|&ty| classes.is_loadable(ty))
+}
+
+/// The static type of `value`, if it is one that the verifier enforces. `Object` says nothing.
+fn verified_type(body: &Body, classes: &dyn Classes, value: Value) -> Option<Type> {
+    let StaticType::Of(ty) = body.static_type(value) else { return None };
+    (ty != Type::object() && (ty.base().shape != Shape::Class || is_class(classes, ty.base()))).then_some(ty)
+}

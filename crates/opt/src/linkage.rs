@@ -1,0 +1,66 @@
+//! What can be told from the classes alone about a field access: that it links, and that the field no
+//! longer changes.
+
+use cortado_ir::{Body, Op};
+use cortado_model::{Access, Answer, FieldRef, Origin, Type};
+
+use crate::Program;
+
+/// Whether a field instruction in `body` is sure to resolve and be allowed (JVMS 5.4.4, 6.5).
+pub(crate) fn field_links(program: &dyn Program, body: &Body, op: Op, field: FieldRef) -> bool {
+    let Some(declared) = field.declaration else { return false };
+    let (from, holder, access) = (body.method.owner, declared.holder, declared.access);
+    let may_write_final = match op {
+        Op::PutField(_) => holder == from && body.method.is_constructor(),
+        Op::PutStatic(_) => holder == from && body.method.is_class_initializer(),
+        _ => true,
+    };
+    if access.contains(Access::FINAL) && !may_write_final {
+        return false;
+    }
+    if holder == from {
+        return field.owner == from || program.is_resolvable(field.owner, from);
+    }
+    // Nestmates may reach private fields too, but checking a nest loads its host, which can fail.
+    if access.contains(Access::PRIVATE) {
+        return false;
+    }
+    let is_in_package = || {
+        holder.package() == from.package()
+            && program.class(holder).is_some_and(|class| class.origin == Origin::Program)
+    };
+    let is_inherited = || field.owner == from && program.is_subtype(from, holder) == Answer::Yes;
+    let is_allowed = access.contains(Access::PUBLIC)
+        || is_in_package()
+        || access.contains(Access::PROTECTED) && is_inherited();
+    // A class resolves itself whatever it extends, but another version of a dependency may lack the field.
+    is_allowed
+        && if field.owner == from {
+            program.is_loadable(holder)
+        } else {
+            program.is_resolvable(field.owner, from)
+        }
+}
+
+/// Whether every load that succeeds while `body` runs gives the same value, for one object.
+///
+/// If the class is still being initialized, its initializer is further up this thread's stack and cannot
+/// go on before `body` returns.
+pub(crate) fn is_invariant(program: &dyn Program, body: &Body, load: Op) -> bool {
+    let (Op::GetField(field) | Op::GetStatic(field)) = load else { return false };
+    let Some(declared) = field.declaration.filter(|declared| declared.access.contains(Access::FINAL)) else {
+        return false;
+    };
+    let is_own = declared.holder == body.method.owner;
+    if matches!(load, Op::GetField(_)) {
+        return !(is_own && body.method.is_constructor()) && program.is_trusted_final(field);
+    }
+    let may_change =
+        is_own && body.method.is_class_initializer() || is_write_protected(declared.holder, field);
+    !may_change && program.class(declared.holder).is_some_and(|class| class.has_strict_finals)
+}
+
+/// Final fields that the platform changes all the same (JLS 17.5.4).
+fn is_write_protected(holder: Type, field: FieldRef) -> bool {
+    holder.name() == b"java/lang/System" && matches!(field.name.bytes(), b"in" | b"out" | b"err")
+}

@@ -1,0 +1,248 @@
+//! The order of passes, and the loop that runs them.
+
+use cortado_ir::Body;
+
+use crate::Program;
+use crate::context::{Context, Graph, has_edges};
+use crate::cse::EarlyCse;
+use crate::dead_code::DeadCode;
+use crate::flow::{self, Flow, Tails};
+use crate::rewrites::{Rewrite, RewriteSet, Rewrites};
+use crate::sccp::Sccp;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pipeline {
+    /// For class files and DEX. Its output has no `Test` or `Select` unless its input had.
+    Size,
+    Speed,
+    /// Keeps every marker, copy, block and jump.
+    Debug,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    Sccp,
+    EarlyCse,
+    Dce,
+    CleanFlow,
+    FormSelects,
+    ShareTails,
+    CopyReturns,
+}
+
+const PASS_NAMES: [&str; 7] =
+    ["sccp", "early-cse", "dce", "clean-flow", "form-selects", "share-tails", "copy-returns"];
+
+struct Step {
+    pass: Pass,
+    /// If set, the step runs only when one of these was made since its pass last started.
+    after: Option<RewriteSet>,
+}
+
+const fn always(pass: Pass) -> Step {
+    Step { pass, after: None }
+}
+
+const fn after(kinds: &[Rewrite], pass: Pass) -> Step {
+    Step { pass, after: Some(RewriteSet::of(kinds)) }
+}
+
+/// These take away a merge, and merges are where facts and loads are forgotten.
+const LOSES_MERGE: &[Rewrite] =
+    &[Rewrite::FoldBranch, Rewrite::ThreadJump, Rewrite::EqualSuccessors, Rewrite::BooleanDiamond];
+
+/// These can take away a value's last use, or leave a block empty.
+const LOSES_USE: &[Rewrite] = &[
+    Rewrite::BooleanDiamond,
+    Rewrite::ClearChecks,
+    Rewrite::DeadInstruction,
+    Rewrite::DeadStore,
+    Rewrite::EqualSuccessors,
+    Rewrite::FoldBranch,
+    Rewrite::FoldConstant,
+    Rewrite::FormSelect,
+    Rewrite::ForwardParameter,
+    Rewrite::KnownOperand,
+    Rewrite::RedundantStore,
+    Rewrite::RemoveCast,
+    Rewrite::RemoveNullCheck,
+    Rewrite::ReuseCall,
+    Rewrite::ReuseExpression,
+    Rewrite::ReuseLoad,
+    Rewrite::ShareTail,
+    Rewrite::Simplify,
+    Rewrite::SimplifyBranch,
+    Rewrite::SimplifySwitch,
+    Rewrite::ThreadJump,
+];
+
+const SIZE: &[Step] = &[
+    always(Pass::Sccp),
+    always(Pass::EarlyCse),
+    // After CSE, which clears the checks that keep unused instructions. Compilers leave few others.
+    always(Pass::Dce),
+    always(Pass::CleanFlow),
+    after(LOSES_MERGE, Pass::EarlyCse),
+    after(LOSES_USE, Pass::Dce),
+    after(LOSES_USE, Pass::CleanFlow),
+    // Late, because it makes merges.
+    always(Pass::ShareTails),
+    after(&[Rewrite::ShareTail], Pass::CleanFlow),
+    after(LOSES_USE, Pass::Dce),
+    // Last: a shared return is what lets the tails before it be found equal.
+    always(Pass::CopyReturns),
+];
+
+const SPEED: &[Step] = &[
+    // First, so that an unused load shields no store.
+    always(Pass::Dce),
+    always(Pass::Sccp),
+    always(Pass::EarlyCse),
+    always(Pass::Dce),
+    always(Pass::CleanFlow),
+    // After threading, which is better than a select where both apply.
+    always(Pass::FormSelects),
+    after(&[Rewrite::FormSelect], Pass::CleanFlow),
+    after(
+        &[Rewrite::MergeBlocks, Rewrite::FoldBranch, Rewrite::ThreadJump, Rewrite::FormSelect],
+        Pass::EarlyCse,
+    ),
+    after(LOSES_USE, Pass::Dce),
+    after(LOSES_USE, Pass::CleanFlow),
+    after(LOSES_USE, Pass::Dce),
+];
+
+const DEBUG: &[Step] = &[always(Pass::Dce)];
+
+impl Pipeline {
+    fn steps(self) -> &'static [Step] {
+        match self {
+            Self::Size => SIZE,
+            Self::Speed => SPEED,
+            Self::Debug => DEBUG,
+        }
+    }
+
+    /// Each of its passes once, in the order in which they first run.
+    pub fn pass_names(self) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for name in self.steps().iter().map(|step| PASS_NAMES[step.pass as usize]) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub program: &'a dyn Program,
+    pub pipeline: Pipeline,
+    /// For bisection: only this many rewrites of the body happen. The result is valid for every limit.
+    pub rewrite_limit: Option<u32>,
+    /// A stress mode, which must not change the result.
+    pub collide_hashes: bool,
+}
+
+/// Called after each pass that ran, with its name and whether it changed the body.
+type AfterPass<'a> = dyn FnMut(&'static str, bool, &Body) + 'a;
+
+/// One thread's scratch memory and counters.
+#[derive(Default)]
+pub struct Optimizer {
+    rewrites: Rewrites,
+    graph: Graph,
+    sccp: Sccp,
+    cse: EarlyCse,
+    dead_code: DeadCode,
+    flow: Flow,
+    tails: Tails,
+}
+
+impl Optimizer {
+    /// Runs the request's pipeline, without the passes that the body cannot need.
+    pub fn run(&mut self, body: &mut Body, request: &Request, after_pass: &mut AfterPass) {
+        self.start(request);
+        let mut since = [RewriteSet::default(); PASS_NAMES.len()];
+        for step in request.pipeline.steps() {
+            let is_due = step.after.is_none_or(|kinds| kinds.intersects(since[step.pass as usize]));
+            if is_due && (has_edges(body) || matches!(step.pass, Pass::EarlyCse | Pass::Dce)) {
+                self.run_pass(step.pass, body, request, after_pass);
+                since[step.pass as usize] = RewriteSet::default();
+                // These two leave nothing for themselves to do.
+                let is_complete = matches!(step.pass, Pass::Dce | Pass::CleanFlow);
+                for (pass, made) in since.iter_mut().enumerate() {
+                    if !is_complete || pass != step.pass as usize {
+                        made.add(self.rewrites.in_pass);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Runs the named passes in place of the pipeline's table. Fails with a name that the pipeline lacks.
+    pub fn run_passes<'n>(
+        &mut self,
+        body: &mut Body,
+        request: &Request,
+        names: &[&'n str],
+        after_pass: &mut AfterPass,
+    ) -> Result<(), &'n str> {
+        self.start(request);
+        for &name in names {
+            let mut passes = request.pipeline.steps().iter().map(|step| step.pass);
+            let pass = passes.find(|&pass| PASS_NAMES[pass as usize] == name).ok_or(name)?;
+            self.run_pass(pass, body, request, after_pass);
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, request: &Request) {
+        self.rewrites.start_body(request.rewrite_limit);
+        self.graph.invalidate();
+    }
+
+    fn run_pass(&mut self, pass: Pass, body: &mut Body, request: &Request, after_pass: &mut AfterPass) {
+        let name = PASS_NAMES[pass as usize];
+        self.rewrites.start_pass(name);
+        let cx = &mut Context {
+            program: request.program,
+            pipeline: request.pipeline,
+            collide_hashes: request.collide_hashes,
+            rewrites: &mut self.rewrites,
+            graph: &mut self.graph,
+            has_tidied: false,
+        };
+        match pass {
+            Pass::Sccp => self.sccp.run(body, cx),
+            Pass::EarlyCse => self.cse.run(body, cx),
+            Pass::Dce => self.dead_code.run(body, cx),
+            Pass::CleanFlow => self.flow.run(body, cx),
+            Pass::FormSelects => flow::form_selects(body, cx),
+            Pass::ShareTails => self.tails.run(body, cx),
+            Pass::CopyReturns => flow::copy_returns(body, cx),
+        }
+        after_pass(name, cx.has_tidied || !cx.rewrites.in_pass.is_empty(), body);
+    }
+
+    /// The pass that is running, or that ran last.
+    pub fn current_pass(&self) -> &'static str {
+        self.rewrites.pass
+    }
+
+    /// How many rewrites the latest body has had.
+    pub fn rewrites_in_body(&self) -> u32 {
+        self.rewrites.in_body
+    }
+
+    /// The pass and the kind of the latest body's last rewrite.
+    pub fn last_rewrite(&self) -> Option<(&'static str, &'static str)> {
+        self.rewrites.last()
+    }
+
+    /// How many rewrites of each kind were made since the last call. Kinds with none are left out.
+    pub fn take_counters(&mut self) -> Vec<(&'static str, u64)> {
+        self.rewrites.take_totals()
+    }
+}
