@@ -1,0 +1,150 @@
+//! Follows a body's control flow, from block to block and from a throwing instruction to its handler.
+
+mod instruction;
+
+use cortado_ir::{Block, Body, Catch, Checks, Constant, Edge, Op, Value};
+use cortado_model::Type;
+
+use crate::{Abrupt, Datum, Heap, Literal, ObjectId, Stop, Trace, World, arithmetic};
+
+/// How a method ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Returned(Option<Datum>),
+    /// With the place that threw it last.
+    Threw(ObjectId, Trace),
+}
+
+/// Runs a body that passes [`cortado_ir::check()`] on its receiver, if any, and arguments. Each instruction
+/// but a marker takes one unit of `fuel`, as does each inner array of an allocation.
+pub fn run(
+    body: &Body,
+    arguments: &[Datum],
+    heap: &mut Heap,
+    world: &mut dyn World,
+    fuel: &mut u64,
+) -> Result<Outcome, Stop> {
+    assert_eq!(arguments.len(), body[Block::ENTRY].params.len(), "the arguments of {}", body.method);
+    let mut machine = Machine { body, heap, world, fuel, values: vec![None; body.value_count()] };
+    let (mut block, mut arguments) = (Block::ENTRY, arguments.to_vec());
+    loop {
+        // All arguments are read before any parameter is written, since a loop may permute them.
+        for (param, argument) in body[block].params.iter().zip(arguments.drain(..)) {
+            machine.values[param.as_u32() as usize] = Some(argument);
+        }
+        let (edge, exception) = match machine.run_block(block)? {
+            Exit::Edge(edge, exception) => (edge, exception),
+            Exit::End(outcome) => return Ok(outcome),
+        };
+        arguments.extend(exception.map(Datum::Object));
+        arguments.extend(body[edge.arguments].iter().map(|&argument| machine.value(argument)));
+        block = edge.target;
+    }
+}
+
+enum Exit {
+    /// With the exception, for a catch edge.
+    Edge(Edge, Option<ObjectId>),
+    End(Outcome),
+}
+
+struct Machine<'a> {
+    body: &'a Body,
+    heap: &'a mut Heap,
+    world: &'a mut dyn World,
+    fuel: &'a mut u64,
+    values: Vec<Option<Datum>>,
+}
+
+impl Machine<'_> {
+    fn burn(&mut self) -> Result<(), Stop> {
+        *self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
+        Ok(())
+    }
+
+    fn value(&mut self, value: Value) -> Datum {
+        match self.body.constant(value) {
+            None => self.values[value.as_u32() as usize].expect("a definition dominates its uses"),
+            Some(Constant::Int(number)) => Datum::Int(number),
+            Some(Constant::Long(number)) => Datum::Long(number),
+            Some(Constant::Float(bits)) => Datum::Float(f32::from_bits(bits)),
+            Some(Constant::Double(bits)) => Datum::Double(f64::from_bits(bits)),
+            Some(Constant::Null) => Datum::Null,
+            Some(Constant::String(text)) => Datum::Object(self.heap.literal(Literal::String(text))),
+        }
+    }
+
+    fn operand(&mut self, user: Value, index: usize) -> Datum {
+        self.value(self.body.operands(user)[index])
+    }
+
+    fn trace(&self, value: Value) -> Trace {
+        Trace::of(self.body, self.body[value].position)
+    }
+
+    fn run_block(&mut self, block: Block) -> Result<Exit, Stop> {
+        let body = self.body;
+        for &value in body[block].instructions.iter().filter(|&&value| !body[value].op.is_marker()) {
+            self.burn()?;
+            match self.execute(value) {
+                Ok(result) => self.values[value.as_u32() as usize] = result,
+                Err(abrupt) => return self.unwind(block, value, abrupt),
+            }
+        }
+        self.burn()?;
+        let terminator = body[block].terminator;
+        let index = match body[terminator].op {
+            Op::Goto | Op::Try(_) => 0,
+            Op::If(condition) => usize::from(!arithmetic::holds(
+                condition,
+                self.operand(terminator, 0),
+                self.operand(terminator, 1),
+            )),
+            Op::Switch(keys) => {
+                body[keys].binary_search(&self.operand(terminator, 0).int()).map_or(0, |at| at + 1)
+            }
+            Op::Return => {
+                let result = body.operands(terminator).first().map(|&result| self.value(result));
+                let result = result.map(|result| result.narrowed(body.method.proto.result));
+                return Ok(Exit::End(Outcome::Returned(result)));
+            }
+            Op::Throw => {
+                let abrupt = self.receiver(terminator).map_or_else(|abrupt| abrupt, Abrupt::Throw);
+                return self.unwind(block, terminator, abrupt);
+            }
+            op => panic!("{op:?} ends a block"),
+        };
+        Ok(Exit::Edge(body[block].edges[index], None))
+    }
+
+    fn unwind(&mut self, block: Block, thrower: Value, abrupt: Abrupt) -> Result<Exit, Stop> {
+        let exception = match abrupt {
+            Abrupt::Throw(exception) => exception,
+            Abrupt::Stop(stop) => return Err(stop),
+        };
+        let data = &self.body[block];
+        let is_guarded = thrower == data.terminator || self.body.exit(block) == Op::Try(thrower);
+        let catches = |edge: &&Edge| match edge.catch {
+            Catch::Nothing => false,
+            Catch::Class(ty) => ty == Type::throwable() || self.world.is_instance(self.heap, exception, ty),
+            Catch::All => true,
+        };
+        Ok(match data.edges.iter().filter(|_| is_guarded).find(catches) {
+            Some(&edge) => Exit::Edge(edge, Some(exception)),
+            None => Exit::End(Outcome::Threw(exception, self.trace(thrower))),
+        })
+    }
+
+    /// Call it when `check` has failed. That is a fault of the body unless the check was still pending.
+    fn demand_pending(&self, value: Value, check: Checks) -> Result<(), Stop> {
+        if self.body[value].checks.contains(check) {
+            return Ok(());
+        }
+        let name = check.iter_names().map(|(name, _)| name.to_lowercase()).collect::<String>();
+        Err(self.fault(value, &format!("needs its {name} check, which was cleared")))
+    }
+
+    fn fault(&self, value: Value, problem: &str) -> Stop {
+        Stop::Fault(format!("{:?} {} {problem}", self.body[value].op, self.trace(value)))
+    }
+}
