@@ -166,3 +166,11 @@ fn a_broken_body_still_prints() {
         "{body}"
     );
 }
+
+#[test]
+fn the_manuals_examples_are_sound() {
+    let examples = include_str!("../../../docs/ir.md").split("```").skip(1).step_by(2);
+    for example in examples.filter(|example| example.starts_with("\nclass")) {
+        parse(example).unwrap().bodies.iter().for_each(|body| cortado_ir::check(body).unwrap());
+    }
+}
