@@ -1,0 +1,22 @@
+//! Class files (JVMS 4): their outline, bytecode to SSA, and SSA back to bytecode.
+
+mod attributes;
+mod bytes;
+mod class;
+mod code;
+mod entries;
+mod kotlin;
+mod narrow;
+mod opcode;
+mod output;
+mod pool;
+mod read;
+mod rewrite;
+mod stack_map;
+mod write;
+
+pub use class::ClassFile;
+pub use code::Code;
+pub use read::Reader;
+pub use rewrite::ClassRewriter;
+pub use write::{Sizes, Unfit, Writer};

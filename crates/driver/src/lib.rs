@@ -1,0 +1,17 @@
+//! The compiler as a library. Work runs on rayon's current pool, and its output does not depend on it.
+
+mod bisect;
+mod config;
+mod dump;
+mod job;
+mod method;
+mod statistics;
+mod world;
+
+pub use bisect::{Culprit, Stage};
+pub use config::{Goal, Inputs, Options};
+pub use cortado_archive::default_jdk;
+pub use cortado_model::{Diagnostic, Result};
+pub use dump::{After, MethodPattern};
+pub use job::{Job, Summary};
+pub use statistics::{Outcome, Statistics};

@@ -223,6 +223,11 @@ handle! {
 static PROTOS: Interner<ProtoData> = Interner::new();
 
 impl Proto {
+    #[inline]
+    pub fn parameters(self) -> &'static [Type] {
+        &self.0.parameters
+    }
+
     pub fn parse(descriptor: &[u8]) -> Option<Self> {
         let create = || {
             let mut rest = descriptor.strip_prefix(b"(")?;

@@ -1,0 +1,51 @@
+//! What the user asks for.
+
+use std::path::PathBuf;
+
+use cortado_opt::Pipeline;
+
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// Jars, folders, jmods, class files or JDK homes, which make one output.
+    pub program: Vec<PathBuf>,
+    /// The platform, which is sure to be there at run time.
+    pub libraries: Vec<PathBuf>,
+    /// Dependencies, which may be absent at run time.
+    pub class_path: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    #[default]
+    Size,
+    /// Every rewrite, whatever it costs in bytes.
+    Speed,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub goal: Goal,
+    /// Keeps every local variable and every line, and so leaves most code unoptimized.
+    pub debug: bool,
+    /// Writes every method from SSA, even where the input is smaller.
+    pub reemit: bool,
+    /// Runs the checker after every pass, and replays every allocation.
+    pub check: bool,
+    pub timings: bool,
+    /// Stops optimizing each method after this many rewrites.
+    pub rewrite_limit: Option<u32>,
+}
+
+impl Options {
+    pub(crate) fn pipeline(&self) -> Pipeline {
+        match (self.debug, self.goal) {
+            (true, _) => Pipeline::Debug,
+            (false, Goal::Size) => Pipeline::Size,
+            (false, Goal::Speed) => Pipeline::Speed,
+        }
+    }
+
+    pub fn pass_names(&self) -> Vec<&'static str> {
+        self.pipeline().pass_names()
+    }
+}

@@ -1,0 +1,133 @@
+//! `ir`: the text of chosen methods at a chosen stage.
+
+use std::fmt::Write;
+
+use cortado_ir::Body;
+use cortado_model::{MethodRef, Result, bail};
+use rayon::prelude::*;
+
+use crate::job::OpenClass;
+use crate::method::{Compiler, READ};
+use crate::{Job, Options};
+
+/// `name`, `Class.name` or `package.Class.name`, perhaps with a descriptor. `*` matches any text, and `/`
+/// is as good as `.`.
+#[derive(Clone, Debug)]
+pub struct MethodPattern(String);
+
+impl From<&str> for MethodPattern {
+    fn from(pattern: &str) -> Self {
+        Self(pattern.trim().replace('/', "."))
+    }
+}
+
+impl MethodPattern {
+    pub fn matches(&self, method: MethodRef) -> bool {
+        let name = format!("{}.{}", method.owner, method.name).replace('/', ".");
+        let descriptor =
+            if self.0.contains('(') { method.proto.to_string().replace('/', ".") } else { String::new() };
+        let starts = name.match_indices('.').map(|(dot, _)| dot + 1);
+        [0].into_iter()
+            .chain(starts)
+            .any(|start| matches_wildcards(&self.0, &[&name[start..], &descriptor].concat()))
+    }
+}
+
+fn matches_wildcards(pattern: &str, text: &str) -> bool {
+    let Some((head, tail)) = pattern.rsplit_once('*') else { return pattern == text };
+    let mut parts = head.split('*');
+    let middle = parts.next().and_then(|first| text.strip_prefix(first)?.strip_suffix(tail));
+    middle.and_then(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum After {
+    /// The last run of a pass, or [`After::BUILD`].
+    Pass(String),
+    /// The fresh body, and again after each pass that changed it.
+    EveryPass,
+    LastPass,
+}
+
+impl After {
+    /// The name of the stage before all passes.
+    pub const BUILD: &str = READ;
+}
+
+impl Job {
+    /// The methods that match, in the order of the input.
+    pub fn dump(&self, pattern: &MethodPattern, after: &After, options: &Options) -> Result<String> {
+        let (world, entries) = (self.world(), self.bundle.entries());
+        let classes = (0..entries.len()).into_par_iter().filter(|&entry| entries[entry].is_class());
+        let texts: Vec<Result<String>> = classes
+            .map(|entry| {
+                self.with_class(&world, entry, options, |compiler, class| {
+                    dump_class(compiler, class, pattern, after, options)
+                })
+            })
+            .collect();
+        let text: String = texts.into_iter().collect::<Result<_>>()?;
+        if text.is_empty() {
+            bail!("no method with code matches `{}`", pattern.0);
+        }
+        Ok(text)
+    }
+}
+
+fn dump_class(
+    compiler: &mut Compiler,
+    class: OpenClass,
+    pattern: &MethodPattern,
+    after: &After,
+    options: &Options,
+) -> Result<String> {
+    let OpenClass { mut rewriter, codes, view, .. } = class;
+    let order: Vec<&str> = [READ].into_iter().chain(options.pass_names()).collect();
+    let mut text = String::new();
+    for code in codes.iter().filter(|code| pattern.matches(code.method)) {
+        let mut stages: Vec<(&str, String)> = Vec::new();
+        compiler.guard(code, |compiler| {
+            let observe = |pass, body: &Body| stages.push((pass, body.to_string()));
+            match compiler.optimize(&mut rewriter, code, view, options, observe)? {
+                true => Ok(()),
+                false => bail!("the method is too large to turn into SSA"),
+            }
+        })?;
+        let shown = match after {
+            After::EveryPass => {
+                stages.dedup_by(|later, earlier| later.1 == earlier.1);
+                stages.iter().for_each(|(pass, body)| _ = writeln!(text, "// after {pass}\n{body}"));
+                continue;
+            }
+            After::LastPass => stages.last(),
+            // A pass that the body did not need left it as the earlier ones had.
+            After::Pass(name) => stages.iter().rfind(|(pass, _)| pass == name).or_else(|| {
+                let is_earlier =
+                    |pass: &str| order.iter().take_while(|other| *other != name).any(|other| *other == pass);
+                stages.iter().take_while(|(pass, _)| is_earlier(pass)).last()
+            }),
+        };
+        shown.into_iter().for_each(|(_, body)| _ = writeln!(text, "{body}"));
+    }
+    Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use cortado_model::{Proto, Type};
+
+    use super::*;
+
+    #[test]
+    fn patterns_match_whole_parts_of_a_name() {
+        let method = MethodRef::new(Type::string(), "indexOf".into(), Proto::parse(b"(I)I").unwrap(), false);
+        for pattern in
+            ["indexOf", "String.indexOf", "java/lang/String.index*", "*", "*.in*x*(I)*", "indexOf(I)I"]
+        {
+            assert!(MethodPattern::from(pattern).matches(method), "{pattern}");
+        }
+        for pattern in ["index", "ring.indexOf", "indexOf(J)I", "indexOf*f", ""] {
+            assert!(!MethodPattern::from(pattern).matches(method), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Every class that the compiler can see. A class is read when it is first asked about, by whichever
+//! thread asks, and the answer depends only on the inputs.
+
+use std::borrow::Cow;
+use std::sync::{Mutex, OnceLock};
+
+use cortado_archive::{Bundle, ClassPath};
+use cortado_classfile::ClassFile;
+use cortado_model::{ClassInfo, Classes, Origin, Result, Shape, Type};
+use cortado_opt::Program;
+use hashbrown::HashMap;
+
+type Slot = OnceLock<Option<Box<ClassInfo>>>;
+
+const FIRST_CHUNK: usize = 1024;
+
+pub(crate) struct World<'j> {
+    bundle: &'j Bundle,
+    /// In the order in which they are searched, after the program.
+    paths: &'j [(ClassPath, Origin)],
+    /// By class name: its entry, then any multi-release variants.
+    entries: HashMap<&'j [u8], (usize, Vec<usize>)>,
+    /// By entry: what was inflated to answer a question, until the class itself is compiled.
+    inflated: Vec<Mutex<Option<Cow<'j, [u8]>>>>,
+    /// By the index of the type. Each chunk is twice as long as the one before.
+    chunks: [OnceLock<Box<[Slot]>>; 32],
+}
+
+impl<'j> World<'j> {
+    pub fn new(bundle: &'j Bundle, paths: &'j [(ClassPath, Origin)]) -> Self {
+        let mut entries = HashMap::<_, (usize, Vec<usize>)>::with_capacity(bundle.entries().len());
+        for (index, entry) in bundle.entries().iter().enumerate() {
+            if let Some(name) = entry.class_name() {
+                entries
+                    .entry(name)
+                    .and_modify(|(_, variants)| variants.push(index))
+                    .or_insert((index, Vec::new()));
+            }
+        }
+        let inflated = bundle.entries().iter().map(|_| Mutex::new(None)).collect();
+        Self { bundle, paths, entries, inflated, chunks: Default::default() }
+    }
+
+    pub fn take_bytes(&self, entry: usize) -> Result<Cow<'j, [u8]>> {
+        let inflated = self.inflated[entry].lock().expect("nothing panics under this lock").take();
+        inflated.map_or_else(|| self.bundle.read(entry), Ok)
+    }
+
+    /// The world as code in `class`, the content of `entry`, sees it.
+    pub fn view(&self, entry: usize, class: &ClassFile) -> Result<View<'_, 'j>> {
+        let info = class.info(Origin::Program)?;
+        let own = match self.entries.get(class.ty.name()) {
+            Some((only, variants)) if *only == entry && variants.is_empty() => {
+                // Whoever is reading it this moment will find the same.
+                _ = self.slot(class.ty).set(Some(Box::new(info)));
+                None
+            }
+            _ => Some(info),
+        };
+        Ok(View { world: self, own })
+    }
+
+    #[inline]
+    fn slot(&self, ty: Type) -> &Slot {
+        let chunk = (ty.index / FIRST_CHUNK + 1).ilog2();
+        let len = FIRST_CHUNK << chunk;
+        let slots = self.chunks[chunk as usize].get_or_init(|| (0..len).map(|_| Slot::new()).collect());
+        &slots[ty.index + FIRST_CHUNK - len]
+    }
+
+    /// A class that cannot be read counts as missing. If it is the program's, compiling it reports why.
+    fn load(&self, ty: Type) -> Option<ClassInfo> {
+        if ty.shape != Shape::Class {
+            return None;
+        }
+        let parse = |bytes: &[u8], origin| {
+            ClassFile::parse(bytes).ok()?.info(origin).ok().filter(|info| info.ty == ty)
+        };
+        if let Some((first, variants)) = self.entries.get(ty.name()) {
+            return agreed([first].into_iter().chain(variants).map(|&entry| {
+                let bytes = self.take_bytes(entry).ok()?;
+                let info = parse(&bytes, Origin::Program);
+                *self.inflated[entry].lock().expect("nothing panics under this lock") = Some(bytes);
+                info
+            }));
+        }
+        for (path, origin) in self.paths {
+            let variants = path.find(ty.name()).ok()?;
+            if !variants.is_empty() {
+                return agreed(variants.iter().map(|bytes| parse(bytes, *origin)));
+            }
+        }
+        None
+    }
+}
+
+/// Which variant of a multi-release class runs depends on the JVM, so only what all say is known.
+fn agreed(mut variants: impl Iterator<Item = Option<ClassInfo>>) -> Option<ClassInfo> {
+    variants.next()?.and_then(|first| {
+        variants.try_fold(first, |mut known, variant| {
+            let mut variant = variant?;
+            known.has_strict_finals &= variant.has_strict_finals;
+            variant.has_strict_finals = known.has_strict_finals;
+            (variant == known).then_some(known)
+        })
+    })
+}
+
+pub(crate) struct View<'w, 'j> {
+    world: &'w World<'j>,
+    /// The class being compiled, when its name alone does not lead to it.
+    own: Option<ClassInfo>,
+}
+
+impl Classes for View<'_, '_> {
+    #[inline]
+    fn class(&self, ty: Type) -> Option<&ClassInfo> {
+        let shared = || self.world.slot(ty).get_or_init(|| self.world.load(ty).map(Box::new)).as_deref();
+        self.own.as_ref().filter(|own| own.ty == ty).or_else(shared)
+    }
+}
+
+impl Program for View<'_, '_> {}

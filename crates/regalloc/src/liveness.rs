@@ -1,0 +1,162 @@
+//! Exact liveness, irreducible loops included: bit sets by block, then ranges by variable.
+//!
+//! A block has one position for its parameters and one for each access. A range ends just before the read
+//! that kills it, so a variable that is read and one that is then written may share a slot.
+
+use std::ops::Range;
+
+use cranelift_entity::EntityRef;
+
+use crate::{Access, Function, Var};
+
+#[derive(Default)]
+pub struct Liveness {
+    words: usize,
+    /// Without the block's own parameters.
+    live_in: Vec<u64>,
+    live: Vec<u64>,
+    /// By access: whether the variable is dead afterwards.
+    is_last: Vec<bool>,
+    /// Each with the one that follows it for the same variable.
+    ranges: Vec<(Range<u32>, u32)>,
+    first_range: Vec<u32>,
+    position_count: usize,
+}
+
+const END: u32 = u32::MAX;
+
+#[inline]
+fn bit(var: Var) -> (usize, u64) {
+    (var.index() / 64, 1 << (var.index() % 64))
+}
+
+fn members(set: &[u64]) -> impl Iterator<Item = Var> {
+    set.iter().enumerate().flat_map(|(word, &bits)| {
+        let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+        rest.take_while(|&bits| bits != 0)
+            .map(move |bits| Var::new(word * 64 + bits.trailing_zeros() as usize))
+    })
+}
+
+impl Liveness {
+    pub fn compute(&mut self, function: &Function) {
+        self.words = function.vars.len().div_ceil(64);
+        self.live_in.clear();
+        self.live_in.resize(function.block_count() * self.words, 0);
+        self.live.resize(self.words, 0);
+        // Without loops, the walk that builds ranges meets every block after its successors.
+        while function.has_loops && self.propagate(function) {}
+        self.is_last.resize(function.access_count(), false);
+        self.ranges.clear();
+        self.first_range.clear();
+        self.first_range.resize(function.vars.len(), END);
+        self.position_count = function.access_count() + function.block_count();
+        (0..function.block_count()).rev().for_each(|block| self.add_ranges(function, block));
+    }
+
+    fn propagate(&mut self, function: &Function) -> bool {
+        let mut changed = false;
+        for block in (0..function.block_count()).rev() {
+            self.start_from_exit(function, block);
+            for &access in function.accesses(block).iter().rev() {
+                self.step_back(access);
+            }
+            changed |= self.finish_at_entry(function, block);
+        }
+        changed
+    }
+
+    fn start_from_exit(&mut self, function: &Function, block: usize) {
+        self.live.fill(0);
+        for (target, moves) in function.edges(block) {
+            let there = &self.live_in[target * self.words..];
+            self.live.iter_mut().zip(there).for_each(|(live, there)| *live |= there);
+            for (word, mask) in moves.iter().filter_map(|step| step.from).map(bit) {
+                self.live[word] |= mask;
+            }
+        }
+    }
+
+    /// Returns whether the variable was live after the access.
+    #[inline]
+    fn step_back(&mut self, access: Access) -> bool {
+        let (Access::Read(var) | Access::Write(var)) = access;
+        let (word, mask) = bit(var);
+        let before = self.live[word];
+        self.live[word] = if matches!(access, Access::Read(_)) { before | mask } else { before & !mask };
+        before & mask != 0
+    }
+
+    /// Returns whether the block's set grew.
+    fn finish_at_entry(&mut self, function: &Function, block: usize) -> bool {
+        for &param in function.params(block) {
+            self.step_back(Access::Write(param));
+        }
+        let stored = self.live_in[block * self.words..].iter_mut().zip(&self.live);
+        stored.fold(false, |changed, (stored, &live)| changed | (std::mem::replace(stored, live) != live))
+    }
+
+    fn add_ranges(&mut self, function: &Function, block: usize) {
+        let (first, accesses) = (function.first_access(block), function.accesses(block));
+        let start = (first + block) as u32;
+        self.start_from_exit(function, block);
+        let live = std::mem::take(&mut self.live);
+        members(&live).for_each(|var| self.prepend(var, start..start + 1 + accesses.len() as u32));
+        self.live = live;
+        for (index, &access) in accesses.iter().enumerate().rev() {
+            let (position, is_live) = (start + 1 + index as u32, self.step_back(access));
+            self.is_last[first + index] = !is_live;
+            match access {
+                Access::Read(_) if is_live => {}
+                Access::Read(var) => self.prepend(var, start..position),
+                Access::Write(var) if is_live => {
+                    self.ranges[self.first_range[var.index()] as usize].0.start = position
+                }
+                Access::Write(var) => self.prepend(var, position..position + 1),
+            }
+        }
+        for &param in function.params(block) {
+            let (word, mask) = bit(param);
+            if self.live[word] & mask == 0 {
+                self.prepend(param, start..start + 1);
+            }
+        }
+        self.finish_at_entry(function, block);
+    }
+
+    #[inline]
+    fn prepend(&mut self, var: Var, range: Range<u32>) {
+        let first = self.first_range[var.index()];
+        match self.ranges.get_mut(first as usize) {
+            Some((next, _)) if next.start == range.end => next.start = range.start,
+            _ => {
+                self.first_range[var.index()] = self.ranges.len() as u32;
+                self.ranges.push((range, first));
+            }
+        }
+    }
+
+    /// Without the block's own parameters.
+    #[inline]
+    pub fn live_in(&self, block: usize) -> impl Iterator<Item = Var> {
+        members(&self.live_in[block * self.words..][..self.words])
+    }
+
+    /// Whether the variable is dead after the access with this number.
+    #[inline]
+    pub fn is_last(&self, access: usize) -> bool {
+        self.is_last[access]
+    }
+
+    /// In increasing order.
+    #[inline]
+    pub(crate) fn ranges(&self, var: Var) -> impl Iterator<Item = Range<u32>> {
+        let first = self.ranges.get(self.first_range[var.index()] as usize);
+        std::iter::successors(first, |(_, next)| self.ranges.get(*next as usize))
+            .map(|(range, _)| range.clone())
+    }
+
+    pub(crate) fn position_count(&self) -> usize {
+        self.position_count
+    }
+}
