@@ -88,11 +88,15 @@ impl MemorySsa {
             self.build(body, graph);
         }
         let start = self.bounds[here.index()].0;
-        if self.queries == PRECISE_QUERY_LIMIT {
+        self.queries += 1;
+        if self.queries == PRECISE_QUERY_LIMIT + 1 {
+            // From the top down, so that no chain of trivial phis is too long to see through.
+            (0..self.nodes.len() as State).for_each(|state| _ = self.nearest(body, graph, state, 1));
+        }
+        if self.queries > PRECISE_QUERY_LIMIT {
             let nearest = self.nearest(body, graph, start, PHI_DEPTH_LIMIT);
             return graph.dominators.dominates(self.nodes[nearest as usize].block, there);
         }
-        self.queries += 1;
         self.pending.clear();
         self.pending.push(start);
         let mut budget = WALK_LIMIT;

@@ -47,7 +47,13 @@ impl Walk<'_, '_> {
             Key::Operation(Op::Invoke(_, CallEffect::ReadOnly, _), _) => None,
             _ => return true,
         };
-        self.state.generations.is_unchanged(self.body, self.cx.graph, class, earlier.since, self.block)
+        let generations = &mut self.state.generations;
+        let is_current = generations.is_unchanged(self.body, self.cx.graph, class, earlier.since, self.block);
+        if is_current && earlier.since.1 != self.block {
+            // The next question need look back no further than here.
+            self.state.available.insert(key, Available { since: (generations.now, self.block), ..earlier });
+        }
+        is_current
     }
 
     fn still_holds(&mut self, value: Value, key: Key, earlier: Available) -> bool {

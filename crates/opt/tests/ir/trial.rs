@@ -1,0 +1,161 @@
+//! Runs passes on a body under every check that needs no expected output.
+
+use cortado_interp::compare;
+use cortado_ir::{Body, CallEffect, Checks, Expect, Invoke, Op, StaticType, Value};
+use cortado_ir::{check_with, fingerprint, monitors_are_covered};
+use cortado_model::{ClassInfo, Classes, FieldRef, Kind, MethodRef, Type};
+use cortado_opt::{Optimizer, Pipeline, Program, Request};
+use libtest_mimic::Failed;
+
+/// The classes of `classes.ir`. What it knows of a member follows from the member's name.
+pub struct TestProgram(Vec<ClassInfo>);
+
+impl Classes for TestProgram {
+    fn class(&self, ty: Type) -> Option<&ClassInfo> {
+        self.0.class(ty)
+    }
+}
+
+impl Program for TestProgram {
+    fn call_effect(&self, _: Invoke, method: MethodRef) -> CallEffect {
+        match method.name.bytes() {
+            b"pure" => CallEffect::Pure,
+            b"read" => CallEffect::ReadOnly,
+            _ => CallEffect::Unknown,
+        }
+    }
+
+    fn is_trusted_final(&self, field: FieldRef) -> bool {
+        field.name.bytes() == b"trusted"
+    }
+
+    fn is_null_check(&self, method: MethodRef) -> bool {
+        method.name.bytes() == b"checkNotNull"
+    }
+}
+
+impl TestProgram {
+    /// Writes what the program knows of callees into the body, which is all that the interpreter sees.
+    fn spell_out(&self, body: &Body) -> Body {
+        let mut spelled = body.clone();
+        for &value in body.layout.iter().flat_map(|&block| &body[block].instructions) {
+            let Op::Invoke(invoke, CallEffect::Unknown, method) = body[value].op else { continue };
+            spelled[value].op = Op::Invoke(invoke, self.call_effect(invoke, method), method);
+            if self.is_null_check(method) {
+                (spelled[value].op, spelled[value].checks) = (Op::NullCheck, Checks::NULL);
+            }
+        }
+        spelled
+    }
+}
+
+pub fn parse(text: &str) -> Result<(TestProgram, Vec<Body>), Failed> {
+    let module = cortado_ir::parse(&format!("{text}\n{}", include_str!("classes.ir")))?;
+    Ok((TestProgram(module.classes), module.bodies))
+}
+
+pub struct Plan<'a> {
+    pub program: &'a TestProgram,
+    pub pipeline: Pipeline,
+    /// Empty for the whole pipeline.
+    pub passes: &'a [&'a str],
+}
+
+pub struct Outcome {
+    pub body: Body,
+    pub counters: Vec<(&'static str, u64)>,
+    pub rewrites: u32,
+}
+
+impl Plan<'_> {
+    /// Checks the body after each pass, and that a pass which reports no change made none.
+    pub fn run(
+        &self,
+        optimizer: &mut Optimizer,
+        input: &Body,
+        rewrite_limit: Option<u32>,
+        collide_hashes: bool,
+    ) -> Result<Outcome, Failed> {
+        let expect = Expect { covered_monitors: monitors_are_covered(input), ..Expect::default() };
+        let check = |body: &Body| {
+            check_with(body, expect).map_err(|violations| violations.to_string())?;
+            check_types(body, self.program)
+        };
+        let mut problem = check(input).err().map(|problem| format!("in the input: {problem}"));
+        let (mut body, mut print) = (input.clone(), fingerprint(input));
+        let mut after_pass = |pass, changed: bool, body: &Body| {
+            let is_honest = std::mem::replace(&mut print, fingerprint(body)) == print || changed;
+            let found = check(body).err().or((!is_honest).then(|| "it reported no change".into()));
+            problem = problem.take().or(found.map(|found| format!("after {pass}: {found}\n{body}")));
+        };
+        let request =
+            Request { program: self.program, pipeline: self.pipeline, rewrite_limit, collide_hashes };
+        if self.passes.is_empty() {
+            optimizer.run(&mut body, &request, &mut after_pass);
+        } else {
+            let result = optimizer.run_passes(&mut body, &request, self.passes, &mut after_pass);
+            result.map_err(|name| format!("the pipeline has no pass `{name}`"))?;
+        }
+        let outcome =
+            Outcome { body, counters: optimizer.take_counters(), rewrites: optimizer.rewrites_in_body() };
+        match problem {
+            Some(problem) => Err(format!("with limit {rewrite_limit:?}, {problem}\nfrom\n{input}").into()),
+            None => Ok(outcome),
+        }
+    }
+
+    /// As [`Plan::run`], also with colliding hashes and at each `step`th rewrite limit. The interpreter
+    /// compares every result with the input.
+    pub fn stress(&self, optimizer: &mut Optimizer, input: &Body, step: usize) -> Result<Outcome, Failed> {
+        let outcome = self.run(optimizer, input, None, false)?;
+        if self.run(optimizer, input, None, true)?.body.to_string() != outcome.body.to_string() {
+            return Err(format!("colliding hashes change the result of\n{input}").into());
+        }
+        for limit in (0..=outcome.rewrites).rev().step_by(step) {
+            let limited = self.run(optimizer, input, Some(limit), false)?;
+            let (output, last) = (&limited.body, optimizer.last_rewrite());
+            if limited.rewrites != limit {
+                return Err(
+                    format!("the limit {limit} gave {} rewrites in\n{input}", limited.rewrites).into()
+                );
+            }
+            compare(&self.program.spell_out(input), &self.program.spell_out(output), self.program).map_err(
+                |difference| {
+                    format!("{difference}\nafter rewrite {limit}, {last:?}, of\n{input}\nto\n{output}")
+                },
+            )?;
+        }
+        Ok(outcome)
+    }
+}
+
+/// The verifier's view of arguments, field accesses and returns, which the checker leaves alone.
+fn check_types(body: &Body, classes: &dyn Classes) -> Result<(), String> {
+    let demand = |value: Value, ty: Type| match body[value].kind {
+        Kind::Reference => match body.static_type(value) {
+            StaticType::Of(actual) if !classes.may_stand_for(actual, ty) => {
+                Err(format!("{actual} is used as {ty}"))
+            }
+            _ => Ok(()),
+        },
+        _ => Ok(()),
+    };
+    for &block in &body.layout {
+        let data = &body[block];
+        for &value in data.instructions.iter().chain([&data.terminator]) {
+            match (body[value].op, body.operands(value)) {
+                (Op::GetField(field) | Op::PutField(field), &[object, ..]) => demand(object, field.owner)?,
+                (Op::Return, &[result]) => demand(result, body.method.proto.result)?,
+                _ => {}
+            }
+        }
+        for edge in &data.edges {
+            for (&param, &argument) in body.edge_params(edge).iter().zip(&body[edge.arguments]) {
+                if let Op::Param(Some(ty)) = body[param].op {
+                    demand(argument, ty)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
