@@ -1,0 +1,8 @@
+//! The `cortado` command as users meet it: arguments, statuses, messages and archives.
+
+mod archives;
+mod bad_input;
+mod fixtures;
+mod options;
+#[path = "../toolchain/mod.rs"]
+mod toolchain;

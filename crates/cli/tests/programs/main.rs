@@ -1,0 +1,56 @@
+//! Runs programs on HotSpot before and after `cortado opt`, and compares what they print.
+//!
+//! A test is named `MODE::PROGRAM`. The programs are described in `tests/README.md`.
+
+mod corpus;
+mod jdk;
+mod observers;
+#[path = "../toolchain/mod.rs"]
+mod toolchain;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Trial};
+
+use corpus::{Corpus, MODES};
+
+fn trial(
+    name: String,
+    corpus: &Arc<Corpus>,
+    test: impl FnOnce(&Corpus) -> Result<(), String> + Send + 'static,
+) -> Trial {
+    let corpus = Arc::clone(corpus);
+    Trial::test(name, move || Ok(test(&corpus)?))
+}
+
+fn main() -> Result<ExitCode, String> {
+    let arguments = Arguments::from_args();
+    let mut folder = tempfile::Builder::new()
+        .prefix("programs-")
+        .tempdir_in(env!("CARGO_TARGET_TMPDIR"))
+        .map_err(|error| error.to_string())?;
+    let corpus = Arc::new(Corpus::new(folder.path().to_owned())?);
+
+    // The longest test goes first, so that it overlaps with the others.
+    let mut trials = vec![trial("patched_jdk".to_owned(), &corpus, jdk::compiles_the_same)];
+    for mode in MODES {
+        for program in corpus.names() {
+            let name = format!("{}::{program}", mode.name);
+            trials.push(trial(name, &corpus, move |corpus| corpus.compare(mode, &program)));
+        }
+        let name = format!("{}::monitors_stay_paired", mode.name);
+        trials.push(trial(name, &corpus, move |corpus| observers::monitors_stay_paired(corpus, mode)));
+        if mode.flags.contains(&"--debug") {
+            let name = format!("{}::stepping", mode.name);
+            trials.push(trial(name, &corpus, move |corpus| observers::stepping_is_the_same(corpus, mode)));
+        }
+    }
+
+    let conclusion = libtest_mimic::run(&arguments, trials);
+    if conclusion.has_failed() {
+        folder.disable_cleanup(true);
+        eprintln!("The classes and their output are kept in {}", folder.path().display());
+    }
+    Ok(conclusion.exit_code())
+}
