@@ -390,7 +390,8 @@ final class RandomMethod {
             case 3 -> {
                 String end = label();
                 yield join(object(depth - 1), jumpIf(end, 0), "pop",
-                    chance(3) ? pick(List.of("push null", "push \"text\"")) : object(0), end + ":", line(), "checkcast this");
+                    chance(3) ? pick(List.of("push null", "push \"text\"")) : object(0),
+                    end + ":", line(), "checkcast this");
             }
             default -> object(0);
         };

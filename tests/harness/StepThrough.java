@@ -33,7 +33,8 @@ public final class StepThrough {
         options.get("port").setValue("0");
         options.get("timeout").setValue("60000");
         String address = connector.startListening(options);
-        String agent = "-agentlib:jdwp=transport=dt_socket,address=" + LOOPBACK + address.substring(address.lastIndexOf(':'));
+        String port = address.substring(address.lastIndexOf(':') + 1);
+        String agent = "-agentlib:jdwp=transport=dt_socket,address=" + LOOPBACK + ":" + port;
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         Process debuggee = new ProcessBuilder(java, agent, "-Xint", "-cp", args[0], args[1])
             .redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(ProcessBuilder.Redirect.INHERIT).start();

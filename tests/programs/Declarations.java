@@ -98,7 +98,9 @@ public class Declarations {
         Sum<Term> sum = new Sum<>(one, List.of(new Literal(2, -0.0)));
         show(sum, evaluate(sum), one.equals(new Literal(1, Double.NaN)), one.equals(sum), one.hashCode());
         show(Term.class.getPermittedSubclasses(), Open.class.getNestHost(), Declarations.class.getNestMembers().length);
-        for (var component : Literal.class.getRecordComponents()) show(component.getAnnotatedType(), component.getAnnotations());
+        for (var component : Literal.class.getRecordComponents()) {
+            show(component.getAnnotatedType(), component.getAnnotations());
+        }
         for (var component : Sum.class.getRecordComponents()) show(component.getName(), component.getAnnotatedType());
         show(new Open().reveal(), Open.class.getDeclaredField("CONSTANT").get(null), Level.valueOf("LOW").scaled());
         show(ObjectStreamClass.lookup(Open.class).getSerialVersionUID());

@@ -27,8 +27,9 @@ public final class Limits implements Opcodes {
         c.probe("liveLocals", each(300, i -> "iload 0; push " + i + "; ixor; istore " + (i + 1))
             + "top:\n" + each(300, i -> "iload " + (i + 1) + "; i2l; mix; iinc " + (i + 1) + " " + i)
             + "iinc 0 -2; iload 0; ifgt top; iload 300; ireturn");
-        c.probe("constants", each(300, i -> "push " + (100_000 + i) + "; iload 0; imul; i2l; push " + (7 + i) + "L; lxor; mix"
-            + "; push \"s" + i + "\"; invokevirtual java/lang/String.hashCode ()I; i2l; mix") + "push 0; ireturn");
+        c.probe("constants", each(300, i -> "push " + (100_000 + i) + "; iload 0; imul; i2l\n"
+            + "push " + (7 + i) + "L; lxor; mix\n"
+            + "push \"s" + i + "\"; invokevirtual java/lang/String.hashCode ()I; i2l; mix") + "push 0; ireturn");
         String parameters = "(" + "I".repeat(255) + ")I";
         c.method(ACC_STATIC, "widest", parameters, "iload 254; iload 3; isub; iload 128; imul; ireturn");
         c.probe("arguments", each(255, i -> "iload 0; iinc 0 1") + "invokestatic this.widest " + parameters + "; ireturn");
@@ -45,6 +46,7 @@ public final class Limits implements Opcodes {
             + "iinc 0 2; iload 0; note; iload 0; push 3; if_icmpne top; done: iload 0; ireturn");
         c.probe("longest", step.repeat(13_106) + "iload 0; ireturn");
         // Values reused through the stack: written with locals instead, this would not fit.
-        c.probe("longestOnTheStack", "iload 0; push 7\n" + "dup_x1; iadd; swap; dup_x1; ixor\n".repeat(13_100) + "isub; ireturn");
+        c.probe("longestOnTheStack", "iload 0; push 7\n" + "dup_x1; iadd; swap; dup_x1; ixor\n".repeat(13_100)
+            + "isub; ireturn");
     }
 }
