@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Sourced by the scripts that need Debian packages.
+
+# Installs those of the named packages that are missing, as root or through sudo.
+install_packages() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian. Assuming that you have the equivalents of: ${missing[*]}" >&2
+        return 0
+    fi
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Install these packages as root, then try again: ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
+}
+
+# Installs a C compiler, which some crates need, a JDK unless JAVA_HOME names one, and any further packages.
+install_toolchain() {
+    local packages=(gcc libc6-dev "$@")
+    if [[ -z ${JAVA_HOME:-} ]]; then
+        # Debian 13 no longer has JDK 17.
+        if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+            packages+=(openjdk-17-jdk-headless)
+        elif ! command -v javac >/dev/null; then
+            packages+=(default-jdk-headless)
+        fi
+    fi
+    install_packages "${packages[@]}"
+}
