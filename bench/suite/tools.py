@@ -1,0 +1,103 @@
+"""Where the JDK, cortado and the cache are, and how they are run."""
+import functools
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+Word = str | Path
+
+BENCH = Path(__file__).resolve().parents[1]
+REPOSITORY = BENCH.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cortado-workloads"
+DEBIAN_JARS = Path("/usr/share/java")
+
+
+class Failure(Exception):
+    """A tool is missing, or did not do its job."""
+
+
+def exit_with(main: Callable[[], int]) -> None:
+    try:
+        sys.exit(main())
+    except Failure as failure:
+        sys.exit(f"error: {failure}")
+
+
+@functools.cache
+def jdk() -> Path:
+    if home := os.environ.get("JAVA_HOME"):
+        return Path(home).resolve()
+    if javac := shutil.which("javac"):
+        return Path(javac).resolve().parents[1]
+    raise Failure("no JDK: javac is not on PATH and JAVA_HOME is not set")
+
+
+@functools.cache
+def cortado() -> Path:
+    """The binary that CORTADO names, or else a fresh release build."""
+    if override := os.environ.get("CORTADO"):
+        return Path(shutil.which(override) or override).resolve()
+    print("building cortado", file=sys.stderr)
+    run("cargo", "build", "--release", "--package", "cortado", cwd=REPOSITORY)
+    return REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target") / "release/cortado"
+
+
+def run(*command: Word, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+    """Runs a command that must succeed, and captures its output."""
+    try:
+        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
+    except OSError as error:
+        raise Failure(f"cannot start {command[0]}: {error}") from error
+    if done.returncode != 0:
+        shown = shlex.join(map(str, command))[:1000]
+        raise Failure(f"{shown}\nended with status {done.returncode}\n{(done.stdout + done.stderr)[-4000:]}")
+    return done
+
+
+def class_path(paths: Iterable[Path]) -> str:
+    return os.pathsep.join(map(str, paths))
+
+
+def install_packages(packages: Iterable[str], with_toolchain: bool = False) -> None:
+    function = "install_toolchain" if with_toolchain else "install_packages"
+    script = f'set -e; source "$0"; {function} "$@"'
+    if subprocess.run(["bash", "-c", script, REPOSITORY / "scripts/packages.sh", *packages]).returncode != 0:
+        raise Failure("cannot install the Debian packages")
+
+
+def cached(name: str, sources: Iterable[Path], make: Callable[[Path], object]) -> Path:
+    """Returns a folder that `make` has filled, now or when the source files were last as they are."""
+    stamps = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in sources]
+    folder = CACHE / "derived" / f"{name}-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
+    if not folder.exists():
+        partial = folder.with_name(f"{folder.name}.{os.getpid()}")
+        partial.mkdir(parents=True)
+        try:
+            make(partial)
+            if not folder.exists():
+                partial.rename(folder)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+    return folder
+
+
+def java_tool(name: str, libraries: Iterable[Path] = ()) -> Path:
+    """Compiles one program of `bench/java` and returns its class path."""
+    source = BENCH / "java" / f"{name}.java"
+    javac = jdk() / "bin/javac"
+    path = class_path(libraries) or "."
+    return cached(name, [source, javac], lambda out: run(javac, "-proc:none", "-cp", path, "-d", out, source))
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells) + " |", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print_row(*titles)
+    print("|---" * len(titles) + "|")
