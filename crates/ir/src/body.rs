@@ -344,6 +344,29 @@ impl Body {
         self[self[block].terminator].op
     }
 
+    /// The instruction that the block's [`Op::Try`] names, if it ends in one.
+    #[inline]
+    pub fn guarded(&self, block: Block) -> Option<Value> {
+        match self.exit(block) {
+            Op::Try(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn ends_in_goto(&self, block: Block) -> bool {
+        matches!(self.exit(block), Op::Goto)
+    }
+
+    /// What `value` is a copy of, through any number of [`Op::Copy`].
+    #[inline]
+    pub fn original(&self, mut value: Value) -> Value {
+        while matches!(self[value].op, Op::Copy) {
+            value = self.operands(value)[0];
+        }
+        value
+    }
+
     /// The parameters that `edge` passes arguments to.
     #[inline]
     pub fn edge_params(&self, edge: &Edge) -> &[Value] {

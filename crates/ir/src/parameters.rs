@@ -51,6 +51,9 @@ impl RedundantParameters {
         params[..first].iter().for_each(|exception| self.source[exception.index()] = *exception);
         let mut changed = false;
         for (index, &param) in params[first..].iter().enumerate() {
+            if self.source[param.index()] == param {
+                continue;
+            }
             let mut sources = cfg
                 .incoming(block)
                 .iter()

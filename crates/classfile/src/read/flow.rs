@@ -27,6 +27,9 @@ pub(super) struct Node {
     pub predecessor_count: u32,
     /// Whether an edge reaches it from a node that is built later.
     pub is_header: bool,
+    rank: usize,
+    /// For a header, the last rank of its loop and of those inside.
+    loop_end: usize,
     is_seen: bool,
     is_finished: bool,
 }
@@ -54,9 +57,8 @@ pub(super) struct Flow {
     /// Sets of slots, `words` long, by node.
     words: usize,
     live: Vec<u64>,
+    /// What the node assigns. After liveness, for a header, what its loop assigns.
     killed: Vec<u64>,
-    /// How often each slot is assigned, arguments included, up to 2.
-    pub assignments: Vec<u8>,
 }
 
 impl Flow {
@@ -167,13 +169,11 @@ impl Flow {
     }
 
     /// `observed` holds pairs of node and slot that a debugger reads.
-    pub fn compute_liveness(&mut self, listing: &Listing, argument_words: u16, observed: &[(u32, u16)]) {
+    pub fn compute_liveness(&mut self, listing: &Listing, observed: &[(u32, u16)]) {
         let words = listing.local_count.div_ceil(64);
         self.words = words;
         refill(&mut self.live, self.nodes.len() * words, 0);
         refill(&mut self.killed, self.nodes.len() * words, 0);
-        refill(&mut self.assignments, listing.local_count, 0);
-        self.assignments[..argument_words.into()].fill(1);
         let bit =
             |node: u32, slot: u16| (node as usize * words + usize::from(slot / 64), 1u64 << (slot % 64));
         for &node in &self.order {
@@ -184,8 +184,6 @@ impl Flow {
                 }
                 if matches!(instruction.opcode, ISTORE..=ASTORE | IINC) {
                     self.killed[word] |= mask;
-                    let count = &mut self.assignments[usize::from(instruction.index)];
-                    *count = 2.min(*count + 1);
                 }
             }
         }
@@ -194,6 +192,39 @@ impl Flow {
         }
         let has_loops = self.nodes.iter().any(|node| node.is_header);
         while self.propagate() && has_loops {}
+        if has_loops {
+            self.find_loop_assignments();
+        }
+    }
+
+    /// A reducible loop lies within a run of the order, which inner loops may extend past its last jump.
+    fn find_loop_assignments(&mut self) {
+        for (rank, &node) in self.order.iter().enumerate() {
+            self.nodes[node as usize].rank = rank;
+        }
+        for (rank, &id) in self.order.iter().enumerate().rev() {
+            for &successor in &self.successors[self.nodes[id as usize].successors.clone()] {
+                let header = &mut self.nodes[successor as usize];
+                if header.rank <= rank {
+                    header.loop_end = header.loop_end.max(rank);
+                }
+            }
+            let mut last = rank;
+            while last < self.nodes[id as usize].loop_end {
+                let inner = self.order[last + 1] as usize;
+                last = self.nodes[inner].loop_end.max(last + 1);
+                for word in 0..self.words {
+                    self.killed[id as usize * self.words + word] |= self.killed[inner * self.words + word];
+                }
+            }
+            self.nodes[id as usize].loop_end = last;
+        }
+    }
+
+    /// In an irreducible loop the slot may change even when this says no.
+    #[inline]
+    pub fn is_assigned_in_loop(&self, header: u32, slot: usize) -> bool {
+        self.killed[header as usize * self.words + slot / 64] >> (slot % 64) & 1 != 0
     }
 
     fn propagate(&mut self) -> bool {

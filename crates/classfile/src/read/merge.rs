@@ -145,11 +145,10 @@ impl Builder<'_, '_, '_> {
         for position in 0..self.r.state.word_count() {
             let (agreement, word) = (self.r.merges.agreements[position], self.r.state.word(position));
             let is_stack = position >= local_count;
-            // A slot that is assigned once holds that value wherever it is live.
-            let may_change = is_header && (is_stack || self.r.flow.assignments[position] > 1);
             if agreement == Agreement::SameValue && !is_header {
                 continue;
             }
+            let may_change = || self.r.distrusts_loops || self.r.flow.is_assigned_in_loop(node, position);
             let is_live = is_stack || self.r.flow.is_live(node, position);
             match (agreement, kind_of(word, self.body).filter(|_| is_live)) {
                 (Agreement::Conflict, _) if is_stack => {
@@ -157,13 +156,13 @@ impl Builder<'_, '_, '_> {
                 }
                 // A dead value need not dominate the loop, so a debugger must not be shown it.
                 (Agreement::SameValue, None) if !self.is_debug || word == upper_half() => {}
-                (Agreement::SameValue, Some(_)) if !may_change => {}
+                (Agreement::SameValue, Some(_)) if !is_stack && !may_change() => {}
                 (Agreement::Conflict, _) | (_, None) => self.r.state.set_word(position, Value::NONE),
                 (_, Some(kind)) => {
                     let hint = if kind == Kind::Reference { self.hint(position)? } else { Hint::None };
                     // The verifier has shown that every path brings the same object.
                     let value = if hint == Hint::Uninitialized {
-                        self.original(word)
+                        self.body.original(word)
                     } else {
                         self.r.merges.parameter_words.push(position);
                         let ty = self.hinted_type(hint)?;
@@ -175,13 +174,6 @@ impl Builder<'_, '_, '_> {
         }
         self.r.merges.targets[node as usize].parameters = first..self.r.merges.parameter_words.len();
         Ok(())
-    }
-
-    fn original(&self, mut value: Value) -> Value {
-        while self.body[value].op == Op::Copy {
-            value = self.body.operands(value)[0];
-        }
-        value
     }
 
     fn pass_arguments(&mut self, node: u32, arrival: &Arrival) {
@@ -208,7 +200,7 @@ impl Builder<'_, '_, '_> {
             let is_parameter = body[expected].block == self.r.merges.block(node)
                 && matches!(body[expected].op, Op::Param(_));
             let fits = kind_of(found, body) == Some(kind)
-                && (is_parameter || self.original(found) == self.original(expected))
+                && (is_parameter || self.body.original(found) == self.body.original(expected))
                 && (kind.width() == 1 || state.saved_word(arriving, position + 1) == upper_half());
             match fits {
                 true => {}

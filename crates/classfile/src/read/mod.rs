@@ -54,6 +54,8 @@ pub struct Reader {
     operands: Vec<Value>,
     /// By block: twice the index of its first instruction, plus one unless it is a landing block.
     places: Vec<u32>,
+    /// Whether every live local gets a parameter at every loop header.
+    distrusts_loops: bool,
     cfg: Cfg,
     redundant: RedundantParameters,
     pub(crate) provenance: Provenance,
@@ -62,6 +64,21 @@ pub struct Reader {
 impl Reader {
     /// Returns `false` for code that is past our limits.
     pub(crate) fn read<'a>(
+        &mut self,
+        code: &Code<'a>,
+        pool: &mut Pool<'_, 'a>,
+        is_debug: bool,
+        body: &mut Body,
+    ) -> Result<bool> {
+        // A back edge that changes a local which got no parameter fails like bad code, which then fails twice.
+        self.distrusts_loops = false;
+        self.try_read(code, pool, is_debug, body).or_else(|_| {
+            self.distrusts_loops = true;
+            self.try_read(code, pool, is_debug, body)
+        })
+    }
+
+    fn try_read<'a>(
         &mut self,
         code: &Code<'a>,
         pool: &mut Pool<'_, 'a>,
@@ -113,7 +130,7 @@ impl Reader {
                 .flat_map(|ty| [ty.kind, Kind::Void].into_iter().take(ty.kind.width().into()));
             observed = self.variables.observed(&self.listing, &self.flow, &kinds.collect::<Vec<_>>());
         }
-        self.flow.compute_liveness(&self.listing, code.argument_words(), &observed);
+        self.flow.compute_liveness(&self.listing, &observed);
     }
 
     fn tidy(&mut self, body: &mut Body) {
@@ -140,7 +157,7 @@ fn drop_unsound_forgets(body: &mut Body, cfg: &Cfg) {
             if body[value].op == Op::Forget {
                 let source = body[body.operands(value)[0]].block;
                 let is_guarded =
-                    source != Block::NONE && body.exit(source) == Op::Try(body.operands(value)[0]);
+                    source != Block::NONE && body.guarded(source) == Some(body.operands(value)[0]);
                 let source = if is_guarded { body[source].edges[0].target } else { source };
                 if source == Block::NONE || !dominators.dominates(source, block) {
                     body.remove(value);

@@ -14,7 +14,7 @@ pub(super) fn infer_parameter_types(body: &mut Body, cfg: &Cfg, classes: &dyn Cl
     let params =
         cfg.reverse_postorder().iter().flat_map(|&block| body[block].params.iter().copied().enumerate());
     let is_open = |&(_, param): &(usize, Value)| {
-        body[param].op == Op::Param(None) && body[param].kind == Kind::Reference
+        matches!(body[param].op, Op::Param(None)) && body[param].kind == Kind::Reference
     };
     let mut open: Vec<(usize, Value)> = params.filter(is_open).collect();
     // Optimistic first: an argument of unknown type may be a parameter that has not had its turn.

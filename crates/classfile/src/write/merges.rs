@@ -60,7 +60,7 @@ impl Merges {
         let before = body.block_count();
         for &block in blocks.iter().filter(|&&block| self.stacked(block) != Value::NONE) {
             for incoming in cfg.incoming(block) {
-                if body.exit(incoming.from) != Op::Goto && !incoming.of(body).is_catch() {
+                if !body.ends_in_goto(incoming.from) && !incoming.of(body).is_catch() {
                     let middle = body.split_edge(incoming.from, incoming.edge as usize);
                     layout.place_before(middle, block);
                 }
@@ -113,7 +113,7 @@ impl Merges {
                 let is_stored = matches!(data.op, Op::Param(_)) && self.stacked(data.block) != argument;
                 let is_fresh =
                     data.block == Block::NONE || !is_stored && self.uses[argument.index()].count == 1;
-                let jump = if body.exit(incoming.from) == Op::Goto { 0 } else { JUMP_COST };
+                let jump = if body.ends_in_goto(incoming.from) { 0 } else { JUMP_COST };
                 (if is_fresh { ACCESS_COST } else { -ACCESS_COST }) - jump
             });
             on_edges.sum::<i32>() + if stays_on_stack { ACCESS_COST } else { -ACCESS_COST }
@@ -135,9 +135,7 @@ impl Merges {
             // A value that is still needed afterwards cannot share the slot.
             let outlives =
                 || self.uses.get(argument.index()).is_some_and(|uses| uses.last >= layout.key(block));
-            if is_forward && (is_constant || outlives())
-                || is_constant && body.exit(incoming.from) != Op::Goto
-            {
+            if is_forward && (is_constant || outlives()) || is_constant && !body.ends_in_goto(incoming.from) {
                 arrivals.push((argument, incoming));
             }
         }
@@ -145,7 +143,7 @@ impl Merges {
         for group in arrivals.chunk_by(|a, b| a.0 == b.0) {
             let (argument, first) = group[0];
             let is_constant = body[argument].block == Block::NONE;
-            let is_free_on_edges = group.iter().all(|(_, incoming)| body.exit(incoming.from) == Op::Goto);
+            let is_free_on_edges = group.iter().all(|(_, incoming)| body.ends_in_goto(incoming.from));
             if is_free_on_edges && (group.len() == 1 || !is_constant) {
                 continue;
             }
@@ -171,8 +169,7 @@ impl Merges {
     fn save_old_values(&mut self, body: &mut Body, cfg: &Cfg) {
         refill(&mut self.successor, body.value_count(), Value::NONE);
         for &block in cfg.reverse_postorder() {
-            if !matches!(cfg.incoming(block), [only] if matches!(body.exit(only.from), Op::Try(_)) && only.edge == 0)
-            {
+            if !matches!(cfg.incoming(block), [only] if body.guarded(only.from).is_some() && only.edge == 0) {
                 self.bumped.drain(..).for_each(|old| self.successor[old.index()] = Value::NONE);
             }
             let mut index = 0;
@@ -224,7 +221,7 @@ impl Merges {
 /// `None` when the source is the block's guarded instruction, and so does not exist there yet.
 fn copy_before_exit(body: &mut Body, block: Block, source: Value) -> Option<Value> {
     let instructions = &body[block].instructions;
-    let end = instructions.len() - usize::from(matches!(body.exit(block), Op::Try(_)));
+    let end = instructions.len() - usize::from(body.guarded(block).is_some());
     if instructions[end..].contains(&source) {
         return None;
     }
@@ -235,6 +232,6 @@ fn copy_before_exit(body: &mut Body, block: Block, source: Value) -> Option<Valu
 
 /// Whether `later` continues `block` within a few guarded instructions.
 fn follows(body: &Body, block: Block, later: Block) -> bool {
-    let next = |&block: &Block| matches!(body.exit(block), Op::Try(_)).then(|| body[block].edges[0].target);
+    let next = |&block: &Block| body.guarded(block).is_some().then(|| body[block].edges[0].target);
     std::iter::successors(Some(block), next).take(8).any(|block| block == later)
 }

@@ -104,7 +104,7 @@ impl Plan {
     fn plan_exit(&mut self, inputs: &Inputs, place: usize, block: Block) {
         let Inputs { body, layout, .. } = *inputs;
         let (edges, first_piece, first_target) = (&body[block].edges, self.pieces.len(), self.targets.len());
-        if body.exit(block) == Op::Goto {
+        if body.ends_in_goto(block) {
             self.pieces[place].moves = self.add_moves(inputs, &edges[0]);
             self.pieces[place].exit = Exit::Jump(layout.place_of(edges[0].target));
             return;

@@ -124,7 +124,9 @@ impl Scheduler {
             };
             for &user in body[block].instructions.iter().chain([&body[block].terminator]) {
                 let op = body[user].op;
-                for (index, &operand) in body.operands(user).iter().enumerate().filter(|_| op != Op::Forget) {
+                for (index, &operand) in
+                    body.operands(user).iter().enumerate().filter(|_| !matches!(op, Op::Forget))
+                {
                     let info = &mut self.infos[operand.index()];
                     info.uses += 1;
                     info.escapes |= op.is_marker() || is_elsewhere(operand);
@@ -194,7 +196,7 @@ impl Scheduler {
             // The borrowed value is on top again, so a later spill can store it here. A handler that needs
             // it cannot wait for that, but none can use an object that is not constructed yet.
             let info = &mut self.infos[borrowed.index()];
-            let is_in_reach = body[borrowed].block == data.block && body.exit(data.block) != Op::Try(value);
+            let is_in_reach = body[borrowed].block == data.block && body.guarded(data.block) != Some(value);
             let constructs = is_constructor_call(data.op) && body.operands(value)[0] == borrowed;
             let is_fresh = constructs && info.is_constructed && !info.is_irregular;
             if info.home == Home::Stack && (!info.escapes || is_in_reach || is_fresh) {
@@ -226,9 +228,7 @@ impl Scheduler {
             for (&argument, &param) in body[edge.arguments].iter().zip(body.edge_params(edge)) {
                 match param == merges.stacked(edge.target) {
                     false => self.use_local(argument),
-                    true if operands.is_empty() => operands.push(argument),
-                    // Both edges of a branch carry the same value.
-                    true => self.infos[argument.index()].uses -= 1,
+                    true => operands.push(argument),
                 }
             }
         }
@@ -372,7 +372,7 @@ impl Scheduler {
                 if is_instruction && !body[data.value].op.is_marker() {
                     steps.push(body, Step::Run(data.value));
                 }
-                if is_instruction && body.exit(block) == Op::Try(data.value) {
+                if is_instruction && body.guarded(block) == Some(data.value) {
                     deferred = Some(data);
                 } else if data.value != Value::NONE {
                     self.write_result(body, data, steps);
