@@ -45,11 +45,16 @@ impl Graph {
 
     /// After edges have changed: sweeps, and drops unreachable blocks and parameters with one source.
     pub fn settle(&mut self, body: &mut Body) {
+        self.settle_blocks(body);
+        self.parameters.remove(body, &self.cfg);
+    }
+
+    /// As [`Graph::settle`], when every parameter still has the sources that it had.
+    pub fn settle_blocks(&mut self, body: &mut Body) {
         body.sweep();
         self.invalidate();
         self.require_cfg(body);
         body.remove_unreachable(&self.cfg);
-        self.parameters.remove(body, &self.cfg);
     }
 }
 

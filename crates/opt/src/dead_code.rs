@@ -78,7 +78,7 @@ impl DeadCode {
             for &value in &data.instructions {
                 // Removing a guarded instruction would take its handlers from a debug body.
                 let must_stay = is_debug && body.exit(block) == Op::Try(value);
-                if body[value].op == Op::Forget && !is_debug {
+                if matches!(body[value].op, Op::Forget) && !is_debug {
                     self.forgets.push(value);
                 } else if body[value].checks.is_empty() && body.effects(value).is_removable() && !must_stay {
                     self.candidates.push(value);

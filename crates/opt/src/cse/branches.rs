@@ -109,7 +109,9 @@ impl Walk<'_, '_> {
             }
             // The edge's own condition holds for its arguments, in a scope that the next `open` closes.
             self.state.facts.open(self.state.scopes.len() as u32);
-            self.assume_edge(incoming);
+            if self.tests_any(&self.body[edge.arguments]) {
+                self.assume_edge(incoming);
+            }
             let (body, state) = (&*self.body, &mut *self.state);
             state.arguments.resize(body.value_count(), None);
             for (param, &argument) in body.edge_params(&edge).iter().zip(&body[edge.arguments]) {
@@ -120,6 +122,13 @@ impl Walk<'_, '_> {
                 }));
             }
         }
+    }
+
+    /// Whether the block's terminator branches on one of `values`.
+    fn tests_any(&self, values: &[Value]) -> bool {
+        let leader = |&value: &Value| self.state.facts.leader(self.body, value);
+        let tested = self.body.operands(self.body[self.block].terminator).first().map(leader);
+        tested.is_some_and(|tested| values.iter().any(|value| leader(value) == tested))
     }
 
     pub fn visit_terminator(&mut self) {
@@ -220,10 +229,14 @@ impl Walk<'_, '_> {
 
     /// Uses the constant for each int operand that a branch has shown to be one. Block arguments keep their
     /// variables, which can then share a slot with the parameter.
+    #[inline]
     pub fn use_known_constants(&mut self, user: Value) {
-        if !self.state.facts.has_pinned_int || matches!(self.body[user].op, Op::Copy | Op::Materialize) {
-            return;
+        if self.state.facts.has_pinned_int && !matches!(self.body[user].op, Op::Copy | Op::Materialize) {
+            self.replace_known_operands(user);
         }
+    }
+
+    fn replace_known_operands(&mut self, user: Value) {
         let operands = self.body[user].operands;
         for index in 0..operands.len() {
             let operand = self.body[operands][index];

@@ -23,42 +23,31 @@ pub(super) enum Linked {
 }
 
 impl Walk<'_, '_> {
-    /// Records what the platform or the program says about a callee.
+    /// Records what the platform or the program says about a callee. Returns whether the instruction exists
+    /// only to check its first operand for null.
     #[inline]
-    pub fn summarize_call(&mut self, call: Value) {
-        let Op::Invoke(invoke, CallEffect::Unknown, method) = self.body[call].op else { return };
-        let intrinsic = self.intrinsic(invoke, method);
-        let effect = intrinsic.map_or_else(|| self.cx.program.call_effect(invoke, method), Intrinsic::effect);
+    pub fn classify(&mut self, value: Value) -> bool {
+        let Op::Invoke(invoke, CallEffect::Unknown, method) = self.body[value].op else {
+            return matches!(self.body[value].op, Op::NullCheck);
+        };
+        let (program, intrinsic) = (self.cx.program, self.intrinsic(invoke, method));
+        let effect = intrinsic.map_or_else(|| program.call_effect(invoke, method), Intrinsic::effect);
         if effect != CallEffect::Unknown && self.cx.rewrites.allow(Rewrite::SummarizeCall) {
-            self.body[call].op = Op::Invoke(invoke, effect, method);
+            self.body[value].op = Op::Invoke(invoke, effect, method);
             if intrinsic.is_some() {
-                self.body[call].checks -= Checks::LINK | Checks::INIT;
+                self.body[value].checks -= Checks::LINK | Checks::INIT;
             }
         }
+        intrinsic == Some(Intrinsic::RequireNonNull)
+            || invoke == Invoke::Static
+                && self.body[value].kind == Kind::Void
+                && program.is_null_check(method)
     }
 
     /// An older platform may lack the class, and then the call throws.
     fn intrinsic(&self, invoke: Invoke, method: MethodRef) -> Option<Intrinsic> {
         Intrinsic::of(invoke, method)
             .filter(|_| self.cx.program.is_resolvable(method.owner, self.body.method.owner))
-    }
-
-    /// The reference that an instruction exists only to check for null.
-    #[inline]
-    pub fn null_checked(&self, value: Value) -> Option<Value> {
-        let checks_null = match self.body[value].op {
-            Op::NullCheck => true,
-            Op::Invoke(Invoke::Static, CallEffect::Unknown, method)
-                if self.body[value].kind == Kind::Void =>
-            {
-                self.cx.program.is_null_check(method)
-            }
-            Op::Invoke(Invoke::Static, CallEffect::Unknown, method) => {
-                self.intrinsic(Invoke::Static, method) == Some(Intrinsic::RequireNonNull)
-            }
-            _ => false,
-        };
-        checks_null.then(|| self.body.operands(value)[0])
     }
 
     #[inline]
@@ -69,25 +58,30 @@ impl Walk<'_, '_> {
         }
         let first = self.body.operands(value).first().copied().unwrap_or(Value::NONE);
         let mut proved = Checks::empty();
-        let mut prove = |check: Checks, proof: &mut dyn FnMut() -> bool| {
-            proved.set(check, pending.contains(check) && proof());
-        };
-        prove(Checks::NULL, &mut || self.state.facts.is_non_null(self.body, first));
-        prove(Checks::LINK, &mut || self.links(value));
-        prove(Checks::INIT, &mut || self.is_initialized(value));
-        prove(Checks::BOUNDS, &mut || self.is_in_bounds(value));
-        prove(Checks::ZERO, &mut || {
+        macro_rules! prove {
+            ($check:ident, $proof:expr) => {
+                if pending.contains(Checks::$check) && $proof {
+                    proved |= Checks::$check;
+                }
+            };
+        }
+        prove!(NULL, self.state.facts.is_non_null(self.body, first));
+        prove!(LINK, self.links(value));
+        prove!(INIT, self.is_initialized(value));
+        prove!(BOUNDS, self.is_in_bounds(value));
+        prove!(ZERO, {
             let nonzero = self.nonzero_divisor(value);
             self.state.facts.decide(self.body, nonzero) == Some(true)
         });
-        prove(
-            Checks::CAST,
-            &mut || matches!(self.body[value].op, Op::CheckCast(ty) if self.passes_as(first, ty)),
+        prove!(CAST, matches!(self.body[value].op, Op::CheckCast(ty) if self.passes_as(first, ty)));
+        prove!(STORE, self.fits_array(first, self.body.operands(value)[2]));
+        prove!(
+            SIZE,
+            self.body
+                .operands(value)
+                .iter()
+                .all(|&length| self.state.facts.range(self.body, length).low >= 0)
         );
-        prove(Checks::STORE, &mut || self.fits_array(first, self.body.operands(value)[2]));
-        prove(Checks::SIZE, &mut || {
-            self.body.operands(value).iter().all(|&length| self.state.facts.range(self.body, length).low >= 0)
-        });
         self.clear_checks(value, proved);
     }
 
@@ -108,6 +102,7 @@ impl Walk<'_, '_> {
         invoke != Invoke::Interface && (effect != CallEffect::Unknown || self.cx.pipeline == Pipeline::Speed)
     }
 
+    #[inline]
     fn links(&mut self, value: Value) -> bool {
         let (body, program, op) = (&*self.body, self.cx.program, self.body[value].op);
         let fact = match op {
@@ -269,15 +264,14 @@ impl Walk<'_, '_> {
     }
 
     #[inline]
-    pub fn learn_from_result(&mut self, value: Value) {
-        let null_checked = self.null_checked(value);
+    pub fn learn_from_result(&mut self, value: Value, checks_null: bool) {
         let (body, facts) = (&*self.body, &mut self.state.facts);
         match (body[value].op, body.operands(value)) {
             (Op::CheckCast(ty), &[object]) => {
                 facts.set_equal(body, value, object);
                 facts.add_type(body, object, ty);
             }
-            (Op::Invoke(..), &[object, ..]) if null_checked.is_some() => {
+            (Op::Invoke(..), &[object, ..]) if checks_null => {
                 facts.narrow(body, object, Range::NON_NULL);
                 facts.set_equal(body, value, object);
             }

@@ -94,7 +94,11 @@ impl Facts {
     /// Of an int or a reference.
     #[inline]
     pub fn range(&self, body: &Body, value: Value) -> Range {
-        let leader = self.leader(body, value);
+        self.leader_range(body, self.leader(body, value))
+    }
+
+    #[inline]
+    fn leader_range(&self, body: &Body, leader: Value) -> Range {
         Range::of(body, leader).meet(self.known(leader).range)
     }
 
@@ -108,9 +112,17 @@ impl Facts {
 
     #[inline]
     pub fn narrow(&mut self, body: &Body, value: Value, range: Range) {
-        let (leader, old) = (self.leader(body, value), self.range(body, value));
-        if old.meet(range) != old {
-            self.update(body, leader, Known { range: old.meet(range), ..self.known(leader) });
+        if range != Range::ANY {
+            let leader = self.leader(body, value);
+            let old = self.leader_range(body, leader);
+            self.set_range(body, leader, old, old.meet(range));
+        }
+    }
+
+    #[inline]
+    fn set_range(&mut self, body: &Body, leader: Value, old: Range, range: Range) {
+        if range != old {
+            self.update(body, leader, Known { range, ..self.known(leader) });
         }
     }
 
@@ -134,7 +146,7 @@ impl Facts {
         let kind = body[left].kind;
         let mut possible = Outcomes::possible_for(kind);
         if matches!(kind, Kind::Int | Kind::Reference) {
-            possible = self.range(body, left).compare(self.range(body, right), kind);
+            possible = self.leader_range(body, left).compare(self.leader_range(body, right), kind);
         } else if let (Some(left), Some(right)) = (body.constant(left), body.constant(right)) {
             return fold::order(left, right).map_or(Outcomes::UNORDERED, Outcomes::only);
         }
@@ -152,16 +164,18 @@ impl Facts {
     fn assume_nested(&mut self, body: &Body, relation: Relation, depth: u32) {
         let Relation { left, right, outcomes } = relation;
         let kind = body[left].kind;
+        let mut by_range = Outcomes::possible_for(kind);
         if matches!(kind, Kind::Int | Kind::Reference) {
-            let (a, b) = (self.range(body, left), self.range(body, right));
-            let narrowed = a.given(outcomes, b, kind);
-            self.narrow(body, left, narrowed);
-            self.narrow(body, right, b.given(outcomes.swapped(), a, kind));
-            self.has_pinned_int |= kind == Kind::Int && narrowed.constant().is_some();
+            let (old_a, old_b) = (self.leader_range(body, left), self.leader_range(body, right));
+            let (a, b) = (old_a.given(outcomes, old_b, kind), old_b.given(outcomes.swapped(), old_a, kind));
+            self.set_range(body, left, old_a, a);
+            self.set_range(body, right, old_b, b);
+            self.has_pinned_int |= kind == Kind::Int && a.constant().is_some();
+            by_range = a.compare(b, kind);
         }
-        let possible = self.possible(body, relation);
-        if !outcomes.contains(possible) {
-            self.orders.insert((left, right), possible & outcomes);
+        if !outcomes.contains(by_range) {
+            let known = self.orders.get(&(left, right)).unwrap_or(Outcomes::all());
+            self.orders.insert((left, right), known & outcomes);
         }
         let Some(depth) = depth.checked_sub(1).filter(|_| kind == Kind::Int) else { return };
         if let Some(inner) = relation.inner(body, self) {

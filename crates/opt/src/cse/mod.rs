@@ -66,6 +66,8 @@ struct Scope {
 struct Lesson {
     value: Value,
     key: Option<Key>,
+    /// Whether it exists only to check its first operand for null.
+    checks_null: bool,
 }
 
 struct Walk<'a, 'cx> {
@@ -133,17 +135,12 @@ impl Walk<'_, '_> {
     /// Returns what a guarded instruction teaches, which is not known along its catch edges.
     fn visit_block(&mut self) -> Option<Lesson> {
         self.state.unread_stores.clear();
-        let exit = self.body.exit(self.block);
+        let guarded = if let Op::Try(guarded) = self.body.exit(self.block) { guarded } else { Value::NONE };
         let mut deferred = None;
         for index in 0..self.body[self.block].instructions.len() {
             let value = self.body[self.block].instructions[index];
             match self.visit(value) {
-                lesson
-                    if matches!(exit, Op::Try(guarded) if guarded == value)
-                        && self.body.needs_handlers(value) =>
-                {
-                    deferred = lesson;
-                }
+                lesson if value == guarded && self.body.needs_handlers(value) => deferred = lesson,
                 Some(lesson) => self.learn(lesson),
                 None => {}
             }
@@ -159,9 +156,13 @@ impl Walk<'_, '_> {
         }
         self.body.resolve_list(self.body[value].operands);
         self.use_known_constants(value);
-        self.summarize_call(value);
+        let checks_null = self.classify(value);
         self.prove_checks(value);
-        self.simplify(value);
+        if checks_null {
+            self.remove_null_check(value);
+        } else {
+            self.simplify(value);
+        }
         if self.body.is_gone(value) {
             return None;
         }
@@ -174,7 +175,7 @@ impl Walk<'_, '_> {
             Memory::ReleaseFence | Memory::Barrier => None,
         };
         if let Some(key) = key {
-            let (op, checks) = (self.body[value].op, self.body[value].checks);
+            let rewrites = self.cx.rewrites.in_body;
             if self.body[value].kind == Kind::Void {
                 self.simplify_store(value, key);
             } else {
@@ -182,13 +183,13 @@ impl Walk<'_, '_> {
             }
             if self.body.is_gone(value) {
                 return None;
-            } else if (op, checks) != (self.body[value].op, self.body[value].checks) {
+            } else if self.cx.rewrites.in_body != rewrites {
                 effects = self.body.effects(value);
             }
         }
         self.track_stores(value, key, effects);
         self.state.generations.advance(effects.memory);
-        Some(Lesson { value, key })
+        Some(Lesson { value, key, checks_null })
     }
 
     /// What an instruction does to memory after any class initializer that it starts has run.
@@ -203,12 +204,12 @@ impl Walk<'_, '_> {
         memory
     }
 
-    fn learn(&mut self, Lesson { value, key }: Lesson) {
+    fn learn(&mut self, Lesson { value, key, checks_null }: Lesson) {
         if let Some(key) = key {
             self.remember(value, key);
         }
         self.learn_from_checks(value);
-        self.learn_from_result(value);
+        self.learn_from_result(value, checks_null);
     }
 
     /// Replaces `old`, if the rewrite limit allows.

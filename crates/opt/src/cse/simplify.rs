@@ -27,9 +27,6 @@ enum Simpler {
 impl Walk<'_, '_> {
     #[inline]
     pub fn simplify(&mut self, value: Value) {
-        if let Some(object) = self.null_checked(value) {
-            return self.remove_null_check(value, object);
-        }
         if !self.body[value].checks.is_empty() {
             return;
         }
@@ -62,7 +59,8 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn remove_null_check(&mut self, check: Value, object: Value) {
+    pub fn remove_null_check(&mut self, check: Value) {
+        let object = self.body.operands(check)[0];
         if !self.state.facts.is_non_null(self.body, object) {
             return;
         }
@@ -75,10 +73,10 @@ impl Walk<'_, '_> {
 
     /// `value` has no pending check.
     fn find_simpler(&mut self, value: Value) -> Option<Simpler> {
-        let op = self.body[value].op;
-        if let Op::Select(_) = op {
-            return self.simplify_select(value);
-        }
+        let op = match self.body[value].op {
+            Op::Select(_) => return self.simplify_select(value),
+            op => op,
+        };
         let (body, facts) = (&*self.body, &self.state.facts);
         let constant = |operand| facts.constant(body, operand);
         let boolean = |holds: bool| Simpler::Constant(Constant::Int(holds.into()));

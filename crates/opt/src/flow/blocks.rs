@@ -13,7 +13,10 @@ use crate::rewrites::Rewrite;
 pub(super) fn skip_empty_blocks(body: &mut Body, cx: &mut Context) {
     let cfg = &cx.graph.cfg;
     for &block in cfg.reverse_postorder()[1..].iter().rev() {
-        if !body[block].instructions.is_empty() || body.exit(block) != Op::Goto || cfg.is_loop_header(block) {
+        if !body[block].instructions.is_empty()
+            || !matches!(body.exit(block), Op::Goto)
+            || cfg.is_loop_header(block)
+        {
             continue;
         }
         let exit = body[block].edges[0];

@@ -11,6 +11,9 @@ use crate::rewrites::Rewrite;
 pub(super) fn simplify_branches(body: &mut Body, cx: &mut Context) {
     for index in 0..body.layout.len() {
         let block = body.layout[index];
+        if body[block].edges.len() < 2 && !matches!(body.exit(block), Op::Switch(_)) {
+            continue;
+        }
         if let Some(taken) = taken_edge(body, block, |value| Range::of(body, value)) {
             if cx.rewrites.allow(Rewrite::FoldBranch) {
                 jump(body, block, body[block].edges[taken]);

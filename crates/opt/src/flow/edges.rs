@@ -8,8 +8,9 @@ use crate::context::may_place;
 /// defined above the target, so they exist at the edge's source too.
 pub(super) fn destination(body: &Body, edge: Edge) -> Edge {
     let target = &body[edge.target];
-    let is_jump =
-        target.params.is_empty() && target.instructions.is_empty() && body.exit(edge.target) == Op::Goto;
+    let is_jump = target.params.is_empty()
+        && target.instructions.is_empty()
+        && matches!(body.exit(edge.target), Op::Goto);
     if is_jump { target.edges[0] } else { edge }
 }
 
@@ -21,7 +22,7 @@ pub(super) fn are_equivalent(body: &Body, a: Edge, b: Edge) -> bool {
 
 /// Whether the block has no instruction but those that only help the collector.
 pub(super) fn computes_nothing(body: &Body, block: Block) -> bool {
-    body[block].instructions.iter().all(|&value| body[value].op == Op::Forget)
+    body[block].instructions.iter().all(|&value| matches!(body[value].op, Op::Forget))
 }
 
 /// Makes the block's terminator a jump along `edge`.

@@ -61,8 +61,14 @@ impl Flow {
             }
             idle_steps += 1;
             if cx.rewrites.in_body != before {
-                cx.graph.settle(body);
-                idle_steps = 0;
+                // These two finish in one walk, and take no way into a block that stays.
+                let is_plain = matches!(step, Step::SkipEmptyBlocks | Step::MergeBlocks);
+                if is_plain {
+                    cx.graph.settle_blocks(body)
+                } else {
+                    cx.graph.settle(body)
+                }
+                idle_steps = usize::from(is_plain);
             }
         }
     }

@@ -13,7 +13,7 @@ pub(crate) fn copy_returns(body: &mut Body, cx: &mut Context) {
     for index in 0..body.layout.len() {
         let block = body.layout[index];
         let (Op::Goto, &[edge]) = (body.exit(block), &body[block].edges[..]) else { continue };
-        if body.exit(edge.target) != Op::Return || !computes_nothing(body, edge.target) {
+        if !matches!(body.exit(edge.target), Op::Return) || !computes_nothing(body, edge.target) {
             continue;
         }
         let shared = body[edge.target].terminator;
@@ -36,7 +36,7 @@ pub(crate) fn copy_returns(body: &mut Body, cx: &mut Context) {
         let before = cx.rewrites.in_body;
         merge_blocks(body, cx);
         if cx.rewrites.in_body != before {
-            cx.graph.settle(body);
+            cx.graph.settle_blocks(body);
         }
     }
 }

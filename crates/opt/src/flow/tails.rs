@@ -65,7 +65,7 @@ impl Tails {
         let (before, block_count) = (cx.rewrites.in_body, body.layout.len());
         for index in (1..block_count).rev() {
             let block = body.layout[index];
-            let Some(signature) = signature(body, block) else { continue };
+            let Some(signature) = signature(body, &cx.graph.cfg, block) else { continue };
             let survivor = *self.survivors.entry(signature).or_insert(Survivor { block, origin: block });
             if survivor.block != block {
                 let next = self.share(body, cx, index, survivor).unwrap_or(Survivor { block, origin: block });
@@ -103,7 +103,8 @@ impl Tails {
             return None;
         }
         let start = body[block].instructions.len() - count;
-        let falls_out = body.exit(block) == Op::Goto && body[block].edges[0].target == body.layout[index + 1];
+        let falls_out =
+            matches!(body.exit(block), Op::Goto) && body[block].edges[0].target == body.layout[index + 1];
         let tail =
             body[block].instructions[start..].iter().chain((!falls_out).then_some(&body[block].terminator));
         let bytes = tail.map(|&value| cost::tail_bytes(body, value)).sum();
@@ -204,8 +205,11 @@ fn backwards(body: &Body, block: Block) -> impl Iterator<Item = Value> {
     data.params.iter().chain(&data.instructions).chain([&data.terminator]).rev().copied()
 }
 
-fn signature(body: &Body, block: Block) -> Option<Signature> {
+fn signature(body: &Body, cfg: &Cfg, block: Block) -> Option<Signature> {
     let (data, exit) = (&body[block], body.exit(block));
+    if data.edges.iter().any(|edge| cfg.incoming(edge.target).len() == 1) {
+        return None;
+    }
     let arguments = data.edges.first().map_or(&[][..], |edge| &body[edge.arguments]);
     let input = body.operands(data.terminator).iter().chain(arguments).next().copied();
     let line = |value: Value| body.positions[body[value].position].line.filter(|_| may_throw(body, value));
@@ -258,7 +262,7 @@ fn initializes_in_entry(body: &Body) -> bool {
     let initializes = |&value: &Value| {
         matches!(body[value].op, Op::Invoke(Invoke::Special, _, method) if method.is_constructor())
             && body.operands(value).first().copied() == body.receiver()
-            && body.exit(Block::ENTRY) != Op::Try(value)
+            && !matches!(body.exit(Block::ENTRY), Op::Try(guarded) if guarded == value)
     };
     !body.method.is_constructor() || body[Block::ENTRY].instructions.iter().any(initializes)
 }

@@ -103,7 +103,7 @@ impl Threading {
                         continue;
                     }
                     let exits = exits_before(body, graph, home, block);
-                    match user.filter(|&user| body[user].op == Op::Forget) {
+                    match user.filter(|&user| matches!(body[user].op, Op::Forget)) {
                         Some(forget) => self.forgets.push((forget, exits)),
                         None => self.candidates[home.index()].used |= exits,
                     }

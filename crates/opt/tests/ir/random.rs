@@ -3,10 +3,11 @@
 //! A body is written as text. Every block takes all variables as parameters, so any graph is valid, irreducible
 //! ones included. Few variables, fields and constants make repeats, and so rewrites, likely.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use cortado_ir::{Body, Cfg, RedundantParameters};
-use cortado_opt::{Optimizer, Pipeline};
+use cortado_opt::{Optimizer, Pipeline, rewrite_names};
 use libtest_mimic::Failed;
 
 use crate::trial::{self, Plan};
@@ -101,6 +102,7 @@ const TEMPLATES: &[&str] = &[
     "!forget %O",
     "!invoke_static Other.use(I)V $I",
     "I=invoke_static Other.test()Z",
+    "I=invoke_static T.read(LT;)I %T",
 ];
 
 #[derive(Clone)]
@@ -129,6 +131,8 @@ struct Generator {
     block_count: usize,
     /// This body's share of the templates.
     templates: Vec<&'static str>,
+    /// Whether edges mostly set the first variable to 0 or 1 and branches mostly test it, as in inlined code.
+    uses_flag: bool,
 }
 
 impl Generator {
@@ -206,6 +210,9 @@ impl Generator {
         if let Some(variable) = VARIABLES.get(index).filter(|variable| !variable.2.is_empty()) {
             arguments[index] = self.random.pick(variable.2).into();
         }
+        if self.uses_flag && self.random.below(4) > 0 {
+            arguments[0] = self.random.pick(&["0", "1"]).into();
+        }
         format!("b{target}({})", arguments.join(", "))
     }
 
@@ -218,6 +225,10 @@ impl Generator {
         let [a, b, c] = [(); 3].map(|()| self.forward(block));
         let template = match self.random.below(14) {
             0..3 => format!("goto {a}"),
+            3..6 | 10 if self.uses_flag => format!("if ne {}, 0 then {a} else {b}", self.current[0]),
+            11 if self.uses_flag => {
+                format!("if eq {}, 0 then {a} else {b}", self.statement("1=get_field T.z:Z %T", false))
+            }
             3..7 => format!("if $? %I, $I then {a} else {b}"),
             7 => format!("if eq %T, $T then {a} else {b}"),
             8 => format!("if ne %O, null then {a} else {b}"),
@@ -291,22 +302,29 @@ fn tidy(body: &mut Body) {
 /// `CORTADO_SEEDS` sets how many bodies to try.
 pub fn test() -> Result<(), Failed> {
     let seeds = std::env::var("CORTADO_SEEDS").map_or(Ok(DEFAULT_SEEDS), |count| count.parse())?;
-    let mut optimizer = Optimizer::default();
+    let (mut optimizer, mut fired) = (Optimizer::default(), HashSet::new());
     for seed in 0..seeds {
         let mut random = Random(seed);
-        let (block_count, template_count) = (1 + random.below(10), random.pick(&[3, 6, 12, 40]));
-        let templates = (0..template_count).map(|_| random.pick(TEMPLATES)).collect();
-        let generator =
-            Generator { random, text: String::new(), names: 0, current: Vec::new(), block_count, templates };
+        let (block_count, template_count) = (1 + random.below(12), random.pick(&[3, 6, 12, 40]));
+        let uses_flag = seed % 2 == 1;
+        // Without assignments, blocks that repeat have the same operands.
+        let suits = |template: &&str| !uses_flag || template.starts_with('!');
+        let templates =
+            std::iter::repeat_with(|| random.pick(TEMPLATES)).filter(suits).take(template_count).collect();
+        let (text, current) = Default::default();
+        let generator = Generator { random, text, names: 0, current, block_count, templates, uses_flag };
         let (program, mut bodies) = trial::parse(&generator.body())?;
         tidy(&mut bodies[0]);
         for pipeline in [Pipeline::Size, Pipeline::Speed, Pipeline::Debug] {
             let result =
                 Plan { program: &program, pipeline, passes: &[] }.stress(&mut optimizer, &bodies[0], 13);
-            result.map_err(|failed| {
+            let outcome = result.map_err(|failed| {
                 format!("seed {seed}, {pipeline:?}: {}", failed.message().unwrap_or_default())
             })?;
+            fired.extend(outcome.counters.iter().map(|&(name, _)| name));
         }
     }
+    let idle: Vec<_> = rewrite_names().iter().filter(|name| !fired.contains(*name)).collect();
+    assert!(seeds < DEFAULT_SEEDS || 4 * idle.len() < rewrite_names().len(), "no body needed {idle:?}");
     Ok(())
 }
