@@ -361,7 +361,8 @@ final class RandomMethod {
             };
             String index = chance(2) ? "push " + random.nextInt(2)
                 : join(value(Kind.INT, depth), chance(20) ? "" : "push 3; iand");
-            return new Place(join(array(type), index), 2, element + "aload", element + "astore");
+            // Without the `nop`, HotSpot's interpreter would throw from the index's `iload`, on another line.
+            return new Place(join(array(type), index), 2, "nop; " + element + "aload", element + "astore");
         }
         String field = " this." + (choice < 5 ? "static" : chance(6) ? "volatile" : "field") + type + " " + type;
         return choice < 5 ? new Place("", 0, "getstatic" + field, "putstatic" + field)

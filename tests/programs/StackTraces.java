@@ -80,6 +80,17 @@ public class StackTraces {
         }
     }
 
+    /** HotSpot's interpreter throws from the `iload` before a `caload`, so the range and the line must cover it. */
+    static int fusedCharLoad(int a, int b, int c, char[] text, int index) {
+        int sum = here();
+        try {
+            sum += text[index];
+        } catch (ArrayIndexOutOfBoundsException e) {
+            print(e);
+        }
+        return sum + a + b + c + index;
+    }
+
     public static void main(String[] args) {
         java.util.function.IntConsumer[] cases = {
             StackTraces::equalThrows,
@@ -88,6 +99,7 @@ public class StackTraces {
             n -> definedFarFromUse(n == 0 ? null : new StackTraces(), new int[3], n),
             n -> overwritten(n == 0 ? null : new StackTraces(), n == 1 ? null : new int[0]),
             StackTraces::finallyCopies,
+            n -> fusedCharLoad(n, n, n, new char[2], n),
         };
         for (var each : cases) {
             for (int n = 0; n < 4; n++) {

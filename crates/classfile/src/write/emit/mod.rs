@@ -45,6 +45,8 @@ pub(super) struct Emission {
     arrived: Vec<Value>,
     stack: Vec<Value>,
     stack_words: usize,
+    /// The offset just past the last two-byte `iload`.
+    int_load_end: Option<usize>,
     unconstructed: Vec<Value>,
     /// Values that the program has cleared from their local, and that are still to be loaded.
     forgotten: Vec<Value>,
@@ -99,7 +101,7 @@ impl Emitter<'_, '_, '_, '_> {
         e.unconstructed.clear();
         let constructs = body.method.is_constructor() && body.method.owner != Type::object();
         e.unconstructed.extend(body.receiver().filter(|_| constructs));
-        (e.max_stack, e.stack_words) = (0, 0);
+        (e.max_stack, e.stack_words, e.int_load_end) = (0, 0, None);
         if self.plan.pieces.len() > 1 {
             self.add_frame(body[Block::ENTRY].params.iter().copied());
         }

@@ -1,6 +1,6 @@
 //! The code within a block: loads, stores, moves and instructions, with the rewrites that depend on slots.
 
-use cortado_ir::{Constant, Op, Value};
+use cortado_ir::{Constant, Element, Op, Value};
 use cortado_model::Kind;
 use cranelift_entity::EntityRef;
 
@@ -112,7 +112,13 @@ impl Emitter<'_, '_, '_, '_> {
                 return Ok(());
             }
             Some(constant) => self.asm.constant(constant)?,
-            None => self.asm.load(self.body[value].kind, self.slot(value)),
+            None => {
+                let (kind, slot) = (self.body[value].kind, self.slot(value));
+                self.asm.load(kind, slot);
+                if kind == Kind::Int && (4..256).contains(&slot) {
+                    self.e.int_load_end = Some(self.offset());
+                }
+            }
         }
         self.push(value);
         Ok(())
@@ -211,6 +217,10 @@ impl Emitter<'_, '_, '_, '_> {
         self.asm.instruction(body, value)?;
         self.pop_operands(value);
         if body.needs_handlers(value) {
+            // HotSpot's interpreter fuses `iload` with a following `caload`, and throws from the former.
+            let is_fused =
+                matches!(data.op, Op::ArrayLoad(Element::Char)) && self.e.int_load_end == Some(start);
+            let start = if is_fused { start - 2 } else { start };
             self.e.lines.note(start, self.line(value));
             self.note(|this| Event::Throw(start..this.offset(), this.handlers(value, place)));
         }
