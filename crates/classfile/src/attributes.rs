@@ -74,6 +74,21 @@ fn layout(name: &[u8]) -> Option<&'static [Part]> {
     })
 }
 
+/// The JVM reads annotations only when asked, and ignores an attribute that is newer than the class.
+fn is_checked_on_loading(name: &[u8], class_version: u16) -> bool {
+    let first_version = match name {
+        b"Signature" | b"EnclosingMethod" => 49,
+        b"BootstrapMethods" => 51,
+        b"NestHost" | b"NestMembers" => 55,
+        b"Record" => 60,
+        b"PermittedSubclasses" => 61,
+        _ if name.starts_with(b"Module") => 53,
+        _ if name.starts_with(b"Runtime") || name == b"AnnotationDefault" => return false,
+        _ => 0,
+    };
+    class_version >= first_version
+}
+
 /// Collects the offsets of constant-pool indices, in increasing order.
 pub(crate) struct IndexFinder<'e, 'a> {
     entries: &'e Entries<'a>,
@@ -81,11 +96,12 @@ pub(crate) struct IndexFinder<'e, 'a> {
     /// Whether some attribute could not be searched.
     pub is_incomplete: bool,
     depth: u32,
+    class_version: u16,
 }
 
 impl<'e, 'a> IndexFinder<'e, 'a> {
-    pub fn new(entries: &'e Entries<'a>) -> Self {
-        Self { entries, offsets: Vec::new(), is_incomplete: false, depth: 0 }
+    pub fn new(entries: &'e Entries<'a>, class_version: u16) -> Self {
+        Self { entries, offsets: Vec::new(), is_incomplete: false, depth: 0, class_version }
     }
 
     #[inline]
@@ -112,8 +128,7 @@ impl<'e, 'a> IndexFinder<'e, 'a> {
             extra => bail!("{extra} bytes follow its end"),
         });
         match walked {
-            // The JVM reads annotations only when asked, so it runs classes whose annotations are broken.
-            Err(_) if attribute.name.starts_with(b"Runtime") || attribute.name == b"AnnotationDefault" => {
+            Err(_) if !is_checked_on_loading(attribute.name, self.class_version) => {
                 self.offsets.truncate(found);
                 (self.is_incomplete, self.depth) = (true, depth);
                 Ok(())

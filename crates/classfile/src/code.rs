@@ -4,6 +4,7 @@ use cortado_model::{Access, MethodRef, Result, Type, bail};
 
 use crate::bytes::{Cursor, u16_at};
 use crate::class::{Attribute, ClassFile, Member, skip_attributes};
+use crate::entries::Entries;
 
 pub(crate) const MAX_CODE_LENGTH: usize = 0xffff;
 /// The first class-file version with a `StackMapTable`, and the last that may do without one.
@@ -140,13 +141,26 @@ impl<'a> Code<'a> {
         self.method.proto.parameter_words + u16::from(!self.access.contains(Access::STATIC))
     }
 
-    /// The rows that name the receiver and the parameters. Some compilers start them after a prologue.
-    pub(crate) fn parameters(&self, detail: Detail) -> impl Iterator<Item = VariableRow> {
-        let words = self.argument_words();
-        let mut is_named = [false; 256];
-        self.variables(detail).filter(move |row| {
-            row.slot < words && !std::mem::replace(&mut is_named[usize::from(row.slot)], true)
-        })
+    /// The rows that name the receiver and the parameters. Some compilers start them after a prologue, and
+    /// some give their slots to other variables later.
+    pub(crate) fn parameters(&self, detail: Detail, entries: &Entries) -> Vec<VariableRow> {
+        let mut rows = Vec::new();
+        if self.details(detail).next().is_none() {
+            return rows;
+        }
+        let mut slot = 0;
+        for ty in self.argument_types() {
+            let has_type =
+                |row: &VariableRow| entries.utf8(row.descriptor).is_ok_and(|text| ty.has_descriptor(text));
+            let named = self.variables(Detail::Variables).filter(|row| row.slot == slot && has_type(row));
+            let key = |row: &VariableRow| (row.start, row.length, row.name, row.slot);
+            rows.extend(named.min_by_key(|row| row.start).and_then(|first| match detail {
+                Detail::Variables => Some(first),
+                _ => self.variables(detail).find(|row| key(row) == key(&first)),
+            }));
+            slot += ty.kind.width();
+        }
+        rows
     }
 
     pub fn size(&self) -> usize {

@@ -38,7 +38,7 @@ impl<'c, 'a> ClassRewriter<'c, 'a> {
     /// Validates all of the class but its bytecode, and returns that in order.
     pub fn new(class: &'c ClassFile<'a>, classes: &'c dyn Classes) -> Result<(Self, Vec<Code<'a>>)> {
         class.entries.validate()?;
-        let mut finder = IndexFinder::new(&class.entries);
+        let mut finder = IndexFinder::new(&class.entries, class.major_version);
         let mut cursor = Cursor::at(class.bytes, class.header + 2);
         (0..2).try_for_each(|_| finder.index(&mut cursor))?;
         (0..cursor.u16()?).try_for_each(|_| finder.index(&mut cursor))?;
@@ -122,11 +122,15 @@ impl<'c, 'a> ClassRewriter<'c, 'a> {
         })?;
         out.u16(code.handlers.len() as u16);
         for row in code.handlers {
-            out.copy(row, 0..8, if u16_at(row, 6) == 0 { &[] } else { &[6] });
+            out.copy(row, 0..6, &[]);
+            match u16_at(row, 6) {
+                0 => out.u16(0),
+                class => out.index(checked(class)?),
+            }
         }
         let count_at = out.reserve_u16();
         let mut count = 0;
-        let mut finder = IndexFinder::new(entries);
+        let mut finder = IndexFinder::new(entries, code.class_version);
         for (detail, attribute) in &code.details {
             if all_variables || !matches!(detail, Detail::Variables | Detail::VariableTypes) {
                 finder.attribute(attribute)?;
@@ -135,7 +139,7 @@ impl<'c, 'a> ClassRewriter<'c, 'a> {
             }
         }
         for detail in [Detail::Variables, Detail::VariableTypes].into_iter().filter(|_| !all_variables) {
-            count += write_variables(out, code, detail, code.parameters(detail))
+            count += write_variables(out, code, detail, code.parameters(detail, entries))
                 .expect("there are few parameters");
         }
         out.set_u16(count_at, count);

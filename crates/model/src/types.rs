@@ -174,6 +174,14 @@ impl Type {
         }
     }
 
+    pub fn has_descriptor(self, descriptor: &[u8]) -> bool {
+        match (self.shape, descriptor) {
+            (Shape::Class, [b'L', name @ .., b';']) => name == self.name(),
+            (Shape::Class, _) => false,
+            _ => descriptor == self.name(),
+        }
+    }
+
     /// `None` past 255 dimensions.
     pub fn array_of(self) -> Option<Self> {
         Self::named(&[b"[", &self.descriptor()[..]].concat())

@@ -126,7 +126,7 @@ impl Listing {
             }
             IINC => touch(1),
             JSR | RET => {
-                touch(1);
+                touch(usize::from(opcode == RET));
                 (self.has_jumps, self.has_subroutines) = (true, true);
             }
             IFEQ..=GOTO | LOOKUPSWITCH | IFNULL | IFNONNULL => self.has_jumps = true,

@@ -6,7 +6,7 @@ use cortado_model::{Kind, Result, bail};
 use super::decode::Instruction;
 use super::operation::{Operation, operation, shuffle};
 use super::state::{kind_of, upper_half};
-use super::{Reader, STATE_LIMIT};
+use super::{Reader, STATE_LIMIT, VALUE_LIMIT};
 use crate::code::Code;
 use crate::opcode::*;
 use crate::pool::Pool;
@@ -40,7 +40,7 @@ impl<'b, 'c, 'a> Builder<'b, 'c, 'a> {
         Self { r, code, pool, body, block, offset: 0, index: 0, node: 0, is_debug, keeps_provenance, visible }
     }
 
-    /// Returns `false` past [`STATE_LIMIT`].
+    /// Returns `false` past our limits.
     pub fn build(mut self) -> Result<bool> {
         self.r.places.clear();
         self.r.state.reset(self.r.listing.local_count);
@@ -58,12 +58,17 @@ impl<'b, 'c, 'a> Builder<'b, 'c, 'a> {
             falls_into = self
                 .run_node(self.r.flow.order[rank], falls_into)
                 .map_err(|error| error.within(format_args!("offset {}", self.offset)))?;
-            if self.r.state.saved_words() > STATE_LIMIT {
+            if self.is_too_large() {
                 return Ok(false);
             }
         }
         falls_into.map_or(Ok(()), |node| self.jump(node))?;
         Ok(true)
+    }
+
+    #[inline]
+    fn is_too_large(&self) -> bool {
+        self.r.state.saved_words() > STATE_LIMIT || self.body.value_count() > VALUE_LIMIT
     }
 
     pub(super) fn add_block(&mut self, place: u32) -> Block {
@@ -95,6 +100,9 @@ impl<'b, 'c, 'a> Builder<'b, 'c, 'a> {
                 return self.transfer(instruction).map(|()| None);
             }
             self.run(instruction)?;
+            if self.is_too_large() {
+                return Ok(None);
+            }
         }
         Ok(Some(self.r.flow.node_at[range.end]))
     }
@@ -204,7 +212,11 @@ impl<'b, 'c, 'a> Builder<'b, 'c, 'a> {
             && self.r.listing.instructions[self.index - 1].opcode == ACONST_NULL
         {
             let old = self.r.state.word(slot.into());
-            if kind_of(old, self.body) == Some(Kind::Reference) && self.body.constant(old).is_none() {
+            let is_only_holder = || self.r.state.locals().iter().filter(|&&word| word == old).count() == 1;
+            if kind_of(old, self.body) == Some(Kind::Reference)
+                && self.body.constant(old).is_none()
+                && is_only_holder()
+            {
                 self.mark(Op::Forget, &[old]);
             }
         }

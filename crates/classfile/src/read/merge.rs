@@ -97,8 +97,7 @@ impl Builder<'_, '_, '_> {
         let mut exception = None;
         if data.is_landing() {
             let hint = self.hint(self.r.state.locals().len())?;
-            let ty = self.hinted_type(hint)?;
-            exception = Some(self.body.add_param(self.block, Kind::Reference, ty));
+            exception = Some(self.add_parameter(Kind::Reference, hint)?);
         }
         if is_merge {
             self.compare_arrivals(last)?;
@@ -165,8 +164,7 @@ impl Builder<'_, '_, '_> {
                         self.body.original(word)
                     } else {
                         self.r.merges.parameter_words.push(position);
-                        let ty = self.hinted_type(hint)?;
-                        self.body.add_param(self.block, kind, ty)
+                        self.add_parameter(kind, hint)?
                     };
                     self.r.state.set_word(position, value);
                 }
@@ -265,12 +263,16 @@ impl Builder<'_, '_, '_> {
         Ok(hint.copied().unwrap_or(Hint::None))
     }
 
-    fn hinted_type(&mut self, hint: Hint) -> Result<Option<Type>> {
-        Ok(match hint {
+    fn add_parameter(&mut self, kind: Kind, hint: Hint) -> Result<Value> {
+        let ty = match hint {
             Hint::Class(index) => Some(self.pool.class(index)?),
             Hint::Argument(index) => self.code.argument_types().nth(index.into()),
             Hint::None | Hint::UpperHalf | Hint::Uninitialized => None,
-        })
+        };
+        let is_trusted = self.code.class_version > FRAMES_VERSION;
+        let param = self.body.add_param(self.block, kind, ty.filter(|_| is_trusted));
+        self.r.provenance.untrusted_types.extend(ty.filter(|_| !is_trusted).map(|ty| (param, ty)));
+        Ok(param)
     }
 }
 

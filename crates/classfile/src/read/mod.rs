@@ -15,7 +15,7 @@ mod subroutines;
 mod variables;
 
 use cortado_ir::{Block, Body, Cfg, Dominators, Op, RedundantParameters, Value};
-use cortado_model::{Kind, Result};
+use cortado_model::{Kind, Result, Type};
 use cranelift_entity::EntityRef;
 
 use self::decode::Listing;
@@ -30,6 +30,8 @@ use crate::pool::Pool;
 
 /// The most locals times nodes that a method may have. Real ones stay a hundred times below it.
 const STATE_LIMIT: usize = 1 << 26;
+/// Debug markers, and the parameters of merges, grow as variables times blocks.
+const VALUE_LIMIT: usize = 1 << 22;
 
 /// What the writer must know of the input: mostly where its parts went, for type annotations.
 #[derive(Default)]
@@ -40,6 +42,9 @@ pub(crate) struct Provenance {
     pub handlers: Vec<Block>,
     /// Whether the input has anything that frames would describe.
     pub has_merges: bool,
+    /// The types of parameters in a class whose frames the JVM ignores if they are wrong. They are good
+    /// enough to write back, but not to optimize by.
+    pub untrusted_types: Vec<(Value, Type)>,
 }
 
 /// Memory that one thread reuses for every method that it reads.
@@ -107,6 +112,7 @@ impl Reader {
             self.compute_liveness(code);
         }
         self.provenance.instructions.clear();
+        self.provenance.untrusted_types.clear();
         let keeps_provenance = code.details(Detail::TypeAnnotations).next().is_some();
         if !Builder::new(self, code, pool, body, is_debug, keeps_provenance).build()? {
             return Ok(false);

@@ -136,6 +136,9 @@ impl VariableTable {
                 slot: scope.slot,
             });
         }
+        // Two variables of one name may have come to share a slot, and the JVM refuses equal rows.
+        let mut seen = hashbrown::HashSet::new();
+        rows.retain(|row| seen.insert((row.start, row.length, row.name, row.slot)));
         Ok(rows)
     }
 }

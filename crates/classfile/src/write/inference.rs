@@ -4,8 +4,8 @@
 //! uses demand, which the input's verification shows every argument to have. Failing both it stays
 //! unknown, and a frame that needs it cannot be written.
 
-use cortado_ir::{Body, Catch, Cfg, Invoke, Op, StaticType, Value};
-use cortado_model::{Answer, Classes, Kind, Type};
+use cortado_ir::{Body, Catch, Cfg, Checks, Invoke, Op, StaticType, Value};
+use cortado_model::{Answer, Classes, Kind, Shape, Type};
 
 /// Each round lifts some type by one class, and hierarchies are shallow.
 const ROUND_LIMIT: usize = 100;
@@ -87,6 +87,53 @@ fn demanded_type(body: &Body, classes: &dyn Classes, param: Value) -> Option<Typ
         }
     }
     Some(demanded)
+}
+
+/// The verifier lets an `Object` pass for any interface, but not an array. So an array that the input's
+/// frames had made an `Object` before such a use must be made one again.
+pub(super) fn widen_arrays(body: &mut Body, classes: &dyn Classes) {
+    let refuses_arrays = |ty: Type| {
+        ty.shape == Shape::Class && ![Type::object(), Type::cloneable(), Type::serializable()].contains(&ty)
+    };
+    let is_array = |body: &Body, value: Value| {
+        body[value].kind == Kind::Reference
+            && matches!(body.static_type(value), StaticType::Of(ty) if ty.element().is_some())
+    };
+    let mut misfits = Vec::new();
+    for &block in &body.layout {
+        for &user in body[block].instructions.iter().chain([&body[block].terminator]) {
+            for (index, &operand) in body.operands(user).iter().enumerate() {
+                if is_array(body, operand)
+                    && operand_type(body, classes, user, index).is_some_and(refuses_arrays)
+                {
+                    misfits.push((user, body[user].operands, index));
+                }
+            }
+        }
+        for edge in &body[block].edges {
+            for (index, (&argument, &param)) in
+                body[edge.arguments].iter().zip(body.edge_params(edge)).enumerate()
+            {
+                if matches!(body[param].op, Op::Param(Some(ty)) if is_array(body, argument) && refuses_arrays(ty))
+                {
+                    misfits.push((
+                        body.guarded(block).unwrap_or(body[block].terminator),
+                        edge.arguments,
+                        index,
+                    ));
+                }
+            }
+        }
+    }
+    for (user, list, index) in misfits {
+        let (block, array) = (body[user].block, body[list][index]);
+        let cast =
+            body.create(block, Op::CheckCast(Type::object()), Kind::Reference, &[array], body[user].position);
+        (body[cast].checks, body[list][index]) = (Checks::empty(), cast);
+        let instructions = &mut body[block].instructions;
+        instructions
+            .insert(instructions.iter().position(|&value| value == user).unwrap_or(instructions.len()), cast);
+    }
 }
 
 /// What the verifier asks of an operand, if that is one type.

@@ -88,7 +88,7 @@ impl Writer {
         provenance: &Provenance,
         asm: &mut Assembler<'_, '_, 'a>,
     ) -> Result<Sizes, Unfit> {
-        self.prepare(body, asm);
+        self.prepare(body, provenance, asm);
         self.scheduler.run(body, &self.layout, &self.merges, &mut self.steps);
         let may_infer = code.class_version <= FRAMES_VERSION && self.layout.order.len() > 1;
         self.locals.allocate(
@@ -116,7 +116,7 @@ impl Writer {
         Ok(Sizes { code_length, without_variables, variables: asm.out.len() - variables_start })
     }
 
-    fn prepare(&mut self, body: &mut Body, asm: &Assembler) {
+    fn prepare(&mut self, body: &mut Body, provenance: &Provenance, asm: &Assembler) {
         body.prune_catch_edges();
         selects::expand_selects(body);
         self.cfg.compute(body);
@@ -132,7 +132,13 @@ impl Writer {
                 body[operands].reverse();
             }
         }
+        for &(param, ty) in &provenance.untrusted_types {
+            if let Op::Param(declared) = &mut body[param].op {
+                *declared = Some(ty);
+            }
+        }
         inference::infer_parameter_types(body, &self.cfg, asm.pool.classes);
+        inference::widen_arrays(body, asm.pool.classes);
         self.layout.note_source_order(body);
         if self.merges.prepare(body, &self.cfg, &mut self.layout) {
             self.cfg.compute(body);
@@ -243,8 +249,11 @@ impl Writer {
         for detail in [Detail::Variables, Detail::VariableTypes] {
             count += if body.locals.is_empty() {
                 let end = |slot: u16| self.emission.argument_ends[usize::from(slot)].min(length) as u16;
-                let rows =
-                    code.parameters(detail).map(|row| VariableRow { start: 0, length: end(row.slot), ..row });
+                let rows = code.parameters(detail, asm.pool.entries).into_iter().map(|row| VariableRow {
+                    start: 0,
+                    length: end(row.slot),
+                    ..row
+                });
                 write_variables(asm.out, code, detail, rows)?
             } else {
                 let rows = self.emission.variables.rows(body, detail, asm.pool)?;

@@ -134,6 +134,11 @@ impl Plan {
         }
     }
 
+    /// The pieces through which exceptions reach the handler at `place`, if it needs any.
+    pub fn stubs(&self, place: usize) -> &[Label] {
+        self.stubs.get(place).and_then(Option::as_deref).unwrap_or(&[])
+    }
+
     fn add_moves(&mut self, inputs: &Inputs, edge: &Edge) -> Range<usize> {
         let first = self.moves.len();
         self.moves.extend(inputs.real_moves(edge));

@@ -41,7 +41,7 @@ impl<'a> Retargeting<'_, 'a> {
             }
             let start = cursor.offset;
             cursor.take(usize::from(target_type >= 0x47))?;
-            let mut finder = IndexFinder::new(self.entries);
+            let mut finder = IndexFinder::new(self.entries, self.code.class_version);
             finder.type_annotation_rest(&mut cursor)?;
             out.copy(cursor.moved_to(0).rest(), start..cursor.offset, &finder.offsets);
         }

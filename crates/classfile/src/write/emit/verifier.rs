@@ -53,7 +53,10 @@ impl Emitter<'_, '_, '_, '_> {
         let Inputs { body, layout, merges, locals, .. } = *self.inputs;
         let piece = &self.plan.pieces[label];
         self.e.jumps.place(label, self.offset());
-        let Some(arrival) = self.e.arrivals[label].clone() else { return };
+        // A stub that only later code reaches starts as the other stubs of its handler do.
+        let siblings = piece.edge.map_or(&[][..], |edge| self.plan.stubs(layout.place_of(edge.target)));
+        let mut arrivals = [&label].into_iter().chain(siblings).map(|&label| self.e.arrivals[label].clone());
+        let Some(arrival) = arrivals.find_map(|arrival| arrival) else { return };
         (self.e.stack_words, _) = (0, self.e.stack.clear());
         arrival.stack.for_each(|index| self.push(self.e.arrived[index]));
         self.e.unconstructed.clear();
