@@ -60,6 +60,7 @@ impl Body {
             | Op::MethodHandleConstant(_) => {}
             Op::ArrayLength | Op::CheckCast(_) | Op::InstanceOf(_) | Op::NullCheck => {}
             Op::Goto | Op::If(_) | Op::Switch(_) | Op::Return | Op::Try(_) => {}
+            Op::Low(low) => return low.effects(),
             Op::Throw => effects.may_throw = true,
             Op::Copy | Op::Forget | Op::LocalStart(_) | Op::LocalEnd(_) | Op::LocalSuspend(_) | Op::Line => {
                 effects.is_pinned = true;

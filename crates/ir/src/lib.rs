@@ -4,12 +4,14 @@
 //! try region an instruction that can throw ends its block, with [`Op::Try`] as the terminator.
 
 mod body;
+mod bootstrap;
 mod cfg;
 mod check;
 mod dominators;
 mod edit;
 mod effects;
 mod loops;
+pub mod low;
 mod op;
 mod parameters;
 mod text;
@@ -17,6 +19,7 @@ mod types;
 
 pub use body::{Block, BlockData, Body, Catch, Edge, Local, LocalData, Position, PositionData};
 pub use body::{SwitchKeys, Value, ValueData, ValueList};
+pub use bootstrap::{Bootstrap, Loadable};
 pub use cfg::{Cfg, Incoming};
 pub use check::{Expect, Violations, check, check_with, fingerprint, monitors_are_covered};
 pub use dominators::Dominators;

@@ -4,6 +4,7 @@ use cortado_model::{
     CallSite, DynamicConstant, FieldRef, Kind, MethodHandle, MethodRef, Proto, Symbol, Type,
 };
 
+use crate::low::Low;
 use crate::{Local, SwitchKeys, Value};
 
 /// What a value is or does. Operands are listed in the order of the JVM's operand stack.
@@ -56,6 +57,9 @@ pub enum Op {
     NullCheck,
     MonitorEnter,
     MonitorExit,
+
+    /// Only after native lowering.
+    Low(Low),
 
     /// The program cleared a local that held the operand, so that it could be collected. This is a weak
     /// use: it goes when the operand has no other reason to exist.

@@ -69,6 +69,7 @@ fn signature(body: &Body, value: Value, wanted: &mut Vec<Kind>) -> Option<Kind> 
         result
     };
     Some(match body[value].op {
+        Op::Low(_) => return None,
         Op::Const(_) | Op::Alias(_) | Op::Removed => return None,
         Op::Param(_) => own(ANY),
         Op::Binary(binary) if binary.is_shift() => takes(&[own(INTEGERS), Int], own(INTEGERS)),

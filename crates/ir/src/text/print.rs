@@ -186,6 +186,7 @@ impl<'a> Printer<'a> {
             word_for(table, item).expect("the table is complete")
         }
         match op {
+            Op::Low(low) => write!(f, "{low:?}"),
             Op::Const(constant) => write!(f, "?constant {}", literal::constant(constant)),
             Op::Param(_) => f.write_str("?parameter"),
             Op::Alias(other) => write!(f, "?alias {}", self.value(other)),
