@@ -49,6 +49,8 @@ pub struct CallSite {
 pub struct MachineCode {
     /// It starts with the entry point, and works at any address.
     pub bytes: Vec<u8>,
+    /// It runs fastest at a multiple of this, a power of two that is 1 unless it has a tight loop.
+    pub alignment: u32,
     pub relocations: Vec<Relocation>,
     /// As [`cortado_abi::encode_method`] takes it.
     pub frame_size: u32,

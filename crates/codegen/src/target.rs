@@ -1,0 +1,58 @@
+//! The machines that code is made for, and what the rest of the compiler needs to know of each.
+
+use std::str::FromStr;
+
+use cortado_abi::{REFERENCE_SHIFT, TEXT_ADDRESS};
+use cortado_model::{Diagnostic, Result, bail};
+
+use crate::RelocationKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    X86_64,
+}
+
+impl Target {
+    pub const ALL: [Self; 1] = [Self::X86_64];
+
+    /// Of an address, in bytes.
+    pub fn word_size(self) -> u32 {
+        match self {
+            Self::X86_64 => 8,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::X86_64 => "x86_64",
+        }
+    }
+
+    /// Resolves the relocation at offset `at` of `text`, which starts at [`TEXT_ADDRESS`]. `address`
+    /// includes the addend.
+    pub fn patch(self, text: &mut [u8], at: usize, kind: RelocationKind, address: u32) {
+        match self {
+            Self::X86_64 => {
+                let field = match kind {
+                    RelocationKind::Branch => address.wrapping_sub(TEXT_ADDRESS + at as u32 + 4),
+                    RelocationKind::Address => address,
+                    RelocationKind::ShiftedAddress => address >> REFERENCE_SHIFT,
+                };
+                text[at..at + 4].copy_from_slice(&field.to_le_bytes());
+            }
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = Diagnostic;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match Self::ALL.into_iter().find(|target| target.name() == name) {
+            Some(target) => Ok(target),
+            None => {
+                bail!("unknown target `{name}`: the targets are {}", Self::ALL.map(Self::name).join(", "))
+            }
+        }
+    }
+}
