@@ -1,0 +1,137 @@
+//! Dynamically linked constructs as plain classes and calls.
+//!
+//! Each construct becomes a call of a static method of a new class, so no block or handler of the caller
+//! changes. That class's name and code follow from the construct alone: two methods that share one get
+//! equal copies. Its code is already desugared, has no lines, belongs in no stack trace, and uses members
+//! without regard to their access flags.
+
+mod builder;
+mod concat;
+mod constants;
+mod convert;
+mod lambda;
+mod records;
+mod switches;
+mod synchronized;
+mod var_handles;
+
+use cortado_ir::{Body, Bootstrap, CallEffect, Invoke, Op, Value};
+use cortado_model::{
+    CallSite, ClassInfo, Classes, DynamicConstant, MethodHandle, MethodRef, Referent, Result, Symbol, Type,
+};
+
+pub use synchronized::expand_synchronized;
+pub use var_handles::{HandleCache, lower_var_handles};
+
+/// What desugaring reads besides the body.
+pub trait Source: Classes {
+    fn bootstrap(&self, holder: Type, index: u16) -> Result<Bootstrap>;
+
+    /// The constant's name, and how it is linked.
+    fn dynamic_constant(&self, constant: DynamicConstant) -> Result<(Symbol, Bootstrap)>;
+
+    /// The class's `<clinit>`, freshly read and not desugared.
+    fn initializer(&self, class: Type) -> Option<Body>;
+
+    /// With a cache, each initializer is read once and not once for each method that uses its handles.
+    fn handle_cache(&self) -> Option<&HandleCache> {
+        None
+    }
+}
+
+pub struct SyntheticClass {
+    pub info: ClassInfo,
+    /// The class whose code needed it.
+    pub host: Type,
+    pub methods: Vec<Body>,
+}
+
+#[derive(Default)]
+pub struct Desugared {
+    pub classes: Vec<SyntheticClass>,
+    /// Instructions that were left in place, and what each is.
+    pub unsupported: Vec<(Value, String)>,
+}
+
+impl Desugared {
+    /// Keeps a class, and returns its first method: the one that stands for the construct.
+    fn add(&mut self, class: SyntheticClass) -> MethodRef {
+        let entry = class.methods[0].method;
+        if self.classes.iter().all(|known| known.info.ty != class.info.ty) {
+            self.classes.push(class);
+        }
+        entry
+    }
+}
+
+/// Replaces the call sites and dynamic constants whose bootstrap methods are understood. The others, and
+/// method handle and method type constants, are reported.
+pub fn desugar(body: &mut Body, source: &dyn Source) -> Result<Desugared> {
+    let mut result = Desugared::default();
+    let is_dynamic = |op| {
+        matches!(
+            op,
+            Op::InvokeDynamic(_)
+                | Op::DynamicConstant(_)
+                | Op::MethodHandleConstant(_)
+                | Op::MethodTypeConstant(_)
+        )
+    };
+    for value in instructions(body).filter(|&value| is_dynamic(body[value].op)).collect::<Vec<_>>() {
+        let replacement = match body[value].op {
+            Op::InvokeDynamic(site) => {
+                let bootstrap = source.bootstrap(site.holder, site.bootstrap)?;
+                link(site, &bootstrap, source)
+                    .map(|class| result.add(class))
+                    .ok_or_else(|| format!("invokedynamic linked by {}", describe(bootstrap.method)))
+            }
+            Op::DynamicConstant(constant) => {
+                let (name, bootstrap) = source.dynamic_constant(constant)?;
+                constants::getter(constant, source, &mut result, 0).ok_or_else(|| {
+                    format!("the dynamic constant {name}, linked by {}", describe(bootstrap.method))
+                })
+            }
+            Op::MethodHandleConstant(handle) => Err(format!("a method handle for {}", describe(handle))),
+            _ => Err("a method type constant".to_owned()),
+        };
+        match replacement {
+            Ok(method) => redirect(body, value, method),
+            Err(what) => result.unsupported.push((value, what)),
+        }
+    }
+    Ok(result)
+}
+
+/// `None` for an unknown bootstrap method, and for arguments that it would refuse.
+fn link(site: CallSite, bootstrap: &Bootstrap, source: &dyn Source) -> Option<SyntheticClass> {
+    let Referent::Method(linker) = bootstrap.method.referent else { return None };
+    let arguments = &bootstrap.arguments[..];
+    match (linker.owner.name().strip_prefix(b"java/lang/")?, linker.name.bytes()) {
+        (b"invoke/LambdaMetafactory", b"metafactory" | b"altMetafactory") => lambda::class(site, arguments),
+        (b"invoke/StringConcatFactory", b"makeConcatWithConstants") => concat::with_recipe(site, arguments),
+        (b"invoke/StringConcatFactory", b"makeConcat") => concat::of_arguments(site),
+        (b"runtime/ObjectMethods", b"bootstrap") => records::class(site, arguments),
+        (b"runtime/SwitchBootstraps", b"typeSwitch") => switches::class(site, arguments, false, source),
+        (b"runtime/SwitchBootstraps", b"enumSwitch") => switches::class(site, arguments, true, source),
+        _ => None,
+    }
+}
+
+fn describe(handle: MethodHandle) -> String {
+    let (owner, name) = match handle.referent {
+        Referent::Field(field) => (field.owner, field.name),
+        Referent::Method(method) => (method.owner, method.name),
+    };
+    format!("{owner}.{name}").replace('/', ".")
+}
+
+fn instructions(body: &Body) -> impl Iterator<Item = Value> {
+    body.layout.iter().flat_map(|&block| body[block].instructions.iter().copied())
+}
+
+/// Makes an instruction a call of a static method, with the operands that it has.
+fn redirect(body: &mut Body, value: Value, method: MethodRef) {
+    let data = &mut body[value];
+    data.op = Op::Invoke(Invoke::Static, CallEffect::Unknown, method);
+    data.checks = data.op.checks(data.kind);
+}
