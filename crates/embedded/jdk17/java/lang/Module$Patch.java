@@ -1,0 +1,75 @@
+package java.lang;
+
+import java.io.InputStream;
+import java.lang.module.ModuleDescriptor;
+import java.util.Objects;
+import java.util.Set;
+import jdk.internal.cortado.Modules;
+import jdk.internal.cortado.Resources;
+import jdk.internal.cortado.Support;
+
+/** The JDK's modules read and export everything to one another. The program is in an unnamed module. */
+public final class Module$Patch {
+    private String name;
+    private ClassLoader loader;
+
+    static {
+        int none = 0;
+    }
+
+    public static Module create(String name, ClassLoader loader) {
+        Module module = new Module(loader);
+        ((Module$Patch) (Object) module).name = name;
+        return module;
+    }
+
+    public ModuleDescriptor getDescriptor() {
+        if (name != null) {
+            throw Support.unsupported("the descriptors of modules");
+        }
+        return null;
+    }
+
+    public ModuleLayer getLayer() {
+        return name == null ? null : ModuleLayer.boot();
+    }
+
+    public Set<String> getPackages() {
+        throw Support.unsupported("listing the packages of a module");
+    }
+
+    public boolean canRead(Module other) {
+        return other.isNamed() || name == null;
+    }
+
+    public boolean canUse(Class<?> service) {
+        Objects.requireNonNull(service);
+        return true;
+    }
+
+    /** A null {@code other} stands for every module. */
+    private boolean implIsExportedOrOpen(String packageName, Module other, boolean open) {
+        if (name == null || other == (Object) this) {
+            return true;
+        }
+        if (open) {
+            return Modules.opens(name, packageName);
+        }
+        return other != null && other.isNamed() || Modules.exports(name, packageName);
+    }
+
+    private void implAddReads(Module other, boolean syncVM) {}
+
+    private void implAddExportsOrOpens(String packageName, Module other, boolean open, boolean syncVM) {}
+
+    void implAddUses(Class<?> service) {}
+
+    public InputStream getResourceAsStream(String resource) {
+        String path = resource.startsWith("/") ? resource.substring(1) : resource;
+        return name == null && loader != null ? loader.getResourceAsStream(path) : Resources.openOfJdk(path);
+    }
+
+    private Class<?> moduleInfoClass() {
+        throw Support.unsupported("reading annotations");
+    }
+}

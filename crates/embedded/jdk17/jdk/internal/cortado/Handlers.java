@@ -1,0 +1,140 @@
+package jdk.internal.cortado;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.util.Arrays;
+import sun.net.www.ParseUtil;
+
+/** The built-in protocols of URLs. All parse, and those of files and resources open. */
+public final class Handlers extends URLStreamHandler {
+    private final int defaultPort;
+
+    private Handlers(int defaultPort) {
+        this.defaultPort = defaultPort;
+    }
+
+    /** The handler of a protocol, or null. */
+    public static URLStreamHandler of(String protocol) {
+        return switch (protocol) {
+            case Resources.PROTOCOL, "file", "jar", "jrt", "jmod", "mailto" -> new Handlers(-1);
+            case "ftp" -> new Handlers(21);
+            case "http" -> new Handlers(80);
+            case "https" -> new Handlers(443);
+            default -> null;
+        };
+    }
+
+    @Override
+    protected int getDefaultPort() {
+        return defaultPort;
+    }
+
+    /** Hosts are compared by name, as when they do not resolve. */
+    @Override
+    protected InetAddress getHostAddress(URL url) {
+        return null;
+    }
+
+    @Override
+    protected URLConnection openConnection(URL url) {
+        return switch (url.getProtocol()) {
+            case Resources.PROTOCOL -> new ResourceConnection(url);
+            case "file" -> new FileConnection(url);
+            default -> throw Support.unsupported("opening a URL that is not a file's or a resource's");
+        };
+    }
+
+    @Override
+    protected URLConnection openConnection(URL url, java.net.Proxy proxy) {
+        return openConnection(url);
+    }
+
+    private static final class ResourceConnection extends URLConnection {
+        private final byte[] bytes;
+
+        ResourceConnection(URL url) {
+            super(url);
+            String path = ParseUtil.decode(url.getPath());
+            String name = path.startsWith("/") ? path.substring(1) : path;
+            byte[] found = Resources.find(name);
+            bytes = found == null && Resources.isDirectory(name) ? new byte[0] : found;
+        }
+
+        @Override
+        public void connect() throws IOException {
+            if (bytes == null) {
+                throw new FileNotFoundException(url.toString());
+            }
+            connected = true;
+        }
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+            connect();
+            return new ByteArrayInputStream(bytes);
+        }
+
+        @Override
+        public long getContentLengthLong() {
+            return bytes == null ? -1 : bytes.length;
+        }
+
+        @Override
+        public long getLastModified() {
+            return 0;
+        }
+    }
+
+    private static final class FileConnection extends URLConnection {
+        private final File file;
+        private InputStream stream;
+
+        FileConnection(URL url) {
+            super(url);
+            file = new File(ParseUtil.decode(url.getPath()));
+        }
+
+        @Override
+        public void connect() throws IOException {
+            if (!connected) {
+                String[] names = file.list();
+                stream = names == null ? new BufferedInputStream(new FileInputStream(file)) : listing(names);
+                connected = true;
+            }
+        }
+
+        private static InputStream listing(String[] names) {
+            Arrays.sort(names, String.CASE_INSENSITIVE_ORDER);
+            StringBuilder text = new StringBuilder();
+            for (String name : names) {
+                text.append(name).append('\n');
+            }
+            return new ByteArrayInputStream(text.toString().getBytes());
+        }
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+            connect();
+            return stream;
+        }
+
+        @Override
+        public long getContentLengthLong() {
+            return file.length();
+        }
+
+        @Override
+        public long getLastModified() {
+            return file.lastModified();
+        }
+    }
+}

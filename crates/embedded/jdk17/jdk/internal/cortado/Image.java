@@ -1,0 +1,22 @@
+package jdk.internal.cortado;
+
+/** What the compiler knows of the whole program. It fills only the fields that reachable code reads. */
+public final class Image {
+    public int mainCode;
+    public Class<?> mainClass;
+    /** Every class that can be found by name, sorted by name. Arrays are not listed. */
+    public Class<?>[] classes;
+    /** The sorted names of the program's classes that exist but were not compiled. */
+    public String[] absentClasses;
+    /** Sorted, with no leading slash. */
+    public String[] resourceNames;
+    public byte[][] resources;
+    /** Every string literal, sorted. */
+    public String[] strings;
+    /** boolean, char, float, double, byte, short, int, long and void. */
+    public Class<?>[] primitives;
+    /** Names and values, alternating, that describe the JDK compiled in. */
+    public String[] systemProperties;
+
+    private Image() {}
+}

@@ -1,0 +1,15 @@
+package sun.reflect.generics.reflectiveObjects;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedType;
+import jdk.internal.cortado.Support;
+
+class TypeVariableImpl$Patch {
+    public Annotation[] getAnnotations() {
+        throw Support.unsupported("reading annotations");
+    }
+
+    public AnnotatedType[] getAnnotatedBounds() {
+        throw Support.unsupported("reading annotations");
+    }
+}
