@@ -263,7 +263,11 @@ fn view_address(code: &mut Builder, is_buffer: bool, size: u32, mode: Mode, at: 
     };
     let mask = code.int(size as i32 - 1);
     let bound = code.binary(Binary::Sub, length, mask);
-    code.call_static("java/util/Objects", "checkIndex", "(II)I", &[at[1], bound]);
+    if is_buffer {
+        code.call_static("java/util/Objects", "checkIndex", "(II)I", &[at[1], bound]);
+    } else {
+        check_array_index(code, at[1], bound);
+    }
     let offset = scaled_offset(code, start, at[1], 1);
     if !mode.is_plain() {
         let low = code.emit(Op::Convert(Conversion::ToInt), Kind::Int, &[offset]);
@@ -273,6 +277,16 @@ fn view_address(code: &mut Builder, is_buffer: bool, size: u32, mode: Mode, at: 
         });
     }
     [base, offset]
+}
+
+fn check_array_index(code: &mut Builder, index: Value, bound: Value) {
+    let (outside, zero) = (code.body.add_block(), code.int(0));
+    code.leave_if(Condition::Lt, index, zero, outside);
+    code.leave_if(Condition::Ge, index, bound, outside);
+    let inside = std::mem::replace(&mut code.block, outside);
+    code.call_static("jdk/internal/cortado/Support", "throwIndex", "(II)V", &[index, bound]);
+    code.goto(inside, &[]);
+    code.block = inside;
 }
 
 /// Memory is accessed as integers of the target's byte order, which is little-endian.
