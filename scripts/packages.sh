@@ -24,7 +24,8 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
 }
 
-# Installs a C compiler, which some crates need, a JDK unless JAVA_HOME names one, and any further packages.
+# Installs a C compiler and the C library, which some crates need and `cortado native` links with (libc6-dev has
+# libc.a), a JDK unless JAVA_HOME names one, and any further packages.
 install_toolchain() {
     local packages=(gcc libc6-dev "$@")
     if [[ -z ${JAVA_HOME:-} ]]; then
