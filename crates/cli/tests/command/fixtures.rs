@@ -85,7 +85,8 @@ pub fn find<'a>(entries: &'a [Entry], name: &str) -> &'a Entry {
 pub fn classes(prefix: &str) -> Vec<Entry> {
     static COMPILED: LazyLock<Result<Vec<Entry>, String>> = LazyLock::new(|| {
         let scratch = Scratch::new();
-        let sources = ["command/Sample.java", "command/Client.java"].map(source);
+        let sources = ["Sample", "Client", "Launched", "Unsupported"]
+            .map(|name| source(&format!("command/{name}.java")));
         run(javac(&scratch.path(""))?.args(sources))?.success()?;
         let names = files(&scratch.path(""))?;
         Ok(names

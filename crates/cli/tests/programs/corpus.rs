@@ -68,6 +68,10 @@ impl Corpus {
         self.generated.iter().chain(&self.written).cloned().collect()
     }
 
+    pub fn is_generated(&self, program: &str) -> bool {
+        self.generated.iter().any(|name| name == program)
+    }
+
     /// Returns the class path of `tests/harness`.
     pub fn harness(&self) -> Result<PathBuf, String> {
         self.built.get_or_init(|| self.build()).clone()?;
@@ -96,17 +100,21 @@ impl Corpus {
         Ok(output)
     }
 
+    /// Returns what the input prints on HotSpot.
+    pub fn expected(&self, program: &str) -> Result<String, String> {
+        self.input_ran.get_or_init(|| self.run_all(INPUT, self.names())).clone()?;
+        self.printed(INPUT, program).map_err(|error| format!("the input itself fails: {error}"))
+    }
+
     /// Checks that the optimized program prints what its input prints.
     pub fn compare(&self, mode: Mode, program: &str) -> Result<(), String> {
         self.output(mode, program)?;
-        self.input_ran.get_or_init(|| self.run_all(INPUT, self.names())).clone()?;
+        let want = self.expected(program)?;
         let run_optimized = || {
             let compiled = self.names().into_iter().filter(|name| self.output(mode, name).is_ok());
             self.run_all(mode.name, compiled.collect())
         };
         let ran = self.variants[mode.name].ran.get_or_init(run_optimized);
-        let want =
-            self.printed(INPUT, program).map_err(|error| format!("the input itself fails: {error}"))?;
         // If the JVM died, the programs before the fatal one still have their verdict.
         self.printed(mode.name, program).and_then(|got| same_lines(&want, &got)).or_else(|error| {
             ran.clone()?;
@@ -169,7 +177,7 @@ pub fn same_lines(want: &str, got: &str) -> Result<(), String> {
     Err(differences.collect())
 }
 
-fn class_names(folder: &Path) -> Result<Vec<String>, String> {
+pub fn class_names(folder: &Path) -> Result<Vec<String>, String> {
     Ok(files(folder)?
         .iter()
         .filter_map(|file| Some(file.to_str()?.strip_suffix(".java")?.to_owned()))

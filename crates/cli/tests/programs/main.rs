@@ -1,9 +1,10 @@
-//! Runs programs on HotSpot before and after `cortado opt`, and compares what they print.
+//! Runs programs on HotSpot before and after `cortado opt`, and as native executables, and compares what they print.
 //!
 //! A test is named `MODE::PROGRAM`. The programs are described in `tests/README.md`.
 
 mod corpus;
 mod jdk;
+mod native;
 mod observers;
 #[path = "../toolchain/mod.rs"]
 mod toolchain;
@@ -22,6 +23,27 @@ fn trial(
 ) -> Trial {
     let corpus = Arc::clone(corpus);
     Trial::test(name, move || Ok(test(&corpus)?))
+}
+
+/// Only the tests that will run, since those decide what is built.
+fn native_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Trial>, String> {
+    let (mut executables, mut chosen) = (native::Executables::default(), Vec::new());
+    for mode in native::MODES {
+        for (group, program) in native::programs(corpus)? {
+            let remark = native::unsupported(&program).map(|what| format!(" (unsupported: {what})"));
+            let name = format!("{}::{program}{}", mode.name, remark.unwrap_or_default());
+            if !arguments.is_filtered_out(&Trial::test(&name, || Ok(()))) {
+                executables.choose(group, &program);
+                chosen.push((name, mode, group, program));
+            }
+        }
+    }
+    let executables = Arc::new(executables);
+    let trials = chosen.into_iter().map(|(name, mode, group, program)| {
+        let executables = Arc::clone(&executables);
+        trial(name, corpus, move |corpus| executables.compare(corpus, mode, group, &program))
+    });
+    Ok(trials.collect())
 }
 
 fn main() -> Result<ExitCode, String> {
@@ -46,6 +68,7 @@ fn main() -> Result<ExitCode, String> {
             trials.push(trial(name, &corpus, move |corpus| observers::stepping_is_the_same(corpus, mode)));
         }
     }
+    trials.extend(native_trials(&corpus, &arguments)?);
 
     let conclusion = libtest_mimic::run(&arguments, trials);
     if conclusion.has_failed() {

@@ -4,8 +4,14 @@
 
 use std::env;
 use std::fs;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+const OUTPUT_LIMIT: u64 = 1 << 24;
 
 /// Test JVMs are short-lived and share few cores, so they skip the optimizing JIT and the parallel collector.
 const JVM_OPTIONS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
@@ -41,6 +47,33 @@ pub fn run(command: &mut Command) -> Result<Outcome, String> {
         stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         command: format!("{command:?}"),
     })
+}
+
+/// As [`run`], for a program that we compiled and that may so hang: an error, after the time limit.
+pub fn run_limited(command: &mut Command) -> Result<Outcome, String> {
+    let mut attempt = || -> io::Result<_> {
+        let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut child =
+            command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+        let start = Instant::now();
+        while child.try_wait()?.is_none() && start.elapsed() < TIME_LIMIT {
+            thread::sleep(Duration::from_millis(2));
+        }
+        let ended = child.try_wait()?;
+        child.kill()?;
+        child.wait()?;
+        let read = |file: &mut fs::File| -> io::Result<String> {
+            let mut bytes = Vec::new();
+            file.rewind()?;
+            file.take(OUTPUT_LIMIT).read_to_end(&mut bytes)?;
+            Ok(String::from_utf8_lossy(&bytes).into_owned())
+        };
+        Ok((ended, read(&mut stdout)?, read(&mut stderr)?))
+    };
+    let (ended, stdout, stderr) = attempt().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    let status = ended.and_then(|status| status.code());
+    let outcome = Outcome { status, stdout, stderr, command: format!("{command:?}") };
+    if ended.is_some() { Ok(outcome) } else { Err(format!("it did not end in {TIME_LIMIT:?}: {outcome}")) }
 }
 
 pub fn cortado() -> Command {

@@ -1,0 +1,194 @@
+//! The programs as native executables, compared with HotSpot.
+//!
+//! Most of a build goes to the JDK, so the chosen programs of a group share one executable, whose first argument
+//! names the one to run. A test that is run alone has an executable to itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use crate::corpus::{Corpus, class_names, same_lines};
+use crate::toolchain::{Outcome, cortado, files, javac, jdk_tool, run, run_limited, source};
+
+#[derive(Clone, Copy)]
+pub struct Mode {
+    pub name: &'static str,
+    /// An index into [`BUILDS`].
+    build: usize,
+    is_stressed: bool,
+}
+
+pub const MODES: [Mode; 3] = [
+    Mode { name: "native", build: 0, is_stressed: false },
+    Mode { name: "native_few_registers", build: 1, is_stressed: false },
+    Mode { name: "native_gc_stress", build: 0, is_stressed: true },
+];
+
+const BUILDS: [&[&str]; 2] = [&["--check"], &["--check", "--few-registers"]];
+
+/// Programs that need what executables lack. Each must still end by itself, with other output than HotSpot's.
+const UNSUPPORTED: [(&str, &str); 2] = [
+    ("Declarations", "annotations and serialization"),
+    ("DynamicConstants", "method handles, and call sites with their own bootstrap methods"),
+];
+
+/// Programs that pass too many safepoints to collect at each, and at every how many they do.
+const STRESS_INTERVALS: [(&str, u32); 0] = [];
+
+/// The heap of the programs that have a process to themselves, one of which fills it.
+const SMALL_HEAP: &str = "-Xmx32m";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    Generated,
+    Written,
+    /// From `tests/processes`. HotSpot too runs each in its own process, and the status is compared.
+    Processes,
+}
+
+type Step<T> = OnceLock<Result<T, String>>;
+
+#[derive(Default)]
+struct Bundle {
+    programs: BTreeSet<String>,
+    classes: Step<PathBuf>,
+    executables: [Step<PathBuf>; BUILDS.len()],
+}
+
+#[derive(Default)]
+pub struct Executables {
+    bundles: BTreeMap<Group, Bundle>,
+    on_hotspot: BTreeMap<String, Step<String>>,
+}
+
+pub fn programs(corpus: &Corpus) -> Result<Vec<(Group, String)>, String> {
+    let group =
+        |name: String| (if corpus.is_generated(&name) { Group::Generated } else { Group::Written }, name);
+    let processes = class_names(&source("processes"))?.into_iter().map(|name| (Group::Processes, name));
+    Ok(corpus.names().into_iter().map(group).chain(processes).collect())
+}
+
+/// What the program needs that executables lack.
+pub fn unsupported(program: &str) -> Option<&'static str> {
+    UNSUPPORTED.iter().find(|entry| entry.0 == program).map(|entry| entry.1)
+}
+
+impl Executables {
+    pub fn choose(&mut self, group: Group, program: &str) {
+        self.bundles.entry(group).or_default().programs.insert(program.to_owned());
+        self.on_hotspot.entry(program.to_owned()).or_default();
+    }
+
+    pub fn compare(&self, corpus: &Corpus, mode: Mode, group: Group, program: &str) -> Result<(), String> {
+        let mut command = Command::new(self.executable(corpus, group, mode.build)?);
+        if mode.is_stressed {
+            let interval =
+                STRESS_INTERVALS.iter().find(|entry| entry.0 == program).map_or(1, |entry| entry.1);
+            command.env("CORTADO_GC_STRESS", interval.to_string());
+        }
+        let want = match group {
+            Group::Processes => {
+                command.arg(SMALL_HEAP);
+                self.on_hotspot[program].get_or_init(|| self.run_on_hotspot(corpus, program)).clone()?
+            }
+            Group::Generated | Group::Written => corpus.expected(program)? + &ending(0),
+        };
+        let outcome = run_program(command.arg(program), corpus.root())?;
+        let verdict = same_lines(&want, &transcript(&outcome)?);
+        match (verdict, unsupported(program)) {
+            (Ok(()), Some(_)) => {
+                Err("it passes, so it must leave the list of unsupported programs".to_owned())
+            }
+            (Err(difference), None) => Err(format!("{difference}{}\n{command:?}", outcome.stderr)),
+            _ => Ok(()),
+        }
+    }
+
+    fn run_on_hotspot(&self, corpus: &Corpus, program: &str) -> Result<String, String> {
+        let classes = self.classes(corpus, Group::Processes)?;
+        let mut java = jdk_tool("java")?;
+        java.args([SMALL_HEAP, "--enable-preview", "-cp"]).arg(classes).args([DISPATCHER, program]);
+        transcript(&run_program(&mut java, corpus.root())?)
+    }
+
+    fn executable(&self, corpus: &Corpus, group: Group, build: usize) -> Result<PathBuf, String> {
+        let link = || {
+            let classes = self.classes(corpus, group)?;
+            let executable = classes.with_extension(build.to_string());
+            let mut command = cortado();
+            command.arg("native").arg(classes).args(["--main", DISPATCHER, "--symbols"]).args(BUILDS[build]);
+            let outcome = run(command.arg("-o").arg(&executable))?.success()?;
+            write(&executable.with_extension(format!("{build}.log")), outcome.stderr.as_bytes())?;
+            Ok(executable)
+        };
+        self.bundles[&group].executables[build].get_or_init(link).clone()
+    }
+
+    /// Returns one folder with the group's classes and resources, and the dispatcher.
+    fn classes(&self, corpus: &Corpus, group: Group) -> Result<PathBuf, String> {
+        let bundle = &self.bundles[&group];
+        let gather = || {
+            let folder = corpus.root().join(format!("native/{group:?}"));
+            let dispatcher = corpus.root().join(format!("native/{group:?}-source/{DISPATCHER}.java"));
+            write(&dispatcher, dispatcher_source(&bundle.programs).as_bytes())?;
+            let mut compile = javac(&folder)?;
+            compile.arg("-cp").arg(&folder).arg(dispatcher);
+            if group == Group::Processes {
+                copy_files(&source("processes/resources"), &folder)?;
+                let sources = bundle.programs.iter().map(|name| source(&format!("processes/{name}.java")));
+                compile.arg("--enable-preview").args(sources);
+            } else {
+                for program in &bundle.programs {
+                    let input = corpus.input(program)?;
+                    let parts = [input.with_extension("lib"), input];
+                    parts
+                        .iter()
+                        .filter(|part| part.exists())
+                        .try_for_each(|part| copy_files(part, &folder))?;
+                }
+            }
+            run(&mut compile)?.success()?;
+            Ok(folder)
+        };
+        bundle.classes.get_or_init(gather).clone()
+    }
+}
+
+const DISPATCHER: &str = "Dispatcher";
+
+fn dispatcher_source(programs: &BTreeSet<String>) -> String {
+    let call = |name: &String| format!("if (args[0].equals(\"{name}\")) {name}.main(new String[0]);\n");
+    let calls: String = programs.iter().map(call).collect();
+    format!(
+        "public class {DISPATCHER} {{ public static void main(String[] args) throws Throwable {{\n{calls}}} }}"
+    )
+}
+
+fn run_program(command: &mut Command, folder: &Path) -> Result<Outcome, String> {
+    run_limited(command.current_dir(folder).env("LC_ALL", "C.UTF-8"))
+}
+
+fn ending(status: i32) -> String {
+    format!("(status {status})\n")
+}
+
+/// Fails if a signal ended the process, which nothing excuses.
+fn transcript(outcome: &Outcome) -> Result<String, String> {
+    let status = outcome.status.ok_or_else(|| outcome.to_string())?;
+    Ok(outcome.stdout.clone() + &ending(status))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let folder = path.parent().expect("a file in a folder");
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(path, bytes))
+        .map_err(|error| format!("{}: {error}", path.display()))
+}
+
+fn copy_files(from: &Path, to: &Path) -> Result<(), String> {
+    files(from)?.iter().try_for_each(|file| {
+        write(&to.join(file), &fs::read(from.join(file)).map_err(|error| error.to_string())?)
+    })
+}

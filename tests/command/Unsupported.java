@@ -1,0 +1,37 @@
+package sample;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+
+/** Reaches things that an executable cannot do, and prints the error of each. */
+public class Unsupported {
+    interface Action { void run() throws Throwable; }
+
+    static class Loader extends ClassLoader {
+        Class<?> defineFromBytes() {
+            return defineClass("Made", new byte[10], 0, 10);
+        }
+    }
+
+    static native void foreign();
+
+    static native void neverReached();
+
+    static void onTheWay() {
+        foreign();
+    }
+
+    static void throughHandle() throws Throwable {
+        MethodHandles.lookup().findStatic(Thread.class, "yield", MethodType.methodType(void.class)).invokeExact();
+    }
+
+    public static void main(String[] args) throws Throwable {
+        for (Action action : new Action[] {Unsupported::onTheWay, () -> new Loader().defineFromBytes(), Unsupported::throughHandle}) {
+            try {
+                action.run();
+            } catch (Error e) {
+                System.out.println(e);
+            }
+        }
+    }
+}
