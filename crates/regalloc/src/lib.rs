@@ -1,11 +1,13 @@
 //! Giving variables places. A back end describes its code as a [`Function`], which says only where
 //! variables are read and written; this crate knows nothing of instructions.
 //!
-//! [`Liveness`] and the symbolic [`check`] serve every allocation policy. [`Slots`] is the policy for JVM
-//! locals.
+//! [`Slots`] is the policy for JVM locals, where a variable keeps one place; [`Liveness`] and the symbolic
+//! [`check`] go with it. [`linear_scan`] is the policy for native code, where variables move, and has its own
+//! description of code.
 
 mod check;
 mod function;
+pub mod linear_scan;
 mod liveness;
 mod slots;
 

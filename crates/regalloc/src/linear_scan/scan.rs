@@ -1,0 +1,198 @@
+//! The scan: one pass over the code in order, which splits each interval into stays in registers.
+//!
+//! It is linear scan in its second-chance form (Traub, Holloway and Smith, 1998): an interval is split where
+//! its register is taken, and competes again at its next use. Intervals may also split at any block
+//! boundary, so there is no list of inactive intervals to search.
+//!
+//! A live variable is in at most one register, its home. Whenever it has none it is in its slot, which is
+//! written once, at the definition; so giving up a register takes no code, and only sets `needs_slot`.
+
+use cranelift_entity::EntityRef;
+use cranelift_entity::packed_option::ReservedValue;
+
+use super::entry::LoopScratch;
+use super::flow::early;
+use super::lists::{Lists, refill};
+use super::{Input, Location, Reg, RegSet, Var};
+
+/// A move that an instruction needs first.
+#[derive(Clone, Copy)]
+pub(super) struct Transfer {
+    pub var: Var,
+    /// Without a register: from its slot, or as a constant.
+    pub from: Option<Reg>,
+    pub to: Location,
+}
+
+#[derive(Default)]
+pub(super) struct Choices {
+    /// By variable.
+    pub needs_slot: Vec<bool>,
+    /// By operand, over all instructions.
+    pub registers: Vec<Option<Reg>>,
+    /// By instruction.
+    pub transfers: Lists<Transfer>,
+    /// By instruction: the registers that must survive its slow path.
+    pub survivors: Lists<(Reg, Var)>,
+    /// By block: the registers in use as it starts, and as it ends.
+    pub entries: Lists<(Reg, Var)>,
+    pub exits: Lists<(Reg, Var)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tenant {
+    pub var: Var,
+    /// The end of its current range.
+    pub until: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct VarState {
+    pub home: Option<Reg>,
+    /// Where other paths have it, or will look for it.
+    pub preferred: Option<Reg>,
+    /// For a constant: the end of the loop before which it was loaded.
+    pub hoisted_until: u32,
+    /// The last loop, counted from 1, whose survey met it.
+    pub surveyed: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct LoopState {
+    /// In use at the header. Other values keep out of them, so that the back edge needs no moves.
+    pub registers: RegSet,
+    /// Whether some way round it makes no call.
+    pub can_avoid_calls: bool,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub choices: Choices,
+    pub vars: Vec<VarState>,
+    pub loops: Vec<LoopState>,
+    /// By operand of the current instruction: its home before the instruction's moves.
+    pub sources: Vec<Option<Reg>>,
+    /// What lost its register to the current instruction.
+    pub displaced: Vec<(Reg, Tenant)>,
+    pub loop_scratch: LoopScratch,
+}
+
+pub(super) struct Scan<'a> {
+    pub input: Input<'a>,
+    pub state: &'a mut State,
+    pub usable: RegSet,
+    pub block: usize,
+    pub occupied: RegSet,
+    tenants: [Tenant; Reg::COUNT],
+}
+
+impl State {
+    pub fn run(&mut self, input: Input) -> &Choices {
+        let function = input.function;
+        refill(&mut self.vars, function.vars.len(), VarState::default());
+        refill(&mut self.loops, input.flow.loops.len(), LoopState::default());
+        let choices = &mut self.choices;
+        refill(&mut choices.needs_slot, function.vars.len(), false);
+        refill(&mut choices.registers, function.operands.len(), None);
+        choices.transfers.clear();
+        [&mut choices.survivors, &mut choices.entries, &mut choices.exits].into_iter().for_each(Lists::clear);
+        let tenants = [Tenant { var: Var::reserved_value(), until: 0 }; Reg::COUNT];
+        let usable = input.machine.usable();
+        let mut scan = Scan { input, state: self, usable, block: 0, occupied: RegSet::EMPTY, tenants };
+        (0..function.block_count()).for_each(|block| scan.visit(block));
+        scan.find_spills_on_edges();
+        &self.choices
+    }
+}
+
+impl Scan<'_> {
+    fn visit(&mut self, block: usize) {
+        self.block = block;
+        self.enter();
+        self.record(|choices| &mut choices.entries);
+        self.state.choices.entries.close();
+        self.input.function.insts(block).for_each(|inst| self.allocate_instruction(inst));
+        self.record(|choices| &mut choices.exits);
+        self.state.choices.exits.close();
+        self.occupied.iter().for_each(|reg| self.release(reg));
+    }
+
+    /// Adds the registers in use to an open list.
+    pub fn record(&mut self, list: impl FnOnce(&mut Choices) -> &mut Lists<(Reg, Var)>) {
+        let held = self.occupied.iter().map(|reg| (reg, self.tenants[reg.index()].var));
+        list(&mut self.state.choices).items.extend(held);
+    }
+
+    /// Gives a slot to what is in a register at the start of an edge, and live but in none at its end.
+    fn find_spills_on_edges(&mut self) {
+        let Input { function, flow, intervals, .. } = self.input;
+        let State { choices: Choices { needs_slot, entries, exits, .. }, vars, .. } = self.state;
+        for block in 1..function.block_count() {
+            let start = early(function.insts(block).start);
+            entries.get(block).iter().for_each(|&(reg, var)| vars[var.index()].home = Some(reg));
+            for edge in flow.edges_to(function, block) {
+                for &(_, var) in exits.get(edge.source as usize) {
+                    if vars[var.index()].home.is_none() && intervals.live_in_until(var, start).is_some() {
+                        needs_slot[var.index()] = true;
+                    }
+                }
+                if edge.is_catch {
+                    function.args(edge).iter().for_each(|arg| needs_slot[arg.index()] = true);
+                }
+            }
+            entries.get(block).iter().for_each(|&(_, var)| vars[var.index()].home = None);
+        }
+    }
+
+    #[inline]
+    pub fn home(&self, var: Var) -> Option<Reg> {
+        self.state.vars[var.index()].home
+    }
+
+    #[inline]
+    pub fn tenant(&self, reg: Reg) -> Tenant {
+        self.tenants[reg.index()]
+    }
+
+    #[inline]
+    pub fn settle(&mut self, reg: Reg, tenant: Tenant) {
+        let state = &mut self.state.vars[tenant.var.index()];
+        debug_assert!(state.home.is_none() && !self.occupied.contains(reg));
+        state.home = Some(reg);
+        state.preferred.get_or_insert(reg);
+        self.tenants[reg.index()] = tenant;
+        self.occupied |= reg;
+    }
+
+    #[inline]
+    pub fn release(&mut self, reg: Reg) {
+        self.state.vars[self.tenants[reg.index()].var.index()].home = None;
+        self.occupied -= reg;
+    }
+
+    #[inline]
+    pub fn require_slot(&mut self, var: Var) {
+        self.state.choices.needs_slot[var.index()] = true;
+    }
+
+    #[inline]
+    pub fn is_constant(&self, var: Var) -> bool {
+        self.input.function.vars[var].is_constant
+    }
+
+    /// The variable, which is live at the position, with how long a register would be of use to it. A
+    /// constant lasts through the loop that it was hoisted from, or else to its last use in the block.
+    #[inline]
+    pub fn tenancy(&self, var: Var, position: u32) -> Tenant {
+        let until = if self.is_constant(var) {
+            let (uses, end) =
+                (self.input.intervals.uses(var), early(self.input.function.insts(self.block).end));
+            let last = uses[..uses.partition_point(|found| found.position < end)].last();
+            let last = last.map_or(position, |last| last.position.max(position));
+            self.state.vars[var.index()].hoisted_until.max(last + 1)
+        } else {
+            self.input.intervals.live_until(var, position).expect("a variable is live where it is named")
+        };
+        Tenant { var, until }
+    }
+}
