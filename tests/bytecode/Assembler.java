@@ -21,6 +21,7 @@ import org.objectweb.asm.Opcodes;
  * line 7                              a line number
  * constant NAME                       ldc of a value given to {@link ClassBuilder#define}
  * invokedynamic NAME                  a call site with that value as its static arguments
+ * site NAME                           the call site that a {@link ClassBuilder.Site} of that name describes
  * note, show, failIfEqual, mix, caught    the methods of {@link bytecode.runtime.Trace}
  * </pre>
  */
@@ -57,6 +58,10 @@ final class Assembler implements Opcodes {
             case "constant" -> out.visitLdcInsn(owner.defined(operands.get(0)));
             case "invokedynamic" -> out.visitInvokeDynamicInsn(operands.get(0), "()Ljava/lang/String;",
                 ClassBuilder.SITE_BOOTSTRAP, (Object[]) owner.defined(operands.get(0)));
+            case "site" -> {
+                ClassBuilder.Site site = (ClassBuilder.Site) owner.defined(operands.get(0));
+                out.visitInvokeDynamicInsn(site.name(), site.descriptor(), site.bootstrap(), site.arguments());
+            }
             case "catch" -> out.visitTryCatchBlock(label(operands.get(0)), label(operands.get(1)),
                 label(operands.get(2)), operands.get(3).equals("any") ? null : operands.get(3));
             case "line" -> {

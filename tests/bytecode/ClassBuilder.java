@@ -13,12 +13,14 @@ import org.objectweb.asm.Opcodes;
 
 /** One generated class. Its `run` method calls each probe with 0 to 4 and prints the outcome. */
 public final class ClassBuilder implements Opcodes {
-    private static final String BOOTSTRAP_START = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
+    public static final String BOOTSTRAP_START = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
     public static final Handle CONSTANT_BOOTSTRAP = new Handle(H_INVOKESTATIC, Assembler.TRACE, "constant",
         BOOTSTRAP_START + "Ljava/lang/Class;[Ljava/lang/Object;)Ljava/lang/Object;", false);
     static final Handle SITE_BOOTSTRAP = new Handle(H_INVOKESTATIC, Assembler.TRACE, "site",
         BOOTSTRAP_START + "Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;", false);
     private static final int PROBE_ARGUMENTS = 5;
+
+    public record Site(String name, String descriptor, Handle bootstrap, Object... arguments) {}
 
     private final String name;
     private final String superclass;

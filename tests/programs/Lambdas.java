@@ -1,8 +1,5 @@
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
@@ -44,6 +41,10 @@ public class Lambdas {
         return values.length;
     }
 
+    static Runnable constant() {
+        return () -> {};
+    }
+
     static void captures() {
         IntSupplier[] suppliers = new IntSupplier[3];
         for (int i = 0; i < 3; i++) {
@@ -62,14 +63,6 @@ public class Lambdas {
         } catch (NullPointerException e) {
             System.out.println("null receiver");
         }
-    }
-
-    static Object copy(Object value) throws Exception {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(value);
-        }
-        return new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     }
 
     @SuppressWarnings({"unchecked", "rawtypes"})
@@ -92,8 +85,13 @@ public class Lambdas {
         System.out.println(((General<String>) bridged).apply("a") + ((Specific) bridged).apply("b"));
         System.out.println(Greeter.of("name").later().get() + new Derived().parent().get());
         int captured = counter;
-        Object marked = copy((IntSupplier & Marker & Serializable) () -> captured * 2);
-        System.out.println((marked instanceof Marker) + " " + ((IntSupplier) marked).getAsInt());
+        Object marked = (IntSupplier & Marker & Serializable) () -> captured * 2;
+        System.out.println((marked instanceof Marker) + " " + (marked instanceof Serializable) + " " + ((IntSupplier) marked).getAsInt());
+        Supplier<Base> constructor = Derived::new;
+        ToLongFunction<Character> unboxing = Math::abs;
+        Consumer<String> discarding = Double::parseDouble;
+        discarding.accept("1");
+        System.out.println(constructor.get().who() + " " + unboxing.applyAsLong('a') + " " + (constant() == constant()));
         Function<Integer, Function<Integer, IntSupplier>> curried = a -> b -> () -> a - b;
         System.out.println(curried.apply(7).apply(2).getAsInt());
     }

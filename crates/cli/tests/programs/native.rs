@@ -29,13 +29,14 @@ pub const MODES: [Mode; 3] = [
 const BUILDS: [&[&str]; 2] = [&["--check"], &["--check", "--few-registers"]];
 
 /// Programs that need what executables lack. Each must still end by itself, with other output than HotSpot's.
-const UNSUPPORTED: [(&str, &str); 2] = [
+const UNSUPPORTED: &[(&str, &str)] = &[
     ("Declarations", "annotations and serialization"),
     ("DynamicConstants", "method handles, and call sites with their own bootstrap methods"),
+    ("SerializedLambdas", "serialization"),
 ];
 
 /// Programs that pass too many safepoints to collect at each, and at every how many they do.
-const STRESS_INTERVALS: [(&str, u32); 0] = [];
+const STRESS_INTERVALS: &[(&str, u32)] = &[];
 
 /// The heap of the programs that have a process to themselves, one of which fills it.
 const SMALL_HEAP: &str = "-Xmx32m";
