@@ -1,6 +1,6 @@
 //! Tests a rewrite by running the body from before it and the body from after it in the same worlds.
 
-use cortado_ir::Body;
+use cortado_ir::{Body, Expect};
 use cortado_model::Classes;
 
 use crate::Stop;
@@ -23,14 +23,26 @@ const SHORT_FUEL: u64 = 500;
 /// A run is inconclusive if it runs out of fuel, or if a cleared check fails in `before`, whose cleared checks
 /// are taken as promises about its inputs. It is an error if all runs are.
 pub fn compare(before: &Body, after: &Body, classes: &dyn Classes) -> Result<(), String> {
+    compare_with(before, after, classes, &[], Expect::default())
+}
+
+/// As [`compare`], for bodies that pass the checker under other expectations. A call that names one of
+/// `callees` runs that body, so that inlining it makes no difference.
+pub fn compare_with(
+    before: &Body,
+    after: &Body,
+    classes: &dyn Classes,
+    callees: &[Body],
+    expect: Expect,
+) -> Result<(), String> {
     for (name, body) in [("before", before), ("after", after)] {
-        cortado_ir::check(body)
+        cortado_ir::check_with(body, expect)
             .map_err(|violations| format!("the body from {name} is broken:\n{violations}"))?;
     }
     if before.method.proto != after.method.proto || before.is_static() != after.is_static() {
         return Err(format!("{} and {} take different arguments", before.method, after.method));
     }
-    let subject = Subject::of([before, after], classes);
+    let subject = Subject::of([before, after], callees, classes);
     let (mut is_conclusive, mut long_runs, mut obstacle) = (false, 0, Stop::OutOfFuel);
     for seed in 0..WORLDS {
         let fuel = if long_runs < LONG_RUN_LIMIT { FUEL } else { SHORT_FUEL };

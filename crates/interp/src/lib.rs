@@ -11,7 +11,7 @@ mod machine;
 mod seeded;
 mod world;
 
-pub use compare::compare;
+pub use compare::{compare, compare_with};
 pub use datum::Datum;
 pub use heap::{Heap, Literal, Location, Object, ObjectId, Source};
 pub use machine::{Outcome, run};

@@ -141,7 +141,7 @@ pub struct LocalData {
     pub signature: Option<Symbol>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Body {
     pub method: MethodRef,
     pub access: Access,
@@ -161,6 +161,37 @@ pub struct Body {
     switch_keys: Vec<i32>,
     constants: HashMap<Constant, Value>,
     pub(crate) needs_sweep: bool,
+}
+
+impl Clone for Body {
+    /// Without the spare blocks.
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(self.method, self.access);
+        copy.blocks.reserve_exact(self.block_count);
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Keeps the memory.
+    fn clone_from(&mut self, source: &Self) {
+        self.reset(source.method, source.access);
+        for data in &source.blocks[..source.block_count] {
+            let block = self.add_block();
+            self[block].params.clone_from(&data.params);
+            self[block].instructions.clone_from(&data.instructions);
+            self[block].edges.clone_from(&data.edges);
+            self[block].terminator = data.terminator;
+        }
+        (self.has_monitors, self.needs_sweep) = (source.has_monitors, source.needs_sweep);
+        self.layout.clone_from(&source.layout);
+        self.positions.clone_from(&source.positions);
+        self.locals.clone_from(&source.locals);
+        self.values.clone_from(&source.values);
+        self.operands.clone_from(&source.operands);
+        self.switch_tables.clone_from(&source.switch_tables);
+        self.switch_keys.clone_from(&source.switch_keys);
+        self.constants.extend(&source.constants);
+    }
 }
 
 impl Default for Body {

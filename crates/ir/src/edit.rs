@@ -128,6 +128,18 @@ impl Body {
         middle
     }
 
+    /// Gives `to` the terminator and edges of `from`, which then needs new ones. It takes constant time, so a
+    /// pass that deals instructions out to blocks as it goes can split one block any number of times.
+    #[inline]
+    pub fn move_exit(&mut self, from: Block, to: Block) {
+        let terminator = self[from].terminator;
+        self[terminator].block = to;
+        self[to].terminator = terminator;
+        let edges = std::mem::take(&mut self[from].edges);
+        self[from].edges = std::mem::replace(&mut self[to].edges, edges);
+        self[from].edges.clear();
+    }
+
     /// Calls `visit` with every operand and edge argument in the block, in order.
     #[inline]
     pub fn for_each_use(&self, block: Block, mut visit: impl FnMut(Value)) {

@@ -58,7 +58,7 @@ impl Body {
             | Op::ClassConstant(_)
             | Op::MethodTypeConstant(_)
             | Op::MethodHandleConstant(_) => {}
-            Op::ArrayLength | Op::CheckCast(_) | Op::InstanceOf(_) | Op::NullCheck => {}
+            Op::ArrayLength | Op::CheckCast(_) | Op::InstanceOf(_) | Op::NullCheck | Op::Initialize(_) => {}
             Op::Goto | Op::If(_) | Op::Switch(_) | Op::Return | Op::Try(_) => {}
             Op::Low(low) => return low.effects(),
             Op::Throw => effects.may_throw = true,

@@ -55,6 +55,8 @@ pub enum Op {
     CheckCast(Type),
     InstanceOf(Type),
     NullCheck,
+    /// Only initializes the class, for a static call that was inlined. It does nothing once that is proved.
+    Initialize(Type),
     MonitorEnter,
     MonitorExit,
 
@@ -117,6 +119,7 @@ impl Op {
             Self::New(_) | Self::GetStatic(_) | Self::PutStatic(_) | Self::Invoke(Invoke::Static, ..) => {
                 Checks::LINK | Checks::INIT
             }
+            Self::Initialize(_) => Checks::INIT,
             Self::NewArray(_) => Checks::LINK | Checks::SIZE,
             Self::ArrayLength | Self::NullCheck | Self::MonitorEnter | Self::MonitorExit | Self::Throw => {
                 Checks::NULL

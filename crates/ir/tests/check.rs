@@ -7,7 +7,8 @@ use cortado_ir::{
 };
 use cortado_model::{Kind, Primitive, Type};
 
-const ALL: Expect = Expect { split_critical_edges: true, preheaders: true, covered_monitors: true };
+const ALL: Expect =
+    Expect { split_critical_edges: true, preheaders: true, covered_monitors: true, native: false };
 
 /// In `code`, a bar separates lines.
 fn method(header: &str, code: &str) -> Body {

@@ -3,6 +3,7 @@
 
 use cortado_ir::{Block, Body, Cfg, Constant, Dominators, RedundantParameters, Value};
 
+use crate::loops::Nest;
 use crate::rewrites::Rewrites;
 use crate::{Pipeline, Program};
 
@@ -16,18 +17,28 @@ pub(crate) struct Context<'a> {
     pub has_tidied: bool,
 }
 
+impl Context<'_> {
+    /// Whether `new`, which equals `old`, has a type that lets it take its place.
+    #[inline]
+    pub fn may_stand_for(&self, body: &Body, new: Value, old: Value) -> bool {
+        self.pipeline.is_native() || body.may_stand_for(new, old, self.program)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Graph {
     pub cfg: Cfg,
     pub dominators: Dominators,
+    pub nest: Nest,
     parameters: RedundantParameters,
     has_cfg: bool,
     has_dominators: bool,
+    has_nest: bool,
 }
 
 impl Graph {
     pub fn invalidate(&mut self) {
-        (self.has_cfg, self.has_dominators) = (false, false);
+        (self.has_cfg, self.has_dominators, self.has_nest) = (false, false, false);
     }
 
     pub fn require_cfg(&mut self, body: &Body) {
@@ -41,6 +52,20 @@ impl Graph {
         if !std::mem::replace(&mut self.has_dominators, true) {
             self.dominators.compute(body, &self.cfg);
         }
+    }
+
+    pub fn require_nest(&mut self, body: &Body) {
+        self.require_cfg(body);
+        if !std::mem::replace(&mut self.has_nest, true) {
+            self.nest.compute(body, &self.cfg);
+        }
+    }
+
+    /// Whether an edge that closes a cycle may come to the block first, as in an irreducible loop.
+    pub fn has_side_entry(&self, block: Block) -> bool {
+        let sources = self.cfg.incoming(block).iter().rev().map(|incoming| incoming.from);
+        let mut later = sources.take_while(|&from| self.cfg.is_retreating(from, block));
+        later.any(|from| !self.dominators.dominates(block, from))
     }
 
     /// After edges have changed: sweeps, and drops unreachable blocks and parameters with one source.

@@ -4,6 +4,7 @@
 
 use std::cmp::Ordering;
 
+use cortado_ir::low::Low;
 use cortado_ir::{Binary, Constant, Conversion, NanBias, Op};
 use cortado_model::Kind;
 
@@ -15,8 +16,29 @@ pub(crate) fn evaluate(op: Op, first: Constant, second: Option<Constant>) -> Opt
         Op::Convert(conversion) => convert(conversion, first),
         Op::Compare(bias) => Some(Constant::Int(order(first, second?).unwrap_or(nan_order(bias)) as i32)),
         Op::Test(condition) => Some(Constant::Int(condition.holds(order(first, second?)?).into())),
+        Op::Low(low) => lowered(low, first, second),
         _ => None,
     }
+}
+
+fn lowered(low: Low, first: Constant, second: Option<Constant>) -> Option<Constant> {
+    Some(match (low, first) {
+        (Low::ZeroExtend, Constant::Int(a)) => Constant::Long((a as u32).into()),
+        (Low::Reinterpret, Constant::Int(a)) => float(f32::from_bits(a as u32))?,
+        (Low::Reinterpret, Constant::Long(a)) => double(f64::from_bits(a as u64))?,
+        (Low::Reinterpret, Constant::Float(bits)) => Constant::Int(bits as i32),
+        (Low::Reinterpret, Constant::Double(bits)) => Constant::Long(bits as i64),
+        (Low::MultiplyHigh, Constant::Long(a)) => {
+            Constant::Long(((i128::from(a) * i128::from(integer(second?)?)) >> 64) as i64)
+        }
+        (Low::SquareRoot, Constant::Double(bits)) => double(f64::from_bits(bits).sqrt())?,
+        (Low::Abs, Constant::Double(bits)) => double(f64::from_bits(bits).abs())?,
+        (Low::LeadingZeros, Constant::Int(a)) => Constant::Int(a.leading_zeros() as i32),
+        (Low::LeadingZeros, Constant::Long(a)) => Constant::Int(a.leading_zeros() as i32),
+        (Low::TrailingZeros, Constant::Int(a)) => Constant::Int(a.trailing_zeros() as i32),
+        (Low::TrailingZeros, Constant::Long(a)) => Constant::Int(a.trailing_zeros() as i32),
+        _ => return None,
+    })
 }
 
 /// What a three-way compare makes of NaN.

@@ -9,14 +9,18 @@ mod cse;
 mod dead_code;
 mod flow;
 mod fold;
+mod inline;
 mod linkage;
+mod loops;
 mod pipeline;
 mod platform;
 mod program;
+mod prune;
 mod range;
 mod rewrites;
 mod sccp;
 
+pub use inline::{CallContext, Inliner};
 pub use pipeline::{Optimizer, Pipeline, Request};
 pub use program::Program;
 pub use rewrites::rewrite_names;

@@ -1,7 +1,7 @@
 //! What can be told from the classes alone about a field access: that it links, and that the field no
 //! longer changes.
 
-use cortado_ir::{Body, Op};
+use cortado_ir::{Body, Op, Value};
 use cortado_model::{Access, Answer, FieldRef, Origin, Type};
 
 use crate::Program;
@@ -46,18 +46,25 @@ pub(crate) fn field_links(program: &dyn Program, body: &Body, op: Op, field: Fie
 ///
 /// If the class is still being initialized, its initializer is further up this thread's stack and cannot
 /// go on before `body` returns.
-pub(crate) fn is_invariant(program: &dyn Program, body: &Body, load: Op) -> bool {
-    let (Op::GetField(field) | Op::GetStatic(field)) = load else { return false };
+pub(crate) fn is_invariant(program: &dyn Program, body: &Body, load: Value) -> bool {
+    let (Op::GetField(field) | Op::GetStatic(field)) = body[load].op else { return false };
     let Some(declared) = field.declaration.filter(|declared| declared.access.contains(Access::FINAL)) else {
         return false;
     };
     let is_own = declared.holder == body.method.owner;
-    if matches!(load, Op::GetField(_)) {
-        return !(is_own && body.method.is_constructor()) && program.is_trusted_final(field);
+    if matches!(body[load].op, Op::GetField(_)) {
+        return program.is_trusted_final(field) && !is_in_constructor(body, load, declared.holder);
     }
     let may_change =
         is_own && body.method.is_class_initializer() || is_write_protected(declared.holder, field);
     !may_change && program.class(declared.holder).is_some_and(|class| class.has_strict_finals)
+}
+
+/// Whether a constructor of `class` is among the instruction's frames, which inlining adds to.
+fn is_in_constructor(body: &Body, value: Value, class: Type) -> bool {
+    let frame = |position| &body.positions[position];
+    std::iter::successors(Some(frame(body[value].position)), |inner| inner.caller.map(frame))
+        .any(|frame| frame.method.owner == class && frame.method.is_constructor())
 }
 
 /// Final fields that the platform changes all the same (JLS 17.5.4).

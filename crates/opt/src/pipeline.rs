@@ -7,6 +7,8 @@ use crate::context::{Context, Graph, has_edges};
 use crate::cse::EarlyCse;
 use crate::dead_code::DeadCode;
 use crate::flow::{self, Flow, Tails};
+use crate::loops::{self, Peeling};
+use crate::prune::Prune;
 use crate::rewrites::{Rewrite, RewriteSet, Rewrites};
 use crate::sccp::Sccp;
 
@@ -17,6 +19,13 @@ pub enum Pipeline {
     Speed,
     /// Keeps every marker, copy, block and jump.
     Debug,
+    /// For native code, before lowering. No verifier will see the result, so it clears `has_monitors`, and the
+    /// checker needs [`Expect::native`](cortado_ir::Expect::native). Every reference must be known to link.
+    Native,
+    /// For native code, after lowering. It moves no instruction.
+    Lowered,
+    /// Only folds constants and branches, and removes what is then dead.
+    Fold,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,10 +37,23 @@ enum Pass {
     FormSelects,
     ShareTails,
     CopyReturns,
+    Prune,
+    Hoist,
+    PeelLoops,
 }
 
-const PASS_NAMES: [&str; 7] =
-    ["sccp", "early-cse", "dce", "clean-flow", "form-selects", "share-tails", "copy-returns"];
+const PASS_NAMES: [&str; 10] = [
+    "sccp",
+    "early-cse",
+    "dce",
+    "clean-flow",
+    "form-selects",
+    "share-tails",
+    "copy-returns",
+    "prune",
+    "hoist",
+    "peel-loops",
+];
 
 struct Step {
     pass: Pass,
@@ -58,14 +80,19 @@ const LOSES_USE: &[Rewrite] = &[
     Rewrite::DeadInstruction,
     Rewrite::DeadStore,
     Rewrite::EqualSuccessors,
+    Rewrite::FoldAddress,
     Rewrite::FoldBranch,
     Rewrite::FoldConstant,
     Rewrite::FormSelect,
     Rewrite::ForwardParameter,
+    Rewrite::Hoist,
     Rewrite::KnownOperand,
+    Rewrite::MakePreheader,
+    Rewrite::PeelLoop,
     Rewrite::RedundantStore,
     Rewrite::RemoveCast,
     Rewrite::RemoveNullCheck,
+    Rewrite::RemoveTrap,
     Rewrite::ReuseCall,
     Rewrite::ReuseExpression,
     Rewrite::ReuseLoad,
@@ -114,12 +141,52 @@ const SPEED: &[Step] = &[
 
 const DEBUG: &[Step] = &[always(Pass::Dce)];
 
+const NATIVE: &[Step] = &[
+    always(Pass::Dce),
+    always(Pass::Sccp),
+    always(Pass::EarlyCse),
+    always(Pass::Dce),
+    always(Pass::CleanFlow),
+    always(Pass::FormSelects),
+    after(&[Rewrite::FormSelect], Pass::CleanFlow),
+    // Hoisting is a walk of early CSE, and takes the place of this one where there are loops.
+    always(Pass::Hoist),
+    after(&[Rewrite::FoldBranch, Rewrite::ThreadJump, Rewrite::FormSelect], Pass::EarlyCse),
+    // After hoisting, so that only the checks which cannot move cost a copy of the loop.
+    always(Pass::PeelLoops),
+    after(&[Rewrite::PeelLoop], Pass::Hoist),
+    after(LOSES_USE, Pass::Dce),
+    after(LOSES_USE, Pass::CleanFlow),
+    after(LOSES_USE, Pass::Dce),
+];
+
+const LOWERED: &[Step] = &[
+    always(Pass::EarlyCse),
+    always(Pass::Dce),
+    always(Pass::CleanFlow),
+    after(LOSES_MERGE, Pass::EarlyCse),
+    after(LOSES_USE, Pass::Dce),
+    after(LOSES_USE, Pass::CleanFlow),
+    after(LOSES_USE, Pass::Dce),
+];
+
+const FOLD: &[Step] = &[always(Pass::Prune), always(Pass::Dce)];
+
 impl Pipeline {
+    /// Whether the result goes to a native back end, and so to no verifier.
+    #[inline]
+    pub(crate) fn is_native(self) -> bool {
+        matches!(self, Self::Native | Self::Lowered)
+    }
+
     fn steps(self) -> &'static [Step] {
         match self {
             Self::Size => SIZE,
             Self::Speed => SPEED,
             Self::Debug => DEBUG,
+            Self::Native => NATIVE,
+            Self::Lowered => LOWERED,
+            Self::Fold => FOLD,
         }
     }
 
@@ -158,6 +225,8 @@ pub struct Optimizer {
     dead_code: DeadCode,
     flow: Flow,
     tails: Tails,
+    prune: Prune,
+    peeling: Peeling,
 }
 
 impl Optimizer {
@@ -167,7 +236,7 @@ impl Optimizer {
         let mut since = [RewriteSet::default(); PASS_NAMES.len()];
         for step in request.pipeline.steps() {
             let is_due = step.after.is_none_or(|kinds| kinds.intersects(since[step.pass as usize]));
-            if is_due && (has_edges(body) || matches!(step.pass, Pass::EarlyCse | Pass::Dce)) {
+            if is_due && self.may_apply(step.pass, body) {
                 self.run_pass(step.pass, body, request, after_pass);
                 since[step.pass as usize] = RewriteSet::default();
                 // These two leave nothing for themselves to do.
@@ -177,7 +246,21 @@ impl Optimizer {
                         made.add(self.rewrites.in_pass);
                     }
                 }
+                if step.pass == Pass::Hoist {
+                    since[Pass::EarlyCse as usize] = self.rewrites.in_pass;
+                }
             }
+        }
+    }
+
+    fn may_apply(&mut self, pass: Pass, body: &Body) -> bool {
+        match pass {
+            Pass::EarlyCse | Pass::Dce | Pass::Prune => true,
+            Pass::Hoist | Pass::PeelLoops if has_edges(body) => {
+                self.graph.require_cfg(body);
+                self.graph.cfg.has_loops()
+            }
+            _ => has_edges(body),
         }
     }
 
@@ -214,9 +297,21 @@ impl Optimizer {
             graph: &mut self.graph,
             has_tidied: false,
         };
+        if request.pipeline.is_native() && std::mem::take(&mut body.has_monitors) {
+            cx.has_tidied = true;
+            if body.prune_catch_edges() {
+                cx.graph.settle(body);
+            }
+        }
         match pass {
             Pass::Sccp => self.sccp.run(body, cx),
-            Pass::EarlyCse => self.cse.run(body, cx),
+            Pass::EarlyCse => self.cse.run(body, cx, false),
+            Pass::Hoist => {
+                loops::make_preheaders(body, cx);
+                self.cse.run(body, cx, true);
+            }
+            Pass::PeelLoops => self.peeling.run(body, cx),
+            Pass::Prune => self.prune.run(body, cx),
             Pass::Dce => self.dead_code.run(body, cx),
             Pass::CleanFlow => self.flow.run(body, cx),
             Pass::FormSelects => flow::form_selects(body, cx),

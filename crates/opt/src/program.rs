@@ -1,7 +1,7 @@
 //! What the optimizer may ask about code outside the body.
 
 use cortado_ir::{CallEffect, Invoke};
-use cortado_model::{ClassInfo, Classes, FieldRef, MethodRef};
+use cortado_model::{Access, ClassInfo, Classes, FieldRef, MethodRef, Type};
 
 /// The classes, and what a whole-program analysis has proved about them. Every default means "unknown".
 pub trait Program: Classes {
@@ -19,6 +19,34 @@ pub trait Program: Classes {
     /// links and does nothing that can be observed.
     fn is_null_check(&self, _method: MethodRef) -> bool {
         false
+    }
+
+    /// The one method that a virtual or interface call reaches when its receiver is an instance of `receiver`,
+    /// or with `is_exact` of that very class. An interface call of which nothing is known asks with `Object`.
+    /// Only [`Pipeline::Native`](crate::Pipeline::Native) asks this and the questions below.
+    fn devirtualize(
+        &self,
+        _invoke: Invoke,
+        _method: MethodRef,
+        _receiver: Type,
+        _is_exact: bool,
+    ) -> Option<MethodRef> {
+        None
+    }
+
+    /// Whether code anywhere in `from` may find that `class`, or a superclass, has yet to be initialized.
+    fn needs_initialization(&self, _class: Type, _from: MethodRef) -> bool {
+        true
+    }
+
+    /// The class that declares a static method, which is the one that calling it initializes.
+    fn declaring_class(&self, _method: MethodRef) -> Option<Type> {
+        None
+    }
+
+    /// Whether every instance of `class` belongs to no subclass. Never true of an interface.
+    fn is_leaf(&self, class: Type) -> bool {
+        self.class(class).is_some_and(|class| class.access.contains(Access::FINAL))
     }
 }
 

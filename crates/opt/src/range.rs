@@ -4,6 +4,7 @@
 
 use std::cmp::Ordering;
 
+use cortado_ir::low::{Low, Scalar};
 use cortado_ir::{Binary, Body, Condition, Constant, Conversion, Element, Op, Value};
 use cortado_model::{Kind, Primitive, Shape, Type};
 
@@ -95,6 +96,7 @@ impl Range {
             Op::Const(Constant::String(_)) | Op::New(_) | Op::NewArray(_) | Op::ClassConstant(_) => {
                 Self::NON_NULL
             }
+            Op::Low(Low::Allocate | Low::ImageRoot) => Self::NON_NULL,
             Op::Param(_) if body.receiver() == Some(value) => Self::NON_NULL,
             _ if body[value].kind == Kind::Reference => Self::BOOLEAN,
             Op::Test(_) | Op::InstanceOf(_) => Self::BOOLEAN,
@@ -105,6 +107,17 @@ impl Range {
             Op::Convert(Conversion::ToShort) | Op::ArrayLoad(Element::Short) => Self::SHORT,
             Op::GetField(field) | Op::GetStatic(field) => Self::of_type(field.ty),
             Op::Invoke(_, _, method) => Self::of_type(method.proto.result),
+            Op::Low(low) => Self::of_lowered(low),
+            _ => Self::ANY,
+        }
+    }
+
+    fn of_lowered(low: Low) -> Self {
+        match low {
+            Low::Load(at) if at.scalar == Scalar::Byte => Self::BYTE,
+            Low::Load(at) if at.scalar == Scalar::Char => Self::CHAR,
+            Low::Load(at) if at.scalar == Scalar::Short => Self::SHORT,
+            Low::LeadingZeros | Low::TrailingZeros => Self::new(0, 64),
             _ => Self::ANY,
         }
     }

@@ -41,6 +41,12 @@ kinds! {
     FormSelect "form-select",
     ShareTail "share-tail",
     CopyReturn "copy-return",
+    Devirtualize "devirtualize",
+    MakePreheader "make-preheader",
+    Hoist "hoist",
+    PeelLoop "peel-loop",
+    RemoveTrap "remove-trap",
+    FoldAddress "fold-address",
 }
 
 /// The name of every kind of rewrite, as the counters give them.
@@ -74,9 +80,17 @@ impl RewriteSet {
     }
 }
 
+struct Totals([u64; NAMES.len()]);
+
+impl Default for Totals {
+    fn default() -> Self {
+        Self([0; NAMES.len()])
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Rewrites {
-    totals: [u64; NAMES.len()],
+    totals: Totals,
     limit: u32,
     pub in_body: u32,
     pub in_pass: RewriteSet,
@@ -100,7 +114,7 @@ impl Rewrites {
             return false;
         }
         self.in_body += 1;
-        self.totals[kind as usize] += 1;
+        self.totals.0[kind as usize] += 1;
         self.in_pass.0 |= 1 << kind as u32;
         self.last = Some((self.pass, kind));
         true
@@ -112,6 +126,6 @@ impl Rewrites {
 
     pub fn take_totals(&mut self) -> Vec<(&'static str, u64)> {
         let totals = std::mem::take(&mut self.totals);
-        NAMES.iter().copied().zip(totals).filter(|&(_, count)| count > 0).collect()
+        NAMES.iter().copied().zip(totals.0).filter(|&(_, count)| count > 0).collect()
     }
 }

@@ -59,7 +59,7 @@ impl Sccp {
                     && cost::known_constant_pays(cx.pipeline, constant)
                 {
                     let constant = body.intern(constant);
-                    if body.may_stand_for(constant, param, cx.program)
+                    if cx.may_stand_for(body, constant, param)
                         && cx.rewrites.allow(Rewrite::ConstantParameter)
                     {
                         body.replace(param, constant);

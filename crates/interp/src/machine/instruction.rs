@@ -55,6 +55,10 @@ impl Machine<'_> {
             },
             Op::InstanceOf(ty) => Datum::Int((self.is_instance(value, ty)? == Some(true)).into()),
             Op::NullCheck => return self.receiver(value).map(|_| None),
+            Op::Initialize(ty) => {
+                return self.require(value, Checks::INIT, Prerequisite::Initialization(ty)).map(|()| None);
+            }
+            Op::Low(low) => return self.execute_lowered(value, low),
             Op::MonitorEnter => return self.lock(value).map(|()| None),
             Op::MonitorExit => return self.unlock(value).map(|()| None),
             Op::Forget | Op::LocalStart(_) | Op::LocalEnd(_) | Op::LocalSuspend(_) | Op::Line => {
@@ -68,7 +72,7 @@ impl Machine<'_> {
     }
 
     /// `class` is in `java.lang`.
-    fn raise(&mut self, value: Value, class: &str) -> Abrupt {
+    pub(super) fn raise(&mut self, value: Value, class: &str) -> Abrupt {
         let ty = Type::named(format!("java/lang/{class}").as_bytes()).expect("a valid name");
         let source = Source::Failure(self.trace(value));
         Abrupt::Throw(self.heap.allocate(ty, 0, source))
@@ -122,7 +126,7 @@ impl Machine<'_> {
         Ok(Some(self.world.is_instance(self.heap, object, ty)))
     }
 
-    fn operands(&mut self, value: Value) -> Vec<Datum> {
+    pub(super) fn operands(&mut self, value: Value) -> Vec<Datum> {
         self.body.operands(value).iter().map(|&operand| self.value(operand)).collect()
     }
 
@@ -217,6 +221,10 @@ impl Machine<'_> {
                     self.require(value, Checks::INIT, Prerequisite::Initialization(method.owner))?
                 }
                 _ => _ = self.receiver(value)?,
+            }
+            if let Some(callee) = self.surroundings.callees.iter().find(|callee| callee.method == method) {
+                let arguments = self.operands(value);
+                return self.run_callee(value, callee, &arguments);
             }
         }
         let call = Call { callee, arguments: &self.operands(value), trace: self.trace(value) };

@@ -1,11 +1,15 @@
 //! Follows a body's control flow, from block to block and from a throwing instruction to its handler.
 
 mod instruction;
+mod lowered;
 
 use cortado_ir::{Block, Body, Catch, Checks, Constant, Edge, Op, Value};
 use cortado_model::Type;
 
 use crate::{Abrupt, Datum, Heap, Literal, ObjectId, Stop, Trace, World, arithmetic};
+
+/// Calls nested more deeply end the run, as a lack of fuel does.
+const DEPTH_LIMIT: usize = 32;
 
 /// How a method ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +28,29 @@ pub fn run(
     world: &mut dyn World,
     fuel: &mut u64,
 ) -> Result<Outcome, Stop> {
+    run_within(body, Surroundings::default(), arguments, heap, world, fuel)
+}
+
+/// The other code that a body runs among.
+#[derive(Clone, Default)]
+pub(crate) struct Surroundings<'a> {
+    /// A call of one of these runs its body, and is not the world's.
+    pub callees: &'a [Body],
+    /// The place of the call that is running this body.
+    pub caller: Option<Trace>,
+}
+
+pub(crate) fn run_within(
+    body: &Body,
+    surroundings: Surroundings,
+    arguments: &[Datum],
+    heap: &mut Heap,
+    world: &mut dyn World,
+    fuel: &mut u64,
+) -> Result<Outcome, Stop> {
     assert_eq!(arguments.len(), body[Block::ENTRY].params.len(), "the arguments of {}", body.method);
-    let mut machine = Machine { body, heap, world, fuel, values: vec![None; body.value_count()] };
+    let values = vec![None; body.value_count()];
+    let mut machine = Machine { body, surroundings, heap, world, fuel, values, thrown_at: None };
     let (mut block, mut arguments) = (Block::ENTRY, arguments.to_vec());
     loop {
         // All arguments are read before any parameter is written, since a loop may permute them.
@@ -50,10 +75,13 @@ enum Exit {
 
 struct Machine<'a> {
     body: &'a Body,
+    surroundings: Surroundings<'a>,
     heap: &'a mut Heap,
     world: &'a mut dyn World,
     fuel: &'a mut u64,
     values: Vec<Option<Datum>>,
+    /// Where a callee threw the exception that is passing through its call.
+    thrown_at: Option<Trace>,
 }
 
 impl Machine<'_> {
@@ -79,7 +107,29 @@ impl Machine<'_> {
     }
 
     fn trace(&self, value: Value) -> Trace {
-        Trace::of(self.body, self.body[value].position)
+        let mut trace = Trace::of(self.body, self.body[value].position);
+        trace.0.extend(self.surroundings.caller.iter().flat_map(|caller| &caller.0));
+        trace
+    }
+
+    fn run_callee(
+        &mut self,
+        call: Value,
+        callee: &Body,
+        arguments: &[Datum],
+    ) -> Result<Option<Datum>, Abrupt> {
+        let trace = self.trace(call);
+        if trace.0.len() > DEPTH_LIMIT {
+            return Err(Stop::OutOfFuel.into());
+        }
+        let surroundings = Surroundings { caller: Some(trace), ..self.surroundings };
+        match run_within(callee, surroundings, arguments, self.heap, self.world, self.fuel)? {
+            Outcome::Returned(result) => Ok(result),
+            Outcome::Threw(exception, trace) => {
+                self.thrown_at = Some(trace);
+                Err(Abrupt::Throw(exception))
+            }
+        }
     }
 
     fn run_block(&mut self, block: Block) -> Result<Exit, Stop> {
@@ -122,7 +172,7 @@ impl Machine<'_> {
             Abrupt::Throw(exception) => exception,
             Abrupt::Stop(stop) => return Err(stop),
         };
-        let data = &self.body[block];
+        let (data, thrown_at) = (&self.body[block], self.thrown_at.take());
         let is_guarded = thrower == data.terminator || self.body.exit(block) == Op::Try(thrower);
         let catches = |edge: &&Edge| match edge.catch {
             Catch::Nothing => false,
@@ -131,7 +181,7 @@ impl Machine<'_> {
         };
         Ok(match data.edges.iter().filter(|_| is_guarded).find(catches) {
             Some(&edge) => Exit::Edge(edge, Some(exception)),
-            None => Exit::End(Outcome::Threw(exception, self.trace(thrower))),
+            None => Exit::End(Outcome::Threw(exception, thrown_at.unwrap_or_else(|| self.trace(thrower)))),
         })
     }
 

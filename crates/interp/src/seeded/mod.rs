@@ -15,6 +15,7 @@ use hashbrown::{HashMap, HashSet};
 
 pub(crate) use subject::Subject;
 
+use crate::machine::{Surroundings, run_within};
 use crate::{
     Abrupt, Call, Callee, Datum, Heap, Location, ObjectId, Outcome, Prerequisite, Stop, Synchronization,
     Trace, World,
@@ -39,7 +40,8 @@ pub(crate) fn record(body: &Body, subject: &Subject, seed: u64, mut fuel: u64) -
     let (mut world, heap) = (Seeded::new(subject, seed, fuel), &mut Heap::default());
     let arguments = world.arguments(heap, body);
     let described = world.view(heap, &arguments).roots;
-    let outcome = crate::run(body, &arguments, heap, &mut world, &mut fuel);
+    let surroundings = Surroundings { callees: subject.callees, caller: None };
+    let outcome = run_within(body, surroundings, &arguments, heap, &mut world, &mut fuel);
     let logged = outcome.and_then(|outcome| match outcome {
         Outcome::Returned(result) => world.log(heap, "return", result.as_slice(), None),
         Outcome::Threw(exception, trace) => {

@@ -9,6 +9,7 @@ use super::platform::{WithPlatform, java_lang};
 /// Every list is in the order of first mention, so that a seed means the same in every process.
 pub(crate) struct Subject<'a> {
     pub(super) classes: WithPlatform<'a>,
+    pub(super) callees: &'a [Body],
     /// The class whose method runs.
     pub(super) owner: Type,
     pub(super) integers: Vec<i64>,
@@ -28,10 +29,11 @@ fn note<T: PartialEq>(list: &mut Vec<T>, item: T) {
 }
 
 impl<'a> Subject<'a> {
-    pub(crate) fn of(bodies: [&Body; 2], classes: &'a dyn Classes) -> Self {
+    pub(crate) fn of(bodies: [&Body; 2], callees: &'a [Body], classes: &'a dyn Classes) -> Self {
         let method = bodies[0].method;
         let mut subject = Self {
             classes: WithPlatform(classes),
+            callees,
             owner: method.owner,
             integers: vec![0],
             reals: vec![0.0],
@@ -41,7 +43,7 @@ impl<'a> Subject<'a> {
             optional: Vec::new(),
         };
         method.proto.parameters.iter().for_each(|&ty| subject.note_type(ty));
-        bodies.into_iter().for_each(|body| subject.note_body(body));
+        bodies.into_iter().chain(callees).for_each(|body| subject.note_body(body));
         subject.optional = subject.types.iter().copied().filter(|&ty| subject.is_optional(ty)).collect();
         subject
     }
@@ -79,6 +81,7 @@ impl<'a> Subject<'a> {
         match op {
             Op::ClassConstant(ty)
             | Op::New(ty)
+            | Op::Initialize(ty)
             | Op::NewArray(ty)
             | Op::CheckCast(ty)
             | Op::InstanceOf(ty) => {

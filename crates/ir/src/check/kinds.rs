@@ -2,7 +2,7 @@
 
 use cortado_model::{Kind, MethodRef, Proto, Shape, Type};
 
-use super::Report;
+use super::{Report, lowered};
 use crate::{Binary, Block, Body, Condition, Conversion, Invoke, NanBias, Op, Value};
 
 use Kind::{Double, Float, Int, Long, Reference, Void};
@@ -11,10 +11,10 @@ const INTEGERS: &[Kind] = &[Int, Long];
 const NUMBERS: &[Kind] = &[Int, Long, Float, Double];
 const ANY: &[Kind] = &[Int, Long, Float, Double, Reference];
 
-pub(super) fn check(body: &Body, report: &mut Report) {
+pub(super) fn check(body: &Body, is_native: bool, report: &mut Report) {
     let mut wanted = Vec::new();
     push_arguments(&mut wanted, !body.is_static(), body.method.proto);
-    if let Some(problem) = mismatch(body, &body[Block::ENTRY].params, &wanted) {
+    if let Some(problem) = mismatch(body, &body[Block::ENTRY].params, &wanted).filter(|_| !is_native) {
         report.in_block(Block::ENTRY, format_args!("the method {problem}"));
     }
     for &block in &body.layout {
@@ -23,7 +23,7 @@ pub(super) fn check(body: &Body, report: &mut Report) {
             let (op, kind) = (body[value].op, body[value].kind);
             wanted.clear();
             // Those with no signature are misplaced, and reported as such.
-            let Some(result) = signature(body, value, &mut wanted) else { continue };
+            let Some(result) = signature(body, value, is_native, &mut wanted) else { continue };
             if let Some(problem) = mismatch(body, body.operands(value), &wanted) {
                 report.at(block, value, problem);
             } else if kind != result {
@@ -55,7 +55,7 @@ fn mismatch(body: &Body, values: &[Value], wanted: &[Kind]) -> Option<String> {
 
 /// Pushes the kinds of the operands and returns that of the result. Where the operation leaves a choice,
 /// the instruction's own is taken if it is allowed.
-fn signature(body: &Body, value: Value, wanted: &mut Vec<Kind>) -> Option<Kind> {
+fn signature(body: &Body, value: Value, is_native: bool, wanted: &mut Vec<Kind>) -> Option<Kind> {
     let operands = body.operands(value);
     let choose = |kind, allowed: &[Kind]| if allowed.contains(&kind) { kind } else { allowed[0] };
     let own = |allowed| choose(body[value].kind, allowed);
@@ -69,7 +69,7 @@ fn signature(body: &Body, value: Value, wanted: &mut Vec<Kind>) -> Option<Kind> 
         result
     };
     Some(match body[value].op {
-        Op::Low(_) => return None,
+        Op::Low(low) => lowered::signature(body, value, low, wanted),
         Op::Const(_) | Op::Alias(_) | Op::Removed => return None,
         Op::Param(_) => own(ANY),
         Op::Binary(binary) if binary.is_shift() => takes(&[own(INTEGERS), Int], own(INTEGERS)),
@@ -111,9 +111,10 @@ fn signature(body: &Body, value: Value, wanted: &mut Vec<Kind>) -> Option<Kind> 
         }
         // The JVM does not verify that a variable's declared type suits its value.
         Op::LocalStart(_) | Op::LocalEnd(_) | Op::LocalSuspend(_) => takes(&[first(ANY)], Void),
-        Op::Line | Op::Goto | Op::Try(_) => Void,
+        Op::Initialize(_) | Op::Line | Op::Goto | Op::Try(_) => Void,
         Op::If(condition) => takes(&compared(condition), Void),
         Op::Switch(_) => takes(&[Int], Void),
+        Op::Return if is_native => takes(&[first(ANY)][..operands.len().min(1)], Void),
         Op::Return => match body.method.proto.result.kind {
             Void => Void,
             kind => takes(&[kind], Void),
@@ -147,7 +148,8 @@ fn malformation(body: &Body, value: Value) -> Option<&'static str> {
         Op::ClassConstant(ty) | Op::CheckCast(ty) | Op::InstanceOf(ty) if ty.kind != Reference => {
             Some("names a primitive type")
         }
-        Op::New(ty) if ty.shape != Shape::Class => Some("does not name a class"),
+        Op::Low(low) => lowered::malformation(low),
+        Op::New(ty) | Op::Initialize(ty) if ty.shape != Shape::Class => Some("does not name a class"),
         Op::NewArray(ty) if dimensions(ty) < operands.len() => {
             Some("has more lengths than its type has dimensions")
         }

@@ -7,6 +7,7 @@ mod construction;
 mod edges;
 mod fingerprint;
 mod kinds;
+mod lowered;
 mod monitors;
 mod prepared;
 mod report;
@@ -29,6 +30,9 @@ pub struct Expect {
     pub preheaders: bool,
     /// [`monitors_are_covered`] holds. Expect it only if it held when the body was built.
     pub covered_monitors: bool,
+    /// No verifier will see the body. This turns rules off: those for objects under construction, for
+    /// `has_monitors`, and that the entry and the returns match the method's descriptor.
+    pub native: bool,
 }
 
 /// Checks the rules that hold for every body between any two passes.
@@ -39,13 +43,15 @@ pub fn check(body: &Body) -> Result<(), Violations> {
 pub fn check_with(body: &Body, expect: Expect) -> Result<(), Violations> {
     let mut report = Report::new(body);
     // Nothing else can be asked of a body with an index that leads nowhere.
-    if let Some(places) = storage::check(body, &mut report) {
+    if let Some(places) = storage::check(body, expect.native, &mut report) {
         let cfg = Cfg::of(body);
         let dominators = Dominators::of(body, &cfg);
         edges::check(body, &cfg, &mut report);
         uses::check(body, &cfg, &dominators, &places, &mut report);
-        kinds::check(body, &mut report);
-        construction::check(body, &cfg, &dominators, &places, &mut report);
+        kinds::check(body, expect.native, &mut report);
+        if !expect.native {
+            construction::check(body, &cfg, &dominators, &places, &mut report);
+        }
         if expect.split_critical_edges {
             prepared::check_critical_edges(body, &cfg, &mut report);
         }

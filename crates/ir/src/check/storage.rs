@@ -27,10 +27,15 @@ struct Storage<'a, 'r> {
     /// Positions whose callers have been followed.
     is_traced: Vec<bool>,
     is_safe_to_index: bool,
+    is_native: bool,
 }
 
 /// Returns the place of each value, unless indexing the body could panic.
-pub(super) fn check<'a>(body: &'a Body, report: &mut Report<'a>) -> Option<Vec<Option<Place>>> {
+pub(super) fn check<'a>(
+    body: &'a Body,
+    is_native: bool,
+    report: &mut Report<'a>,
+) -> Option<Vec<Option<Place>>> {
     let mut storage = Storage {
         body,
         report,
@@ -38,6 +43,7 @@ pub(super) fn check<'a>(body: &'a Body, report: &mut Report<'a>) -> Option<Vec<O
         places: vec![None; body.value_count()],
         is_traced: vec![false; body.positions.len()],
         is_safe_to_index: true,
+        is_native,
     };
     if body.needs_sweep {
         storage.report.in_body("the body was not swept after values were replaced or removed");
@@ -128,7 +134,7 @@ impl Storage<'_, '_> {
             {
                 self.report.at(block, value, "names a variable that does not exist");
             }
-            Op::MonitorEnter | Op::MonitorExit if !body.has_monitors => {
+            Op::MonitorEnter | Op::MonitorExit if !body.has_monitors && !self.is_native => {
                 self.report.at(block, value, "is in a body that claims to have no monitors");
             }
             _ => {}

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::tokens::{Token, Tokens, error_at};
 use super::vocabulary::{self, CALL_EFFECTS, CONDITIONS, ELEMENTS, INVOKES, ImpliedKind, PLAIN_OPS, meaning};
-use super::{literal, members};
+use super::{literal, low, members};
 use crate::{
     Block, Body, CallEffect, Catch, Checks, Constant, Edge, Invoke, Local, LocalData, Op, Position,
     PositionData, Value, ValueList,
@@ -214,6 +214,7 @@ impl<'a> Parser<'a, '_> {
             "method_handle" => Op::MethodHandleConstant(members::parse_handle(tokens, self.classes)?),
             "dynamic_constant" => Op::DynamicConstant(members::parse_dynamic_constant(tokens)?),
             "new" => Op::New(members::parse_class_name(tokens)?),
+            "initialize" => Op::Initialize(members::parse_class_name(tokens)?),
             "new_array" => Op::NewArray(members::parse_class_name(tokens)?),
             "array_load" => Op::ArrayLoad(tokens.one_of("an element such as `int` or `ref`", ELEMENTS)?),
             "array_store" => Op::ArrayStore(tokens.one_of("an element such as `int` or `ref`", ELEMENTS)?),
@@ -231,7 +232,10 @@ impl<'a> Parser<'a, '_> {
             // The keys come with the edges.
             "switch" => Op::Switch(self.body.add_switch_keys([])),
             "try" => Op::Try(self.guarded(block, value)?),
-            _ => return tokens.error(format_args!("`{word}` is not an operation")),
+            _ => match low::parse_operation(word, tokens, self.classes)? {
+                Some(low) => Op::Low(low),
+                None => return tokens.error(format_args!("`{word}` is not an operation")),
+            },
         })
     }
 

@@ -4,6 +4,7 @@
 mod classes;
 mod code;
 mod literal;
+mod low;
 mod members;
 mod print;
 mod tokens;

@@ -9,7 +9,7 @@ use cranelift_entity::EntityRef;
 use super::vocabulary::{
     self, CALL_EFFECTS, CONDITIONS, ELEMENTS, INVOKES, ImpliedKind, PLAIN_OPS, word_for,
 };
-use super::{literal, members};
+use super::{literal, low, members};
 use crate::{Block, Body, Catch, Invoke, Op, Position, Value, ValueData, ValueList};
 
 impl Display for Body {
@@ -186,7 +186,7 @@ impl<'a> Printer<'a> {
             word_for(table, item).expect("the table is complete")
         }
         match op {
-            Op::Low(low) => write!(f, "{low:?}"),
+            Op::Low(low) => low::operation(low).fmt(f),
             Op::Const(constant) => write!(f, "?constant {}", literal::constant(constant)),
             Op::Param(_) => f.write_str("?parameter"),
             Op::Alias(other) => write!(f, "?alias {}", self.value(other)),
@@ -200,6 +200,7 @@ impl<'a> Printer<'a> {
                 write!(f, "dynamic_constant {}", members::dynamic_constant(constant))
             }
             Op::New(ty) => write!(f, "new {}", members::class(ty)),
+            Op::Initialize(ty) => write!(f, "initialize {}", members::class(ty)),
             Op::NewArray(ty) => write!(f, "new_array {}", members::class(ty)),
             Op::ArrayLoad(element) => write!(f, "array_load {}", word(ELEMENTS, element)),
             Op::ArrayStore(element) => write!(f, "array_store {}", word(ELEMENTS, element)),

@@ -111,6 +111,7 @@ pub(super) fn implied_kind(op: Op) -> ImpliedKind {
         Op::GetField(field) | Op::GetStatic(field) => field.ty.kind,
         Op::Invoke(_, _, method) => method.proto.result.kind,
         Op::InvokeDynamic(site) => site.proto.result.kind,
+        Op::Low(low) => super::low::implied_kind(low),
         _ => Kind::Void,
     })
 }

@@ -9,7 +9,7 @@ use super::{Scope, Walk};
 use crate::context::{may_place, may_place_constant};
 use crate::range::{Outcomes, Range};
 use crate::rewrites::Rewrite;
-use crate::{cost, flow, fold};
+use crate::{Pipeline, cost, flow, fold};
 
 /// The edges into a block that the walk has passed and could not rule out.
 #[derive(Clone, Copy, Default)]
@@ -29,10 +29,7 @@ impl Walk<'_, '_> {
 
     /// Whether an edge that the walk has yet to see may come here first, as in an irreducible loop.
     fn has_side_entry(&self) -> bool {
-        let graph = &self.cx.graph;
-        let sources = graph.cfg.incoming(self.block).iter().rev().map(|incoming| incoming.from);
-        let mut later = sources.take_while(|&from| graph.cfg.is_retreating(from, self.block));
-        later.any(|from| !graph.dominators.dominates(self.block, from))
+        self.cx.graph.has_side_entry(self.block)
     }
 
     pub fn enter(&mut self, parent: Scope) {
@@ -60,6 +57,8 @@ impl Walk<'_, '_> {
         }
         if !is_header {
             self.merge_arguments(usize::from(is_handler));
+        } else if let Some(only) = only.filter(|_| self.cx.pipeline == Pipeline::Native && !is_handler) {
+            self.bound_counters(only);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The checks of an instruction are its guards: each is cleared when it is already known to pass, and is
 //! known to have passed below the instruction.
 
+use cortado_ir::low::Comparison;
 use cortado_ir::{CallEffect, Checks, Constant, Element, Invoke, Op, Value};
 use cortado_model::{Answer, Kind, MethodRef, Type};
 
@@ -20,6 +21,8 @@ pub(super) enum Linked {
     Resolved(Type),
     /// It may also be that this thread is initializing the class, which no access waits for (JVMS 5.5).
     Initialized(Type),
+    /// A trap has found this comparison false.
+    Passed(Comparison, Value, Value),
 }
 
 impl Walk<'_, '_> {
@@ -53,9 +56,15 @@ impl Walk<'_, '_> {
     #[inline]
     pub fn prove_checks(&mut self, value: Value) {
         let pending = self.body[value].checks;
-        if pending.is_empty() {
-            return;
+        if !pending.is_empty() {
+            let proved = self.provable(value, pending);
+            self.clear_checks(value, proved);
         }
+    }
+
+    /// Those of `pending` that are known to pass where the walk is.
+    #[inline]
+    pub fn provable(&mut self, value: Value, pending: Checks) -> Checks {
         let first = self.body.operands(value).first().copied().unwrap_or(Value::NONE);
         let mut proved = Checks::empty();
         macro_rules! prove {
@@ -74,7 +83,11 @@ impl Walk<'_, '_> {
             self.state.facts.decide(self.body, nonzero) == Some(true)
         });
         prove!(CAST, matches!(self.body[value].op, Op::CheckCast(ty) if self.passes_as(first, ty)));
-        prove!(STORE, self.fits_array(first, self.body.operands(value)[2]));
+        prove!(STORE, {
+            let stored = self.body.operands(value)[2];
+            self.fits_array(first, stored)
+                || self.cx.pipeline.is_native() && self.fits_leaf_array(first, stored)
+        });
         prove!(
             SIZE,
             self.body
@@ -82,7 +95,7 @@ impl Walk<'_, '_> {
                 .iter()
                 .all(|&length| self.state.facts.range(self.body, length).low >= 0)
         );
-        self.clear_checks(value, proved);
+        proved
     }
 
     #[inline]
@@ -92,14 +105,16 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn has_linked(&self, fact: Linked) -> bool {
+    pub fn has_linked(&self, fact: Linked) -> bool {
         self.state.linked.get(&fact).is_some()
     }
 
     /// Whether to remember that a call has linked. One that may do anything throws and is a barrier either
     /// way, so only native code gains. An interface call is checked anew for each receiver.
     fn tracks_call(&self, invoke: Invoke, effect: CallEffect) -> bool {
-        invoke != Invoke::Interface && (effect != CallEffect::Unknown || self.cx.pipeline == Pipeline::Speed)
+        invoke != Invoke::Interface
+            && (effect != CallEffect::Unknown
+                || matches!(self.cx.pipeline, Pipeline::Speed | Pipeline::Native))
     }
 
     #[inline]
@@ -146,7 +161,7 @@ impl Walk<'_, '_> {
     /// What shows that the instruction's class is initialized. A field may link before that.
     fn initialization(&self, value: Value) -> Option<Linked> {
         match self.body[value].op {
-            Op::New(ty) => Some(Linked::Initialized(ty)),
+            Op::New(ty) | Op::Initialize(ty) => Some(Linked::Initialized(ty)),
             Op::GetStatic(field) | Op::PutStatic(field) => {
                 Some(Linked::Initialized(field.declaration?.holder))
             }
@@ -163,22 +178,27 @@ impl Walk<'_, '_> {
         self.initialization(value).is_some_and(|fact| {
             self.body.is_static() && fact == Linked::Initialized(self.body.method.owner)
                 || self.has_linked(fact)
-        })
+        }) || self.cx.pipeline.is_native() && self.is_initialized_natively(value)
     }
 
     /// An earlier access of the same element proves it too, which [`Walk::reuse`] finds.
     fn is_in_bounds(&self, access: Value) -> bool {
         let (body, facts) = (&*self.body, &self.state.facts);
-        let (array, index) = (facts.leader(body, body.operands(access)[0]), body.operands(access)[1]);
-        let length = || match body[array].op {
-            Op::NewArray(_) => Some(body.operands(array)[0]),
+        let (array, index) = (body.operands(access)[0], body.operands(access)[1]);
+        let is_below = |length| facts.decide(body, Relation::new(body, facts, Outcomes::LESS, index, length));
+        facts.range(body, index).low >= 0 && self.length_of(array).and_then(is_below) == Some(true)
+    }
+
+    /// A value that is at hand, and equals the array's length.
+    pub fn length_of(&self, array: Value) -> Option<Value> {
+        let array = self.state.facts.leader(self.body, array);
+        match self.body[array].op {
+            Op::NewArray(_) => Some(self.body.operands(array)[0]),
             _ => {
                 let key = Key::Operation(Op::ArrayLength, [array, Value::NONE, Value::NONE]);
                 self.state.available.get(&key).map(|length| length.value)
             }
-        };
-        let is_below = |length| facts.decide(body, Relation::new(body, facts, Outcomes::LESS, index, length));
-        facts.range(body, index).low >= 0 && length().and_then(is_below) == Some(true)
+        }
     }
 
     fn nonzero_divisor(&mut self, division: Value) -> Relation {
@@ -190,7 +210,7 @@ impl Walk<'_, '_> {
         Relation::new(self.body, &self.state.facts, Outcomes::UNEQUAL, self.body.operands(division)[1], zero)
     }
 
-    fn passes_as(&self, value: Value, ty: Type) -> bool {
+    pub fn passes_as(&self, value: Value, ty: Type) -> bool {
         let facts = &self.state.facts;
         facts.is_null(self.body, value)
             || facts.is_instance(self.body, self.cx.program, value, ty) == Answer::Yes
@@ -224,6 +244,9 @@ impl Walk<'_, '_> {
         }
         if let Some(fact) = checks.contains(Checks::INIT).then(|| self.initialization(value)).flatten() {
             self.state.linked.insert(fact, ());
+            if self.cx.pipeline.is_native() {
+                self.learn_superclasses(value);
+            }
         }
         let (body, facts) = (&*self.body, &mut self.state.facts);
         let operands = body.operands(value);

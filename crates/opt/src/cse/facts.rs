@@ -8,6 +8,7 @@ use cortado_ir::{Binary, Body, Constant, Op, StaticType, Value};
 use cortado_model::{Answer, Classes, Kind, Shape, Type};
 use cranelift_entity::EntityRef;
 
+use super::bounds;
 use super::relation::Relation;
 use super::table::ScopedTable;
 use crate::fold;
@@ -17,16 +18,18 @@ use crate::range::{Outcomes, Range};
 pub(super) const CONDITION_DEPTH_LIMIT: u32 = 4;
 /// How many of the types proved for a value are consulted, latest first.
 const TYPE_LIMIT: usize = 4;
-const NO_TYPE: u32 = u32::MAX;
+/// How many of a value's upper bounds are consulted, latest first.
+const BOUND_LIMIT: usize = 4;
+const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Known {
     range: Range,
-    /// The head of a list in [`Facts::types`].
-    types: u32,
+    /// The head of a list: in [`Facts::types`] for a reference, and in [`Facts::bounds`] for an int.
+    list: u32,
 }
 
-const NOTHING: Known = Known { range: Range::ANY, types: NO_TYPE };
+const NOTHING: Known = Known { range: Range::ANY, list: END };
 
 #[derive(Default)]
 pub(super) struct Facts {
@@ -36,6 +39,9 @@ pub(super) struct Facts {
     undo: Vec<(u32, Value, Known)>,
     /// Lists of types that a value is an instance of, unless it is null.
     types: Vec<(Type, u32)>,
+    /// Lists of ints that a value is at most, and whether it is less. Kept only for native code.
+    bounds: Vec<(Value, bool, u32)>,
+    chains_bounds: bool,
     /// How two values can compare, where their ranges do not say it all.
     orders: ScopedTable<(Value, Value), Outcomes>,
     depth: u32,
@@ -44,7 +50,9 @@ pub(super) struct Facts {
 }
 
 impl Facts {
-    pub fn reset(&mut self, collide_hashes: bool) {
+    pub fn reset(&mut self, collide_hashes: bool, chains_bounds: bool) {
+        self.chains_bounds = chains_bounds;
+        self.bounds.clear();
         self.leaders.clear();
         self.known.clear();
         self.undo.clear();
@@ -137,9 +145,13 @@ impl Facts {
     /// Whether the relation holds here, if that is known.
     pub fn decide(&self, body: &Body, relation: Relation) -> Option<bool> {
         let forms = std::iter::successors(Some(relation), |outer| outer.inner(body, self));
-        forms
-            .take(CONDITION_DEPTH_LIMIT as usize)
-            .find_map(|form| self.possible(body, form).decide(form.outcomes))
+        forms.take(CONDITION_DEPTH_LIMIT as usize).find_map(|form| {
+            let possible = self.possible(body, form);
+            possible.decide(form.outcomes).or_else(|| {
+                let may_chain = self.chains_bounds && body[form.left].kind == Kind::Int;
+                may_chain.then(|| bounds::decide(body, self, form))?
+            })
+        })
     }
 
     fn possible(&self, body: &Body, Relation { left, right, .. }: Relation) -> Outcomes {
@@ -176,6 +188,16 @@ impl Facts {
         if !outcomes.contains(by_range) {
             let known = self.orders.get(&(left, right)).unwrap_or(Outcomes::all());
             self.orders.insert((left, right), known & outcomes);
+            if self.chains_bounds && kind == Kind::Int {
+                let outcomes = known & outcomes;
+                let is_strict = !outcomes.contains(Outcomes::EQUAL);
+                if !outcomes.contains(Outcomes::GREATER) {
+                    self.add_bound(body, left, right, is_strict);
+                }
+                if !outcomes.contains(Outcomes::LESS) {
+                    self.add_bound(body, right, left, is_strict);
+                }
+            }
         }
         let Some(depth) = depth.checked_sub(1).filter(|_| kind == Kind::Int) else { return };
         if let Some(inner) = relation.inner(body, self) {
@@ -200,8 +222,33 @@ impl Facts {
     pub fn add_type(&mut self, body: &Body, value: Value, ty: Type) {
         let leader = self.leader(body, value);
         let known = self.known(leader);
-        self.types.push((ty, known.types));
-        self.update(body, leader, Known { types: self.types.len() as u32 - 1, ..known });
+        self.types.push((ty, known.list));
+        self.update(body, leader, Known { list: self.types.len() as u32 - 1, ..known });
+    }
+
+    /// Learns that one int is at most another, or less than it.
+    pub fn add_bound(&mut self, body: &Body, value: Value, bound: Value, is_strict: bool) {
+        let leader = self.leader(body, value);
+        let known = self.known(leader);
+        self.bounds.push((bound, is_strict, known.list));
+        self.update(body, leader, Known { list: self.bounds.len() as u32 - 1, ..known });
+    }
+
+    /// What [`Facts::add_bound`] has learned of an int.
+    pub fn upper_bounds(&self, leader: Value) -> impl Iterator<Item = (Value, bool)> {
+        let at = |index: u32| self.bounds.get(index as usize).copied();
+        let list = std::iter::successors(at(self.known(leader).list), move |&(.., next)| at(next));
+        list.take(BOUND_LIMIT).map(|(bound, is_strict, _)| (bound, is_strict))
+    }
+
+    /// Types that a reference is sure to be an instance of, unless it is null.
+    #[inline]
+    pub fn types_of(&self, body: &Body, classes: &dyn Classes, value: Value) -> impl Iterator<Item = Type> {
+        let at = |index: u32| self.types.get(index as usize).copied();
+        let first = at(self.known(self.leader(body, value)).list);
+        let proved = std::iter::successors(first, move |&(_, next)| at(next));
+        let verified = std::iter::once_with(move || verified_type(body, classes, value)).flatten();
+        proved.take(TYPE_LIMIT).map(|(ty, _)| ty).chain(verified)
     }
 
     /// Whether `value`, unless it is null, is an instance of `target`.
@@ -210,10 +257,7 @@ impl Facts {
         if let Op::New(exact) | Op::NewArray(exact) = body[leader].op {
             return classes.is_subtype(exact, target);
         }
-        let next = |&(_, next): &(Type, u32)| self.types.get(next as usize).copied();
-        let proved = std::iter::successors(self.types.get(self.known(leader).types as usize).copied(), next);
-        let verified = std::iter::once_with(|| verified_type(body, classes, value)).flatten();
-        for ty in proved.take(TYPE_LIMIT).map(|(ty, _)| ty).chain(verified) {
+        for ty in self.types_of(body, classes, value) {
             match classes.is_subtype(ty, target) {
                 Answer::Yes => return Answer::Yes,
                 // A class has one chain of superclasses, so no object belongs to two unrelated ones.
@@ -229,7 +273,7 @@ impl Facts {
     }
 }
 
-fn is_class(classes: &dyn Classes, ty: Type) -> bool {
+pub(super) fn is_class(classes: &dyn Classes, ty: Type) -> bool {
     classes.class(ty).is_some_and(|class| !class.is_interface())
 }
 

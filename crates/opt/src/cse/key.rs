@@ -1,7 +1,7 @@
 //! The key under which a result is remembered. Instructions that are equal up to form get one key, so the
 //! derived equality and hash cannot disagree.
 
-use cortado_ir::{AliasClass, Binary, Body, Constant, Op, Value};
+use cortado_ir::{AliasClass, Binary, Body, Constant, Memory, Op, Value};
 use cortado_model::Kind;
 
 use super::facts::Facts;
@@ -67,6 +67,7 @@ impl Key {
             Op::Binary(_) | Op::Negate | Op::Convert(_) | Op::Compare(_) => {}
             Op::ArrayLength | Op::CheckCast(_) | Op::InstanceOf(_) => {}
             Op::ClassConstant(_) | Op::DynamicConstant(_) => {}
+            Op::Low(_) if is_function(body, value) => {}
             _ => return None,
         }
         Some(Self::Operation(op, operands))
@@ -110,6 +111,12 @@ impl Key {
         }
         Some(self)
     }
+}
+
+/// Whether the result depends on the operands alone, as that of an immutable load does.
+fn is_function(body: &Body, value: Value) -> bool {
+    let effects = body.effects(value);
+    effects.memory == Memory::None && effects.is_removable()
 }
 
 #[inline]

@@ -3,12 +3,17 @@
 //!
 //! The walk meets every block after all its predecessors but those that close a loop. It adds no block, edge or
 //! instruction. It does drop edges that cannot be taken, which leaves the old dominator tree true, and it
-//! skips the blocks that only those reach.
+//! skips the blocks that only those reach. When it hoists, it also moves instructions to the block that it is in.
 
+mod bounds;
 mod branches;
 mod checks;
+mod classes;
 mod facts;
+mod hoist;
+mod induction;
 mod key;
+mod lowered;
 mod memory;
 mod memory_ssa;
 mod relation;
@@ -17,7 +22,7 @@ mod simplify;
 mod stores;
 mod table;
 
-use cortado_ir::{Block, Body, Checks, Effects, Memory, Op, Value, refill};
+use cortado_ir::{AliasClass, Block, Body, Checks, Effects, Memory, Op, Value, refill};
 use cortado_model::Kind;
 use cranelift_entity::EntityRef;
 
@@ -50,6 +55,8 @@ pub(crate) struct EarlyCse {
     arrivals: Vec<Arrival>,
     /// For a parameter, the range of the arguments seen so far, and the argument if all were one.
     arguments: Vec<Option<(Range, Value)>>,
+    /// What the loop that is being hoisted from may write.
+    written: Vec<AliasClass>,
 }
 
 /// The state at the end of a block.
@@ -76,17 +83,18 @@ struct Walk<'a, 'cx> {
     state: &'a mut EarlyCse,
     block: Block,
     has_dropped_edges: bool,
+    hoists: bool,
 }
 
 impl EarlyCse {
-    pub fn run(&mut self, body: &mut Body, cx: &mut Context) {
-        self.facts.reset(cx.collide_hashes);
+    pub fn run(&mut self, body: &mut Body, cx: &mut Context, hoists: bool) {
+        self.facts.reset(cx.collide_hashes, cx.pipeline.is_native());
         self.available.reset(cx.collide_hashes);
         self.linked.reset(cx.collide_hashes);
         self.generations.reset(cx.collide_hashes);
         self.costs.reset(cx.pipeline);
         self.twins.clear();
-        let mut walk = Walk { body, cx, state: self, block: Block::ENTRY, has_dropped_edges: false };
+        let mut walk = Walk { body, cx, state: self, block: Block::ENTRY, has_dropped_edges: false, hoists };
         if has_edges(walk.body) {
             walk.visit_tree();
         } else {
@@ -112,6 +120,9 @@ impl EarlyCse {
 impl Walk<'_, '_> {
     fn visit_tree(&mut self) {
         self.cx.graph.require_dominators(self.body);
+        if self.hoists {
+            self.cx.graph.require_nest(self.body);
+        }
         refill(&mut self.state.arrivals, self.body.block_count(), Arrival::default());
         self.state.arguments.clear();
         self.state.scopes.clear();
@@ -127,6 +138,9 @@ impl Walk<'_, '_> {
             }
             self.state.arrivals[self.block.index()].is_visited = true;
             let lesson = self.visit_block();
+            if self.hoists {
+                self.hoist();
+            }
             self.state.scopes.push(Scope { block: self.block, clock: self.state.generations.clock, lesson });
             self.leave();
         }
@@ -156,6 +170,13 @@ impl Walk<'_, '_> {
         }
         self.body.resolve_list(self.body[value].operands);
         self.use_known_constants(value);
+        if self.cx.pipeline.is_native() {
+            match self.body[value].op {
+                Op::Invoke(invoke, effect, method) => self.devirtualize(value, invoke, effect, method),
+                Op::Low(low) => self.visit_lowered(value, low),
+                _ => {}
+            }
+        }
         let checks_null = self.classify(value);
         self.prove_checks(value);
         if checks_null {
@@ -210,6 +231,10 @@ impl Walk<'_, '_> {
         }
         self.learn_from_checks(value);
         self.learn_from_result(value, checks_null);
+        if self.cx.pipeline.is_native() {
+            self.learn_bounds(value, key);
+            self.learn_from_trap(value);
+        }
     }
 
     /// Replaces `old`, if the rewrite limit allows.

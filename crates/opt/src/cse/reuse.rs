@@ -4,6 +4,7 @@
 //! may still tip the balance. An expression equals its twin and shares its facts. A load does not: until it is
 //! replaced, it may see another thread's write.
 
+use cortado_ir::low::Low;
 use cortado_ir::{Binary, Block, CallEffect, Checks, Constant, Conversion, Element, Op, StaticType, Value};
 use cortado_model::{Kind, Primitive, Shape, Type};
 use cranelift_entity::EntityRef;
@@ -13,7 +14,7 @@ use super::key::{KEY_OPERANDS, Key};
 use crate::context::{has_edges, may_place};
 use crate::range::Range;
 use crate::rewrites::Rewrite;
-use crate::{fold, linkage};
+use crate::{Pipeline, fold, linkage};
 
 /// How many earlier occurrences of a value are considered.
 const TWIN_LIMIT: usize = 6;
@@ -57,7 +58,11 @@ impl Walk<'_, '_> {
     }
 
     fn still_holds(&mut self, value: Value, key: Key, earlier: Available) -> bool {
-        !earlier.is_stored && linkage::is_invariant(self.cx.program, self.body, self.body[value].op)
+        let is_invariant = |load| linkage::is_invariant(self.cx.program, self.body, load);
+        // The earlier load may be that of an inlined constructor, from before the field was set.
+        !earlier.is_stored
+            && is_invariant(value)
+            && (!self.cx.pipeline.is_native() || is_invariant(self.body.resolve(earlier.value)))
             || self.is_current(key, earlier)
     }
 
@@ -78,7 +83,15 @@ impl Walk<'_, '_> {
         if !matches!(key, Key::Location(..) | Key::Operation(Op::Invoke(_, CallEffect::ReadOnly, _), _)) {
             self.state.facts.set_equal(self.body, value, source);
         }
-        self.offer(kind, value, source);
+        // An address is an immediate to a machine, and cheaper to repeat than to keep in a register.
+        let is_address = self.cx.pipeline == Pipeline::Lowered
+            && matches!(
+                self.body[value].op,
+                Op::ClassConstant(_) | Op::Low(Low::StaticAddress(_) | Low::ImageRoot)
+            );
+        if !is_address {
+            self.offer(kind, value, source);
+        }
     }
 
     /// Compares the arguments of two calls that their key had no room for.
@@ -159,13 +172,13 @@ impl Walk<'_, '_> {
 
     pub fn may_replace(&self, old: Value, new: Value) -> bool {
         let body = &*self.body;
-        if body[old].kind != Kind::Reference {
+        if body[old].kind != Kind::Reference || self.cx.pipeline.is_native() {
             return may_place(body, new);
         }
         // VMs refuse to compile a method that locks what they can see is one value twice.
         let may_lock_twice = body.has_monitors
             && (matches!(body[old].op, Op::ClassConstant(_) | Op::DynamicConstant(_) | Op::Invoke(..))
-                || linkage::is_invariant(self.cx.program, body, body[old].op));
+                || linkage::is_invariant(self.cx.program, body, old));
         let is_under_construction = body.method.is_constructor() && body.receiver() == Some(new);
         let is_identical = || body[old].op == body[new].op && body.operands(old) == body.operands(new);
         !may_lock_twice

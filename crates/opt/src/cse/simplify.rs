@@ -37,12 +37,16 @@ impl Walk<'_, '_> {
                 self.offer(Rewrite::FoldConstant, value, constant);
             }
             Some(Simpler::Operand(operand)) if may_place(self.body, operand) => {
-                let kind = if matches!(self.body[value].op, Op::CheckCast(_)) {
-                    Rewrite::RemoveCast
-                } else {
-                    Rewrite::Simplify
+                let (kind, is_allowed) = match self.body[value].op {
+                    Op::CheckCast(ty) if self.cx.pipeline.is_native() => {
+                        (Rewrite::RemoveCast, self.says_as_much(operand, ty))
+                    }
+                    Op::CheckCast(_) => {
+                        (Rewrite::RemoveCast, self.cx.may_stand_for(self.body, operand, value))
+                    }
+                    _ => (Rewrite::Simplify, self.cx.may_stand_for(self.body, operand, value)),
                 };
-                if self.body.may_stand_for(operand, value, self.cx.program) {
+                if is_allowed {
                     self.replace(kind, value, operand);
                 }
             }
@@ -66,7 +70,7 @@ impl Walk<'_, '_> {
         }
         if self.body[check].kind == Kind::Void {
             self.remove(Rewrite::RemoveNullCheck, check);
-        } else if may_place(self.body, object) && self.body.may_stand_for(object, check, self.cx.program) {
+        } else if may_place(self.body, object) && self.cx.may_stand_for(self.body, object, check) {
             self.replace(Rewrite::RemoveNullCheck, check, object);
         }
     }
@@ -90,7 +94,7 @@ impl Walk<'_, '_> {
             Op::Negate if body[a].op == Op::Negate && is_integral(body[a].kind) => {
                 Some(Simpler::Earlier(body.operands(a)[0]))
             }
-            Op::Negate => folded(),
+            Op::Negate | Op::Low(_) => folded(),
             Op::Compare(_) => folded().or_else(|| {
                 let is_equal = facts.decide(body, Relation::between(body, facts, Outcomes::EQUAL, value))?;
                 is_equal.then_some(Simpler::Constant(Constant::Int(0)))

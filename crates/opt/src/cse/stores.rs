@@ -99,7 +99,7 @@ impl Walk<'_, '_> {
                 }
             }
         } else if data.checks == Checks::NULL
-            && self.cx.pipeline == Pipeline::Speed
+            && matches!(self.cx.pipeline, Pipeline::Speed | Pipeline::Native)
             && self.cx.rewrites.allow(Rewrite::DeadStore)
         {
             self.body[dead.store].op = Op::NullCheck;

@@ -63,10 +63,5 @@ pub(super) fn move_tail(body: &mut Body, from: Block, start: usize, to: Block) {
         body[to].instructions.push(value);
     }
     body[from].instructions.truncate(start);
-    let terminator = body[from].terminator;
-    body[terminator].block = to;
-    body[to].terminator = terminator;
-    let edges = std::mem::take(&mut body[from].edges);
-    body[from].edges = std::mem::replace(&mut body[to].edges, edges);
-    body[from].edges.clear();
+    body.move_exit(from, to);
 }

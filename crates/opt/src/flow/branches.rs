@@ -33,7 +33,7 @@ pub(super) fn simplify_branches(body: &mut Body, cx: &mut Context) {
 }
 
 /// The edge that the block's branch takes, if the ranges of its operands settle that.
-pub(super) fn taken_edge(body: &Body, block: Block, range: impl Fn(Value) -> Range) -> Option<usize> {
+pub(crate) fn taken_edge(body: &Body, block: Block, range: impl Fn(Value) -> Range) -> Option<usize> {
     match (body.exit(block), body.operands(body[block].terminator)) {
         (Op::If(condition), &[a, b]) => {
             let possible = range(a).compare(range(b), body[a].kind);

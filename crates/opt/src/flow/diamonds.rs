@@ -53,6 +53,12 @@ impl Diamond {
         }
     }
 
+    /// The flags of such a comparison need a second test, for NaN, which only a branch makes cheaply.
+    fn compares_floats(&self, body: &Body) -> bool {
+        let tested = self.operands[0];
+        matches!(body[tested].op, Op::Compare(_)) && is_floating(body[body.operands(tested)[0]].kind)
+    }
+
     fn append(&self, body: &mut Body, op: Op, kind: Kind, operands: &[Value]) -> Value {
         body.append(self.block, op, kind, operands, body[body[self.block].terminator].position)
     }
@@ -67,6 +73,10 @@ impl Diamond {
         }
         jump(body, self.block, Edge::normal(self.taken.target, arguments));
     }
+}
+
+fn is_floating(kind: Kind) -> bool {
+    matches!(kind, Kind::Float | Kind::Double)
 }
 
 /// `b != 0 ? 1 : 0` is `b`, and the opposite is `b ^ 1`, but only when `b` is known to be 0 or 1.
@@ -99,11 +109,13 @@ pub(crate) fn form_selects(body: &mut Body, cx: &mut Context) {
         let Some(diamond) = Diamond::at(body, body.layout[index]) else { continue };
         let parameter = |body: &Body, index: usize| body[body[diamond.taken.target].params[index]];
         // A select of references needs the type that the verifier gave their merge.
-        let has_type = |index| {
-            let parameter = parameter(body, index);
-            parameter.kind != Kind::Reference || parameter.op != Op::Param(None)
+        // Machines move only integer registers on a condition.
+        let has_type = |index| match parameter(body, index) {
+            parameter if cx.pipeline.is_native() => !is_floating(parameter.kind),
+            parameter => parameter.kind != Kind::Reference || parameter.op != Op::Param(None),
         };
-        if !(1..=SELECT_LIMIT).contains(&diamond.differences(body).count())
+        if cx.pipeline.is_native() && diamond.compares_floats(body)
+            || !(1..=SELECT_LIMIT).contains(&diamond.differences(body).count())
             || !diamond.differences(body).all(has_type)
             || !diamond.operands.iter().all(|&operand| may_place(body, operand))
             || !cx.rewrites.allow(Rewrite::FormSelect)

@@ -11,6 +11,7 @@ mod returns;
 mod tails;
 mod threading;
 
+pub(crate) use branches::taken_edge;
 use cortado_ir::Body;
 pub(crate) use diamonds::form_selects;
 pub(crate) use edges::jump;
