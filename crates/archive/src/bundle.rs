@@ -7,7 +7,7 @@ use cortado_model::{Diagnostic, Result};
 
 use crate::entry::Entry;
 use crate::input::{Input, Listing};
-use crate::{ClassPath, Written, merge, output};
+use crate::{ClassPath, Written, manifest, merge, output};
 
 /// The entries of all inputs, in the order of the output and with distinct names.
 pub struct Bundle {
@@ -42,6 +42,19 @@ impl Bundle {
     /// Names an entry for messages, as in `app.jar: a/B.class`.
     pub fn place(&self, index: usize) -> String {
         self.place_of(&self.entries[index])
+    }
+
+    fn manifests(&self) -> impl Iterator<Item = &[u8]> {
+        self.inputs.iter().filter_map(|input| input.manifest.as_deref())
+    }
+
+    /// The first manifest's `Main-Class`.
+    pub fn main_class(&self) -> Option<String> {
+        manifest::main_class(self.manifests().next()?)
+    }
+
+    pub fn is_multi_release(&self) -> bool {
+        self.manifests().any(manifest::is_multi_release)
     }
 
     /// The libraries that the inputs bring along: nested jars, then each manifest's `Class-Path`.

@@ -28,6 +28,8 @@ pub struct ClassPath {
 
 struct Element {
     place: String,
+    /// `None` for a nested jar.
+    path: Option<PathBuf>,
     kind: Kind,
 }
 
@@ -57,7 +59,7 @@ impl ClassPath {
     /// jar by rising release. Empty when the class is absent. The name is in modified UTF-8.
     pub fn find(&self, internal_name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
         let file_name = [&class_file::to_utf8(internal_name), &b".class"[..]].concat();
-        for Element { place, kind } in &self.elements {
+        for Element { place, kind, .. } in &self.elements {
             let variants = kind.find(internal_name, &file_name).map_err(|error| error.within(place))?;
             if !variants.is_empty() {
                 return Ok(variants);
@@ -66,8 +68,30 @@ impl ClassPath {
         Ok(Vec::new())
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.elements.iter().filter_map(|element| element.path.as_deref())
+    }
+
+    fn images(&self) -> impl Iterator<Item = &Image> {
+        self.elements.iter().filter_map(|element| match &element.kind {
+            Kind::Image(image) => Some(image),
+            Kind::Folder(_) | Kind::Jar(..) => None,
+        })
+    }
+
+    /// The module that has the class, in a JDK's image.
+    pub fn module_of(&self, internal_name: &[u8]) -> Option<&[u8]> {
+        self.images().find_map(|image| Some(image.find_class(internal_name).ok()??.0))
+    }
+
+    /// `module/path`, in a JDK's image.
+    pub fn find_module_resource(&self, name: &[u8]) -> Result<Option<Cow<'_, [u8]>>> {
+        let Some(image) = self.images().next() else { return Ok(None) };
+        image.find(&[b"/", name].concat())?.map(|resource| image.read(resource)).transpose()
+    }
+
     fn add(&mut self, path: &Path, kind: Kind) {
-        self.elements.push(Element { place: path.display().to_string(), kind });
+        self.elements.push(Element { place: path.display().to_string(), path: Some(path.to_owned()), kind });
     }
 
     fn add_file(&mut self, path: &Path) -> Result<()> {
@@ -83,7 +107,7 @@ impl ClassPath {
     }
 
     pub(crate) fn add_nested(&mut self, place: String, source: Source) {
-        self.elements.push(Element { place, kind: Kind::Jar(source, OnceLock::new()) });
+        self.elements.push(Element { place, path: None, kind: Kind::Jar(source, OnceLock::new()) });
     }
 
     /// Adds what the inputs' manifests name, depth first. Like the JVM, this passes over whatever cannot be
@@ -120,7 +144,9 @@ impl Kind {
                 let index = index.get_or_init(|| IndexedJar::new(source.read_archive()?));
                 return index.as_ref().map_err(Diagnostic::clone)?.variants(file_name);
             }
-            Self::Image(image) => image.find_class(internal_name)?.map(|class| image.read(class)).transpose(),
+            Self::Image(image) => {
+                image.find_class(internal_name)?.map(|(_, class)| image.read(class)).transpose()
+            }
             Self::Folder(folder) => read_in_folder(folder, file_name),
         };
         Ok(Vec::from_iter(class.map_err(|error| error.within(String::from_utf8_lossy(file_name)))?))

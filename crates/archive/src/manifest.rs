@@ -16,6 +16,10 @@ pub(crate) fn is_multi_release(manifest: &[u8]) -> bool {
     main_attribute(manifest, MULTI_RELEASE).is_some_and(|value| value.eq_ignore_ascii_case(b"true"))
 }
 
+pub(crate) fn main_class(manifest: &[u8]) -> Option<String> {
+    main_attribute(manifest, "Main-Class").map(|name| String::from_utf8_lossy(&name).into_owned())
+}
+
 pub(crate) fn with_multi_release(manifest: &[u8]) -> Vec<u8> {
     let mut items: Vec<&[u8]> = items(manifest).collect();
     let rest = items.split_off(items.iter().take_while(|item| is_complete_attribute(item)).count());

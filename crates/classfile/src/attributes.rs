@@ -142,6 +142,11 @@ impl<'e, 'a> IndexFinder<'e, 'a> {
         self.walk(&[TYPE_PATH, Index, PAIRS], cursor)
     }
 
+    /// What follows the type of an annotation.
+    pub fn element_pairs(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
+        self.walk(&[PAIRS], cursor)
+    }
+
     fn walk(&mut self, parts: &[Part], cursor: &mut Cursor<'a>) -> Result<()> {
         self.depth += 1;
         if self.depth > NESTING_LIMIT {

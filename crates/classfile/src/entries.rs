@@ -1,6 +1,7 @@
 //! The constant pool as it lies in the file (JVMS 4.4): where each entry is, and nothing interned.
 
-use cortado_model::{Diagnostic, Result, Type, bail};
+use cortado_ir::Constant;
+use cortado_model::{Diagnostic, Result, Symbol, Type, bail};
 
 use crate::bytes::{Cursor, u16_at};
 
@@ -107,6 +108,18 @@ impl<'a> Entries<'a> {
     pub fn class(&self, index: u16) -> Result<Type> {
         let name = self.utf8(u16_at(self.payload(index, tag::CLASS)?, 0))?;
         Type::named(name).ok_or_else(|| malformed("class name", name))
+    }
+
+    pub fn constant(&self, index: u16) -> Result<Constant> {
+        let mut cursor = Cursor::new(self.get(index));
+        Ok(match cursor.u8() {
+            Ok(tag::INTEGER) => Constant::Int(cursor.i32()?),
+            Ok(tag::FLOAT) => Constant::Float(cursor.u32()?),
+            Ok(tag::LONG) => Constant::Long(cursor.u64()? as i64),
+            Ok(tag::DOUBLE) => Constant::Double(cursor.u64()?),
+            Ok(tag::STRING) => Constant::String(Symbol::new(self.utf8(cursor.u16()?)?)),
+            _ => return Err(wrong_entry(index)),
+        })
     }
 
     pub fn name_and_type(&self, index: u16) -> Result<(&'a [u8], &'a [u8])> {

@@ -8,6 +8,7 @@ mod entries;
 mod kotlin;
 mod narrow;
 mod opcode;
+mod outline;
 mod output;
 mod pool;
 mod read;
@@ -17,6 +18,7 @@ mod write;
 
 pub use class::ClassFile;
 pub use code::Code;
+pub use outline::{CodeShape, InnerClass, MemberIndex, MethodOutline};
 pub use read::Reader;
 pub use rewrite::ClassRewriter;
 pub use write::{Sizes, Unfit, Writer};

@@ -34,6 +34,8 @@ pub(crate) struct Pool<'c, 'a> {
     pub entries: &'c Entries<'a>,
     pub classes: &'c dyn Classes,
     holder: Type,
+    /// Added to the bootstrap index of each call site, when the holder is made of several files.
+    pub first_bootstrap: u16,
     items: Vec<Option<Item>>,
     indices: HashMap<Item, u16>,
     /// By index past the input's. A long or double is followed by an empty one.
@@ -49,8 +51,9 @@ impl<'c, 'a> Pool<'c, 'a> {
             entries,
             classes,
             holder,
+            first_bootstrap: 0,
             items: vec![None; entries.count()],
-            indices: HashMap::with_capacity(entries.count() / 4),
+            indices: HashMap::with_capacity(64.min(entries.count() / 4)),
             appended: Vec::new(),
             appended_bytes: 0,
             by_content: HashTable::new(),
@@ -95,11 +98,7 @@ impl<'c, 'a> Pool<'c, 'a> {
             Proto::parse(descriptor).ok_or_else(|| malformed("method descriptor", descriptor))
         };
         let item = match cursor.u8().map_err(|_| wrong_entry(index))? {
-            tag::INTEGER => Item::Constant(Constant::Int(cursor.i32()?)),
-            tag::FLOAT => Item::Constant(Constant::Float(cursor.u32()?)),
-            tag::LONG => Item::Constant(Constant::Long(cursor.u64()? as i64)),
-            tag::DOUBLE => Item::Constant(Constant::Double(cursor.u64()?)),
-            tag::STRING => Item::Constant(Constant::String(Symbol::new(entries.utf8(cursor.u16()?)?))),
+            tag::INTEGER..=tag::DOUBLE | tag::STRING => Item::Constant(entries.constant(index)?),
             tag::CLASS => Item::Class(entries.class(index)?),
             tag::FIELD => {
                 let (owner, (name, descriptor)) =
@@ -133,7 +132,12 @@ impl<'c, 'a> Pool<'c, 'a> {
             }
             tag::INVOKE_DYNAMIC => {
                 let (bootstrap, (name, descriptor)) = (cursor.u16()?, entries.name_and_type(cursor.u16()?)?);
-                Item::CallSite(CallSite::new(self.holder, bootstrap, Symbol::new(name), proto(descriptor)?))
+                Item::CallSite(CallSite::new(
+                    self.holder,
+                    bootstrap.wrapping_add(self.first_bootstrap),
+                    Symbol::new(name),
+                    proto(descriptor)?,
+                ))
             }
             _ => return Err(wrong_entry(index)),
         };

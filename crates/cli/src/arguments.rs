@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use cortado_driver::{Goal, Options};
+use cortado_driver::{Goal, NativeOptions, Options, Target};
 
 #[derive(Parser)]
 #[command(name = "cortado", version, about)]
@@ -18,16 +18,25 @@ pub struct Arguments {
 pub enum Command {
     /// Optimize method bodies; every class, member, annotation and stack trace stays
     Opt(Opt),
-    /// Print methods in SSA form
+    /// Compile a program and the JDK's classes to a Linux executable
+    Native(Native),
+    /// Print methods in SSA form, or as machine code
     Ir {
         #[command(flatten)]
         shared: Shared,
+        #[command(flatten)]
+        passes: Passes,
         /// `name`, `Class.name` or `package.Class.name`, perhaps with a descriptor; `*` matches any text
         #[arg(long, value_name = "PATTERN")]
         method: String,
         /// A pass, `build-ssa` for before them all, or `all` [default: the last pass]
         #[arg(long, value_name = "PASS")]
         after: Option<String>,
+        /// Compile as `native` does, and show machine IR, live intervals and code
+        #[arg(long, value_parser = parse_target, conflicts_with_all = ["debug", "goal", "rewrite_limit"])]
+        target: Option<Target>,
+        #[command(flatten)]
+        program: WholeProgram,
     },
     /// Find the method, the pass and the rewrite that make a test fail after `opt`
     Bisect {
@@ -43,6 +52,8 @@ pub enum Command {
 pub struct Opt {
     #[command(flatten)]
     pub shared: Shared,
+    #[command(flatten)]
+    pub passes: Passes,
     /// A jar, or a folder if the name has no extension
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
@@ -62,24 +73,72 @@ pub struct Shared {
     /// Dependencies that are not compiled, separated by `:`
     #[arg(long, value_name = "PATHS", value_delimiter = ':')]
     pub classpath: Vec<OsString>,
-    /// Keep every local variable and line, for debuggers
-    #[arg(long)]
-    pub debug: bool,
-    /// What the optimizer aims at
-    #[arg(long, value_enum, default_value = "size", conflicts_with = "debug")]
-    pub goal: GoalName,
     /// How many threads compile [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
     /// Print the time of each phase, and counts of rewrites and methods
     #[arg(long)]
     pub timings: bool,
-    /// Check the SSA form after every pass, and every allocation of locals
+    /// Check the SSA form after every pass, and every allocation of locals or registers
     #[arg(long)]
     pub check: bool,
+}
+
+#[derive(Args)]
+pub struct Passes {
+    /// Keep every local variable and line, for debuggers
+    #[arg(long)]
+    pub debug: bool,
+    /// What the optimizer aims at
+    #[arg(long, value_enum, default_value = "size", conflicts_with = "debug")]
+    pub goal: GoalName,
     /// Stop optimizing each method after N rewrites
     #[arg(long, value_name = "N")]
     pub rewrite_limit: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Native {
+    #[command(flatten)]
+    pub shared: Shared,
+    /// The executable
+    #[arg(short, long, value_name = "EXE")]
+    pub output: PathBuf,
+    /// The processor to compile for
+    #[arg(long, value_parser = parse_target, default_value = "x86_64")]
+    pub target: Target,
+    #[command(flatten)]
+    pub program: WholeProgram,
+    /// Name each method in the symbol table, for debuggers and profilers
+    #[arg(long)]
+    pub symbols: bool,
+    /// Print the calls that reach each matching method
+    #[arg(long, value_name = "PATTERN")]
+    pub why: Option<String>,
+}
+
+#[derive(Args)]
+pub struct WholeProgram {
+    /// The class whose `main` runs [default: the manifest's]
+    #[arg(long, value_name = "CLASS")]
+    pub main: Option<String>,
+    /// Keep rules, for what reflection needs and the analysis cannot find
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
+    /// Allocate as few registers as possible, to test spilling
+    #[arg(long)]
+    pub few_registers: bool,
+}
+
+impl WholeProgram {
+    pub fn options(&self, shared: &Shared, target: Target) -> NativeOptions {
+        NativeOptions { target, check: shared.check, few_registers: self.few_registers, symbols: false }
+    }
+}
+
+fn parse_target(name: &str) -> Result<Target, String> {
+    let known = || format!("the targets are {}", Target::ALL.map(Target::name).join(", "));
+    Target::ALL.into_iter().find(|target| target.name() == name).ok_or_else(known)
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -90,19 +149,19 @@ pub enum GoalName {
     Speed,
 }
 
-impl Shared {
-    pub fn options(&self) -> Options {
+impl Passes {
+    pub fn options(&self, shared: &Shared) -> Options {
         let goal = match self.goal {
             GoalName::Size => Goal::Size,
             GoalName::Speed => Goal::Speed,
         };
-        let Self { debug, check, timings, rewrite_limit, .. } = *self;
+        let (&Self { debug, rewrite_limit, .. }, &Shared { check, timings, .. }) = (self, shared);
         Options { goal, debug, reemit: false, check, timings, rewrite_limit }
     }
 }
 
 impl Opt {
     pub fn options(&self) -> Options {
-        Options { reemit: self.reemit, ..self.shared.options() }
+        Options { reemit: self.reemit, ..self.passes.options(&self.shared) }
     }
 }

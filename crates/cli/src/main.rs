@@ -9,10 +9,12 @@ use std::process::{ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
 use clap::{CommandFactory, Parser};
-use cortado_driver::{After, Diagnostic, Inputs, Job, Result, Stage, default_jdk};
+use cortado_driver::{
+    After, Diagnostic, Inputs, Job, MethodPattern, NativeJob, NativeOptions, Result, Stage, default_jdk,
+};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 
-use crate::arguments::{Arguments, Command, Opt, Shared};
+use crate::arguments::{Arguments, Command, Native, Opt, Shared, WholeProgram};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -23,7 +25,17 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Opt(opt) => optimize(&opt),
-        Command::Ir { shared, method, after } => print_ir(&shared, &method, after),
+        Command::Native(native) => build_native(&native),
+        Command::Ir { shared, method, after, target: Some(target), program, .. } => {
+            let after = parse_stage(after, &NativeJob::stage_names());
+            let job = open_native(&shared, &program, program.options(&shared, target));
+            job.and_then(|job| job.dump(&method.as_str().into(), &after))
+        }
+        Command::Ir { shared, passes, method, after, .. } => {
+            let options = passes.options(&shared);
+            let after = parse_stage(after, &[vec![After::BUILD], options.pass_names()].concat());
+            open(&shared).and_then(|job| job.dump(&method.as_str().into(), &after, &options))
+        }
         Command::Bisect { opt, test } => bisect(&opt, &test),
     };
     match result.and_then(|text| print(&text)) {
@@ -45,17 +57,41 @@ fn print(text: &str) -> Result<()> {
     }
 }
 
-fn open(shared: &Shared) -> Result<Job> {
+/// Starts the threads, and says what to read.
+fn start(shared: &Shared) -> Result<Inputs> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(shared.threads.map_or(0, usize::from));
     pool.build_global().map_err(|error| Diagnostic::new(error).within("cannot start threads"))?;
     let paths = |list: &[OsString]| {
         list.iter().filter(|path| !path.is_empty()).map(PathBuf::from).collect::<Vec<_>>()
     };
     let libraries = if shared.lib.is_empty() { Vec::from_iter(default_jdk()) } else { paths(&shared.lib) };
-    if libraries.is_empty() && shared.lib.is_empty() {
+    Ok(Inputs { program: shared.inputs.clone(), libraries, class_path: paths(&shared.classpath) })
+}
+
+fn open(shared: &Shared) -> Result<Job> {
+    let inputs = start(shared)?;
+    if inputs.libraries.is_empty() && shared.lib.is_empty() {
         eprintln!("warning: no JDK was found, so less can be optimized; set JAVA_HOME or pass --lib");
     }
-    Job::open(&Inputs { program: shared.inputs.clone(), libraries, class_path: paths(&shared.classpath) })
+    Job::open(&inputs)
+}
+
+fn open_native(shared: &Shared, program: &WholeProgram, options: NativeOptions) -> Result<NativeJob> {
+    NativeJob::open(&start(shared)?, program.main.as_deref(), &program.rules, options)
+}
+
+fn build_native(native: &Native) -> Result<String> {
+    let (started, shared) = (Instant::now(), &native.shared);
+    let options = NativeOptions { symbols: native.symbols, ..native.program.options(shared, native.target) };
+    let why = native.why.as_deref().map(MethodPattern::from);
+    let summary = open_native(shared, &native.program, options)?.build(&native.output, why.as_ref())?;
+    summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    if shared.timings {
+        eprint!("{summary}");
+    }
+    let (built, bytes) = (&summary.built, std::fs::metadata(&native.output).map_or(0, |file| file.len()));
+    let (classes, methods, time) = (built.classes, built.methods.len(), started.elapsed().as_millis());
+    Ok(format!("{}{classes} classes, {methods} methods, {bytes} bytes, {time} ms\n", summary.explanation))
 }
 
 fn optimize(opt: &Opt) -> Result<String> {
@@ -87,10 +123,8 @@ fn optimize(opt: &Opt) -> Result<String> {
     ))
 }
 
-fn print_ir(shared: &Shared, pattern: &str, after: Option<String>) -> Result<String> {
-    let options = shared.options();
-    let stages = [vec![After::BUILD], options.pass_names()].concat();
-    let after = match after {
+fn parse_stage(after: Option<String>, stages: &[&str]) -> After {
+    match after {
         None => After::LastPass,
         Some(name) if name == "all" => After::EveryPass,
         Some(name) if stages.contains(&name.as_str()) => After::Pass(name),
@@ -98,8 +132,7 @@ fn print_ir(shared: &Shared, pattern: &str, after: Option<String>) -> Result<Str
             let message = format!("there is no pass `{name}`; choose from {}, all", stages.join(", "));
             Arguments::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
         }
-    };
-    open(shared)?.dump(&pattern.into(), &after, &options)
+    }
 }
 
 fn bisect(opt: &Opt, test: &[OsString]) -> Result<String> {

@@ -1,9 +1,7 @@
 //! `ir`: the text of chosen methods at a chosen stage.
 
-use std::fmt::Write;
-
 use cortado_ir::Body;
-use cortado_model::{MethodRef, Result, bail};
+use cortado_model::{Diagnostic, MethodRef, Result, bail};
 use rayon::prelude::*;
 
 use crate::job::OpenClass;
@@ -22,6 +20,10 @@ impl From<&str> for MethodPattern {
 }
 
 impl MethodPattern {
+    pub(crate) fn no_match(&self, what: &str) -> Diagnostic {
+        Diagnostic::new(format_args!("no {what} matches `{}`", self.0))
+    }
+
     pub fn matches(&self, method: MethodRef) -> bool {
         let name = format!("{}.{}", method.owner, method.name).replace('/', ".");
         let descriptor =
@@ -68,7 +70,7 @@ impl Job {
             .collect();
         let text: String = texts.into_iter().collect::<Result<_>>()?;
         if text.is_empty() {
-            bail!("no method with code matches `{}`", pattern.0);
+            return Err(pattern.no_match("method with code"));
         }
         Ok(text)
     }
@@ -93,23 +95,27 @@ fn dump_class(
                 false => bail!("the method is too large to turn into SSA"),
             }
         })?;
-        let shown = match after {
-            After::EveryPass => {
-                stages.dedup_by(|later, earlier| later.1 == earlier.1);
-                stages.iter().for_each(|(pass, body)| _ = writeln!(text, "// after {pass}\n{body}"));
-                continue;
-            }
-            After::LastPass => stages.last(),
-            // A pass that the body did not need left it as the earlier ones had.
-            After::Pass(name) => stages.iter().rfind(|(pass, _)| pass == name).or_else(|| {
-                let is_earlier =
-                    |pass: &str| order.iter().take_while(|other| *other != name).any(|other| *other == pass);
-                stages.iter().take_while(|(pass, _)| is_earlier(pass)).last()
-            }),
-        };
-        shown.into_iter().for_each(|(_, body)| _ = writeln!(text, "{body}"));
+        text += &select_stages(stages, after, &order);
     }
     Ok(text)
+}
+
+/// `stages` has a method's text after each pass that ran. `order` has all the passes that could have.
+pub(crate) fn select_stages(mut stages: Vec<(&str, String)>, after: &After, order: &[&str]) -> String {
+    let shown = match after {
+        After::EveryPass => {
+            stages.dedup_by(|later, earlier| later.1 == earlier.1);
+            return stages.iter().map(|(pass, body)| format!("// after {pass}\n{body}\n")).collect();
+        }
+        After::LastPass => stages.last(),
+        // A pass that the body did not need left it as the earlier ones had.
+        After::Pass(name) => stages.iter().rfind(|(pass, _)| pass == name).or_else(|| {
+            let is_earlier =
+                |pass: &str| order.iter().take_while(|other| *other != name).any(|other| *other == pass);
+            stages.iter().take_while(|(pass, _)| is_earlier(pass)).last()
+        }),
+    };
+    shown.map_or(String::new(), |(_, body)| format!("{body}\n"))
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ mod config;
 mod dump;
 mod job;
 mod method;
+mod native;
+mod native_inputs;
 mod statistics;
 mod world;
 
@@ -12,6 +14,8 @@ pub use bisect::{Culprit, Stage};
 pub use config::{Goal, Inputs, Options};
 pub use cortado_archive::default_jdk;
 pub use cortado_model::{Diagnostic, Result};
+pub use cortado_native::{Options as NativeOptions, Target};
 pub use dump::{After, MethodPattern};
 pub use job::{Job, Summary};
+pub use native::{NativeJob, NativeSummary};
 pub use statistics::{Outcome, Statistics};

@@ -2,17 +2,13 @@
 //! thread asks, and the answer depends only on the inputs.
 
 use std::borrow::Cow;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
 use cortado_archive::{Bundle, ClassPath};
 use cortado_classfile::ClassFile;
-use cortado_model::{ClassInfo, Classes, Origin, Result, Shape, Type};
+use cortado_model::{ClassInfo, Classes, Origin, Result, Shape, Type, TypeTable};
 use cortado_opt::Program;
 use hashbrown::HashMap;
-
-type Slot = OnceLock<Option<Box<ClassInfo>>>;
-
-const FIRST_CHUNK: usize = 1024;
 
 pub(crate) struct World<'j> {
     bundle: &'j Bundle,
@@ -22,8 +18,7 @@ pub(crate) struct World<'j> {
     entries: HashMap<&'j [u8], (usize, Vec<usize>)>,
     /// By entry: what was inflated to answer a question, until the class itself is compiled.
     inflated: Vec<Mutex<Option<Cow<'j, [u8]>>>>,
-    /// By the index of the type. Each chunk is twice as long as the one before.
-    chunks: [OnceLock<Box<[Slot]>>; 32],
+    infos: TypeTable<Option<Box<ClassInfo>>>,
 }
 
 impl<'j> World<'j> {
@@ -38,7 +33,7 @@ impl<'j> World<'j> {
             }
         }
         let inflated = bundle.entries().iter().map(|_| Mutex::new(None)).collect();
-        Self { bundle, paths, entries, inflated, chunks: Default::default() }
+        Self { bundle, paths, entries, inflated, infos: TypeTable::default() }
     }
 
     pub fn take_bytes(&self, entry: usize) -> Result<Cow<'j, [u8]>> {
@@ -52,20 +47,12 @@ impl<'j> World<'j> {
         let own = match self.entries.get(class.ty.name()) {
             Some((only, variants)) if *only == entry && variants.is_empty() => {
                 // Whoever is reading it this moment will find the same.
-                _ = self.slot(class.ty).set(Some(Box::new(info)));
+                _ = self.infos[class.ty].set(Some(Box::new(info)));
                 None
             }
             _ => Some(info),
         };
         Ok(View { world: self, own })
-    }
-
-    #[inline]
-    fn slot(&self, ty: Type) -> &Slot {
-        let chunk = (ty.index / FIRST_CHUNK + 1).ilog2();
-        let len = FIRST_CHUNK << chunk;
-        let slots = self.chunks[chunk as usize].get_or_init(|| (0..len).map(|_| Slot::new()).collect());
-        &slots[ty.index + FIRST_CHUNK - len]
     }
 
     /// A class that cannot be read counts as missing. If it is the program's, compiling it reports why.
@@ -115,7 +102,7 @@ pub(crate) struct View<'w, 'j> {
 impl Classes for View<'_, '_> {
     #[inline]
     fn class(&self, ty: Type) -> Option<&ClassInfo> {
-        let shared = || self.world.slot(ty).get_or_init(|| self.world.load(ty).map(Box::new)).as_deref();
+        let shared = || self.world.infos[ty].get_or_init(|| self.world.load(ty).map(Box::new)).as_deref();
         self.own.as_ref().filter(|own| own.ty == ty).or_else(shared)
     }
 }

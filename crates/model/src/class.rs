@@ -13,7 +13,10 @@ bitflags::bitflags! {
         const FINAL = 0x0010;
         const SYNCHRONIZED = 0x0020;
         const VOLATILE = 0x0040;
+        const NATIVE = 0x0100;
         const INTERFACE = 0x0200;
+        const ABSTRACT = 0x0400;
+        const ENUM = 0x4000;
     }
 }
 

@@ -6,6 +6,7 @@ mod hierarchy;
 mod intern;
 mod member;
 mod symbol;
+mod table;
 mod types;
 
 pub use class::{Access, ClassInfo, FieldInfo, Origin};
@@ -13,4 +14,5 @@ pub use diagnostic::{Diagnostic, Result};
 pub use hierarchy::{Answer, Classes};
 pub use member::{CallSite, Declaration, DynamicConstant, FieldRef, MethodHandle, MethodRef, Referent};
 pub use symbol::Symbol;
+pub use table::TypeTable;
 pub use types::{Kind, Primitive, Proto, Shape, Type};

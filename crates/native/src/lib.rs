@@ -1,0 +1,18 @@
+//! A closed world as an executable: object layout, lowering, static data, and the order of the work.
+//! `docs/native.md` describes the result.
+
+mod compile;
+mod dispatch;
+mod executable;
+mod image;
+mod intrinsics;
+mod layout;
+mod lower;
+mod platform;
+mod roots;
+mod support;
+mod thunks;
+
+pub use cortado_codegen::Target;
+pub use executable::{Analyzed, Built, Environment, Options};
+pub use platform::NativePlatform;

@@ -82,7 +82,8 @@ impl Image {
         Ok(resources)
     }
 
-    pub fn find_class(&self, internal_name: &[u8]) -> Result<Option<Resource>> {
+    /// With the name of its module.
+    pub fn find_class(&self, internal_name: &[u8]) -> Result<Option<(&[u8], Resource)>> {
         // Modules have no unnamed package.
         let Some(slash) = internal_name.iter().rposition(|&byte| byte == b'/') else { return Ok(None) };
         let mut package = b"/packages/".to_vec();
@@ -92,7 +93,7 @@ impl Image {
         for pair in self.read(modules)?.chunks_exact(8) {
             let module = self.string(word(&pair[4..], self.big_endian)).ok_or_else(corrupt)?;
             if let Some(class) = self.find(&[b"/", module, b"/", internal_name, b".class"].concat())? {
-                return Ok(Some(class));
+                return Ok(Some((module, class)));
             }
         }
         Ok(None)
@@ -108,7 +109,7 @@ impl Image {
         if compressed_size == 0 { Ok(data.into()) } else { compression::expand(self, data, size) }
     }
 
-    fn find(&self, name: &[u8]) -> Result<Option<Resource>> {
+    pub fn find(&self, name: &[u8]) -> Result<Option<Resource>> {
         let bucket = |seed: u32| {
             let hash = name.iter().fold(seed, |hash, &byte| hash.wrapping_mul(HASH_MULTIPLIER) ^ byte as u32);
             (hash & 0x7FFF_FFFF) as usize % self.table_length

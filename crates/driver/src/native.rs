@@ -1,0 +1,148 @@
+//! `native`: a program and the JDK's classes as one executable.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use cortado_ir::Body;
+use cortado_model::{Diagnostic, MethodRef, Result, Type};
+use cortado_native::{Analyzed, Built, NativePlatform, Options};
+use cortado_program::{ClosedWorld, Failure, Roots, Universe};
+use cortado_rules::Rules;
+
+use crate::dump::select_stages;
+use crate::native_inputs::NativeInputs;
+use crate::{After, Inputs, MethodPattern};
+
+pub struct NativeJob {
+    inputs: NativeInputs,
+    rules: Rules,
+    main_class: Type,
+    runtime: Cow<'static, [u8]>,
+    options: Options,
+}
+
+pub struct NativeSummary {
+    pub built: Built,
+    pub reached_classes: usize,
+    pub reached_methods: usize,
+    pub analysis_time: Duration,
+    pub warnings: Vec<Diagnostic>,
+    /// The paths to the methods that were asked about.
+    pub explanation: String,
+}
+
+impl std::fmt::Display for NativeSummary {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (phase, time) in [("analyze", self.analysis_time)].iter().chain(&self.built.phases) {
+            writeln!(f, "time {phase:<26}{:>12.1} ms", time.as_secs_f64() * 1000.0)?;
+        }
+        let counts = [
+            ("classes reached", self.reached_classes),
+            ("classes laid out", self.built.classes),
+            ("methods reached", self.reached_methods),
+            ("methods compiled", self.built.methods.len()),
+            ("code bytes", self.built.code_bytes),
+            ("data bytes", self.built.data_bytes),
+        ];
+        counts.iter().try_for_each(|(what, count)| writeln!(f, "{what:<31}{count:>12}"))
+    }
+}
+
+impl NativeJob {
+    /// `main` is a binary name, and defaults to the manifest's.
+    pub fn open(inputs: &Inputs, main: Option<&str>, rules: &[PathBuf], options: Options) -> Result<Self> {
+        let inputs = NativeInputs::open(inputs)?;
+        let runtime = cortado_embedded::runtime(options.target.name()).map_err(Diagnostic::new)?;
+        Ok(Self {
+            main_class: inputs.main_class(main)?,
+            inputs,
+            rules: Rules::read(rules)?,
+            runtime,
+            options,
+        })
+    }
+
+    fn with_analysis<T>(&self, work: impl FnOnce(&Analyzed) -> Result<T>) -> Result<T> {
+        let (universe, platform) =
+            (Universe::new(&self.inputs), NativePlatform::new(self.options.target, &self.runtime)?);
+        let roots = Roots { rules: &self.rules, service_providers: self.inputs.service_providers()? };
+        work(&Analyzed::new(&universe, &platform, roots, self.main_class)?)
+    }
+
+    /// On failure `output` is untouched.
+    pub fn build(&self, output: &Path, explain: Option<&MethodPattern>) -> Result<NativeSummary> {
+        let start = Instant::now();
+        self.with_analysis(|analyzed| {
+            let (world, analysis_time) = (&analyzed.world, start.elapsed());
+            let built = analyzed.build(&self.inputs, &self.options, &self.runtime, output)?;
+            let explained = world
+                .methods
+                .iter()
+                .filter(|&&method| explain.is_some_and(|pattern| pattern.matches(method)));
+            Ok(NativeSummary {
+                built,
+                reached_classes: world.classes.len(),
+                reached_methods: world.methods.len(),
+                analysis_time,
+                warnings: self.inputs.warnings().iter().cloned().chain(unsupported(world)).collect(),
+                explanation: explained
+                    .map(|&method| format!("{method}{}\n", path(world, method, 1)))
+                    .collect(),
+            })
+        })
+    }
+
+    /// The reachable methods that match: after a pass, or else as machine IR, intervals and code.
+    pub fn dump(&self, pattern: &MethodPattern, after: &After) -> Result<String> {
+        self.with_analysis(|analyzed| {
+            let mut text = String::new();
+            for &method in analyzed.world.methods.iter().filter(|&&method| pattern.matches(method)) {
+                let mut stages: Vec<(&str, String)> = Vec::new();
+                let code = analyzed.describe(method, &self.options, &mut |pass, body: &Body| {
+                    stages.push((pass, body.to_string()))
+                })?;
+                text += &select_stages(stages, after, &Self::stage_names());
+                if !matches!(after, After::Pass(_)) {
+                    _ = writeln!(text, "{code}");
+                }
+            }
+            if text.is_empty() { Err(pattern.no_match("reachable method")) } else { Ok(text) }
+        })
+    }
+
+    pub fn stage_names() -> Vec<&'static str> {
+        use cortado_opt::Pipeline;
+        let mut names = [vec!["link", "inline"], Pipeline::Native.pass_names(), vec!["lower"]].concat();
+        names.extend(
+            Pipeline::Lowered
+                .pass_names()
+                .into_iter()
+                .filter(|name| !Pipeline::Native.pass_names().contains(name)),
+        );
+        names
+    }
+}
+
+fn path(world: &ClosedWorld, method: MethodRef, skip: usize) -> String {
+    world
+        .path_to(method)
+        .skip(skip)
+        .map(|caller| format!("\n    from {}", caller.to_string().replace('/', ".")))
+        .collect()
+}
+
+/// One warning for each distinct thing, with the first path that reached it.
+fn unsupported(world: &ClosedWorld) -> impl Iterator<Item = Diagnostic> {
+    let mut seen = hashbrown::HashSet::new();
+    world.unsupported.iter().filter(move |item| seen.insert(item.what.clone())).map(|item| {
+        let what = match item.failure {
+            Failure::NoClass => format!("missing class {}", item.what.replace('/', ".")),
+            Failure::NoNativeCode => format!("unsupported native method {}", item.what),
+            Failure::Unsupported => format!("unsupported: {}", item.what),
+            _ => format!("cannot be linked: {}", item.what),
+        };
+        Diagnostic::new(format_args!("{what}; it throws an error if it runs{}", path(world, item.method, 0)))
+    })
+}

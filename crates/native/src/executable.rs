@@ -1,0 +1,169 @@
+//! The order of the work: analyze, then compile in waves what the last wave refers to, then link.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use cortado_codegen::{Executable, Target, link};
+use cortado_ir::Body;
+use cortado_model::{Access, MethodRef, Proto, Result, Symbol, Type, bail};
+use cortado_program::{Analysis, ClosedWorld, Roots, Universe};
+use rayon::prelude::*;
+
+use crate::NativePlatform;
+use crate::compile::{Compiled, compile, describe};
+use crate::dispatch::Dispatch;
+use crate::image::ImageBuilder;
+use crate::lower::Context;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub target: Target,
+    /// Runs the checker after every pass, and replays every register allocation.
+    pub check: bool,
+    pub few_registers: bool,
+    /// Names each method in the executable's symbol table.
+    pub symbols: bool,
+}
+
+impl Options {
+    pub(crate) fn for_generator(&self) -> cortado_codegen::Options {
+        cortado_codegen::Options { target: self.target, check: self.check, few_registers: self.few_registers }
+    }
+}
+
+/// What an executable embeds besides classes.
+pub trait Environment: Sync {
+    /// The program's, by name.
+    fn resources(&self) -> Result<Vec<(Symbol, Cow<'_, [u8]>)>>;
+
+    /// `module/resource`, or a path from the JDK's home that starts with a slash.
+    fn jdk_file(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>>;
+
+    /// Pairs of name and value that describe the JDK.
+    fn system_properties(&self) -> Vec<[String; 2]>;
+}
+
+pub struct Analyzed<'u> {
+    pub world: ClosedWorld<'u>,
+    platform: &'u NativePlatform,
+    dispatch: Dispatch,
+    main: (Type, MethodRef),
+}
+
+#[derive(Clone, Debug)]
+pub struct Built {
+    pub classes: usize,
+    /// Those that have code of their own.
+    pub methods: Vec<MethodRef>,
+    pub code_bytes: usize,
+    pub data_bytes: usize,
+    pub phases: Vec<(&'static str, Duration)>,
+}
+
+impl<'u> Analyzed<'u> {
+    pub fn new(
+        universe: &'u Universe<'u>,
+        platform: &'u NativePlatform,
+        roots: Roots<'u>,
+        main_class: Type,
+    ) -> Result<Self> {
+        let main = find_main(universe, main_class)?;
+        let mut analysis = Analysis::new(universe, platform, roots);
+        crate::roots::analyze(&mut analysis, main_class, main)?;
+        let world = analysis.finish();
+        Ok(Self {
+            dispatch: Dispatch::new(&world, &platform.layouts),
+            world,
+            platform,
+            main: (main_class, main),
+        })
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context { world: &self.world, platform: self.platform, dispatch: &self.dispatch }
+    }
+
+    /// The machine IR, intervals and code of a reached method. `observe` sees its body after each pass.
+    pub fn describe(
+        &self,
+        method: MethodRef,
+        options: &Options,
+        observe: &mut dyn FnMut(&'static str, &Body),
+    ) -> Result<String> {
+        describe(self.context(), options, method, observe)
+    }
+
+    /// `runtime` is the runtime's static library. On failure `output` is untouched.
+    pub fn build(
+        &self,
+        environment: &dyn Environment,
+        options: &Options,
+        runtime: &[u8],
+        output: &Path,
+    ) -> Result<Built> {
+        let (cx, start) = (self.context(), Instant::now());
+        let mut image = ImageBuilder::new(cx, environment, self.main);
+        image.need_runtime_roots();
+        let mut compiled: Vec<Compiled> = Vec::new();
+        while compiled.len() < image.methods.len() {
+            let wave: Vec<Result<Compiled>> = image.methods[compiled.len()..]
+                .par_iter()
+                .map(|&method| compile(cx, options, method))
+                .collect();
+            for method in wave {
+                compiled.push(method?);
+                image.follow(&compiled[compiled.len() - 1])?;
+            }
+            image.fill_classes()?;
+        }
+        let (methods, compiled_at) = (image.methods.clone(), Instant::now());
+        let sections = image.finish(&compiled)?;
+        let symbol = |index: usize| {
+            (methods[index].to_string(), sections.offsets[index], compiled[index].code.bytes.len() as u32)
+        };
+        let symbols: Vec<_> = (0..methods.len()).filter(|_| options.symbols).map(symbol).collect();
+        let (text, data, runtime_calls, laid_out_at) =
+            (&sections.text, &sections.data, &sections.runtime_calls, Instant::now());
+        link(
+            options.target,
+            &Executable { text, data, image_offset: sections.image_offset, runtime_calls, symbols: &symbols },
+            runtime,
+            output,
+        )?;
+        let phases = vec![
+            ("compile", compiled_at - start),
+            ("lay-out", laid_out_at - compiled_at),
+            ("link", laid_out_at.elapsed()),
+        ];
+        Ok(Built {
+            classes: sections.class_count,
+            methods,
+            code_bytes: text.len(),
+            data_bytes: data.len(),
+            phases,
+        })
+    }
+}
+
+fn find_main(universe: &Universe, class: Type) -> Result<MethodRef> {
+    let name = class.to_string().replace('/', ".");
+    if universe.get(class).is_none() {
+        return match (universe.error(class), universe.missing_supertype(class)) {
+            (Some(error), _) => Err(error.clone()),
+            (None, Some(missing)) => {
+                bail!("the main class {name} needs {missing}, which is missing; pass its jar as an input")
+            }
+            (None, None) => bail!(
+                "the main class {name} is not in the input; pass `--main` with the name of a class that is"
+            ),
+        };
+    }
+    let proto = Proto::parse(b"([Ljava/lang/String;)V").expect("a valid descriptor");
+    match universe.resolve(MethodRef::new(class, "main".into(), proto, false)) {
+        Ok(main) if main.access.contains(Access::PUBLIC | Access::STATIC) => Ok(main.reference),
+        _ => bail!(
+            "{name} has no method `public static void main(String[])`; pass `--main` with a class that has"
+        ),
+    }
+}

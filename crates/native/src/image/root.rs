@@ -1,0 +1,94 @@
+//! The overlay's `Image` object. As with classes, a field is filled only if some code reads it.
+
+use cortado_model::{Primitive, Result, Symbol, Type};
+
+use super::ImageBuilder;
+use super::classes::{binary_name, primitive_types};
+use crate::roots::IMAGE_CLASS;
+use crate::support::class_named;
+
+/// In the order of `String.compareTo`.
+fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> Symbol) {
+    items.sort_by_cached_key(|item| text(item).utf16().collect::<Vec<u16>>());
+}
+
+impl ImageBuilder<'_> {
+    fn wanted_in_root(&self, name: &str) -> Option<u32> {
+        let class = class_named(IMAGE_CLASS);
+        self.field(self.root?, class, name).filter(|_| self.cx.world.is_read(class, name.into()))
+    }
+
+    fn fill_root(&mut self, name: &str, value: impl FnOnce(&mut Self) -> u32) {
+        if let Some(at) = self.wanted_in_root(name) {
+            let object = value(self);
+            self.write_reference(at, object);
+        }
+    }
+
+    fn string_array(&mut self, texts: impl IntoIterator<Item = Symbol>) -> u32 {
+        let strings: Vec<u32> = texts.into_iter().map(|text| self.string(text)).collect();
+        self.references(Type::string(), &strings)
+    }
+
+    pub(super) fn root(&mut self) -> Result<u32> {
+        if let Some(root) = self.root {
+            return Ok(root);
+        }
+        let (root, world, environment) =
+            (self.instance(class_named(IMAGE_CLASS)), self.cx.world, self.environment);
+        self.root = Some(root);
+        if let Some(at) = self.wanted_in_root("mainCode") {
+            self.write_code(at, self.main.1, false);
+        }
+        self.fill_root("mainClass", |image| image.class(image.main.0));
+        self.fill_root("primitives", |image| image.class_array(primitive_types()));
+        self.fill_root("classes", |image| {
+            let mut classes = world.classes.clone();
+            classes.retain(|&ty| world.universe.get(ty).is_some_and(|class| class.file.is_some()));
+            sort_by_text(&mut classes, |&ty| binary_name(ty));
+            image.class_array(classes)
+        });
+        self.fill_root("absentClasses", |image| {
+            let absent = world
+                .universe
+                .source
+                .program_classes()
+                .into_iter()
+                .filter(|&ty| !world.is_reached(ty) && world.universe.exists(ty));
+            let mut names: Vec<Symbol> = absent.map(binary_name).collect();
+            sort_by_text(&mut names, |&name| name);
+            image.string_array(names)
+        });
+        self.fill_root("systemProperties", |image| {
+            image.string_array(
+                environment.system_properties().iter().flatten().map(|text| text.as_str().into()),
+            )
+        });
+        if self.wanted_in_root("resourceNames").or(self.wanted_in_root("resources")).is_some() {
+            let mut resources = environment.resources()?;
+            sort_by_text(&mut resources, |resource| resource.0);
+            self.fill_root("resourceNames", |image| {
+                image.string_array(resources.iter().map(|resource| resource.0))
+            });
+            self.fill_root("resources", |image| {
+                let contents: Vec<u32> = resources.iter().map(|resource| image.bytes(&resource.1)).collect();
+                image.references(
+                    Type::primitive(Primitive::Byte).array_of().expect("one dimension"),
+                    &contents,
+                )
+            });
+        }
+        // The list of strings is made last, when it is too late for a new class.
+        self.class(Type::string().array_of().expect("one dimension"));
+        Ok(root)
+    }
+
+    /// Once nothing can add a string.
+    pub(super) fn list_strings(&mut self) {
+        self.fill_root("strings", |image| {
+            let mut texts: Vec<Symbol> = image.strings.keys().copied().collect();
+            sort_by_text(&mut texts, |&text| text);
+            image.string_array(texts)
+        });
+    }
+}

@@ -1,0 +1,130 @@
+//! `instanceof`, casts and array stores, each by the cheapest test that the closed world allows.
+
+use std::mem::offset_of;
+
+use cortado_abi::{ClassHeader, class_flags};
+use cortado_ir::low::Scalar;
+use cortado_ir::{Binary, Condition, Constant, Op, Value};
+use cortado_model::{Access, Kind, Shape, Type};
+
+use super::{Lowering, signed};
+use crate::support::Helper;
+
+/// How to tell whether an object that is not null has a type.
+enum Test {
+    Always,
+    Never,
+    /// It has the type unless the condition holds of these.
+    Unless(Condition, [Value; 2]),
+    /// It has the type if its class, this value, is that very type. Otherwise only the runtime can say.
+    Slow(Value),
+}
+
+impl Lowering<'_, '_> {
+    fn test(&mut self, object: Value, ty: Type) -> Test {
+        let (world, base) = (self.cx.world, ty.base());
+        if ty == Type::object() {
+            return Test::Always;
+        }
+        let has_arrays = ty.shape != Shape::Class || ty == Type::cloneable() || ty == Type::serializable();
+        let exact = match world.instances(ty) {
+            _ if !world.universe.exists(ty) => return Test::Never,
+            [] if !has_arrays => return Test::Never,
+            &[only] if !has_arrays => Some(only),
+            _ if base.shape != Shape::Class
+                || base != ty && self.is_class(base, |info| info.access.contains(Access::FINAL)) =>
+            {
+                Some(ty)
+            }
+            _ => None,
+        };
+        let class = self.class_of(object);
+        if let Some(exact) = exact {
+            return Test::Unless(Condition::Ne, [class, self.e.class(exact)]);
+        }
+        if let Some((first, last)) = self.cx.dispatch.ids(ty) {
+            // An unsigned test of the range, as a signed one.
+            let id = self.class_field(class, Scalar::Int, offset_of!(ClassHeader, type_id));
+            let bias = self.e.int(i32::MIN.wrapping_sub(first as i32));
+            return Test::Unless(
+                Condition::Gt,
+                [self.e.binary(Binary::Add, id, bias), self.e.int(i32::MIN + (last - first) as i32)],
+            );
+        }
+        let (offset, mask) = match self.cx.dispatch.interface_bit(ty) {
+            Some(bit) => (bit as usize / 32 * 4, 1 << (bit % 32)),
+            None if ty.element() == Some(Type::object()) => {
+                (offset_of!(ClassHeader, flags), class_flags::HOLDS_REFERENCES)
+            }
+            None => return Test::Slow(class),
+        };
+        let (bits, mask) = (self.class_field(class, Scalar::Int, offset), self.e.int(mask as i32));
+        Test::Unless(Condition::Eq, [self.e.binary(Binary::And, bits, mask), self.e.int(0)])
+    }
+
+    /// `object` is not null. `helper` takes it and the class, and throws.
+    pub(super) fn check_type(&mut self, object: Value, ty: Type, helper: Helper) {
+        let test = self.test(object, ty);
+        // A missing class has no object to name it.
+        let class = self.e.class(if self.cx.world.universe.exists(ty) {
+            ty
+        } else {
+            Type::primitive(cortado_model::Primitive::Void)
+        });
+        match test {
+            Test::Always => {}
+            Test::Never => _ = self.call_helper(helper, &[object, class]),
+            Test::Unless(condition, [left, right]) => {
+                self.trap(signed(condition), helper, &[left, right, object, class])
+            }
+            Test::Slow(actual) => {
+                self.call_if(Condition::Ne, Helper::CheckCast, &[actual, class, object, class])
+            }
+        }
+    }
+
+    pub(super) fn check_cast(&mut self, object: Value, ty: Type) {
+        let ((done, _), null) = (self.e.join(None), self.e.null());
+        self.e.skip_if(Condition::Eq, [object, null], done, &[]);
+        self.check_type(object, ty, Helper::ClassCast);
+        self.e.arrive(done, &[]);
+    }
+
+    pub(super) fn instance_of(&mut self, object: Value, ty: Type) -> Value {
+        let ((done, result), null, no) = (self.e.join(Some(Kind::Int)), self.e.null(), self.e.int(0));
+        self.e.skip_if(Condition::Eq, [object, null], done, &[no]);
+        let yes = self.e.int(1);
+        let answer = match self.test(object, ty) {
+            Test::Always => yes,
+            Test::Never => no,
+            // As a branch, so that a branch on the result is threaded through it.
+            Test::Unless(condition, compared) => {
+                self.e.skip_if(condition, compared, done, &[no]);
+                yes
+            }
+            Test::Slow(_) => {
+                let class = self.e.class(ty);
+                self.call_helper(Helper::IsInstance, &[object, class])
+            }
+        };
+        self.e.arrive(done, &[answer]);
+        result
+    }
+
+    pub(super) fn check_store(&mut self, array: Value, value: Value) {
+        if matches!(self.e.body[value].op, Op::Const(Constant::Null)) {
+            return;
+        }
+        let ((done, _), null) = (self.e.join(None), self.e.null());
+        let (class, objects) =
+            (self.class_of(array), self.e.class(Type::object().array_of().expect("one dimension")));
+        self.e.skip_if(Condition::Eq, [class, objects], done, &[]);
+        self.e.skip_if(Condition::Eq, [value, null], done, &[]);
+        let (element, actual) = (
+            self.class_field(class, Scalar::Reference, offset_of!(ClassHeader, component_type)),
+            self.class_of(value),
+        );
+        self.call_if(Condition::Ne, Helper::CheckStore, &[element, actual, array, value]);
+        self.e.arrive(done, &[]);
+    }
+}

@@ -1,0 +1,124 @@
+//! Resolution and selection of methods (JVMS 5.4.3.3, 5.4.3.4, 5.4.6), and the order of initialization.
+
+use cortado_model::{Access, Answer, Classes, MethodRef, Proto, Shape, Symbol, Type};
+
+use crate::{Class, Failure, Method, Universe};
+
+impl Universe<'_> {
+    /// The class and its superclasses. An array's are `Object`'s.
+    pub fn superclasses(&self, ty: Type) -> impl Iterator<Item = &Class> {
+        let start = if ty.shape == Shape::Class { ty } else { Type::object() };
+        std::iter::successors(self.get(start), |class| self.get(class.info.superclass?))
+    }
+
+    /// The class and all its supertypes, each once, superclasses first.
+    pub fn supertypes(&self, ty: Type) -> Vec<&Class> {
+        let mut found: Vec<&Class> = self.superclasses(ty).collect();
+        let mut next = 0;
+        while let Some(&class) = found.get(next) {
+            for interface in class.info.interfaces.iter().filter_map(|&interface| self.get(interface)) {
+                if found.iter().all(|other| other.info.ty != interface.info.ty) {
+                    found.push(interface);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    pub fn resolve(&self, reference: MethodRef) -> Result<&Method, Failure> {
+        let (name, proto) = (reference.name, reference.proto);
+        let owner = self.superclasses(reference.owner).next().ok_or(Failure::NoClass)?;
+        if let Some(method) = owner.method(name, proto) {
+            return Ok(method);
+        }
+        let is_visible = |method: &&Method| {
+            !reference.is_constructor()
+                && (!owner.info.is_interface()
+                    || method.access.contains(Access::PUBLIC) && !method.is_static())
+        };
+        let inherited = self.superclasses(reference.owner).find_map(|class| class.method(name, proto));
+        inherited.filter(is_visible).map(Ok).unwrap_or_else(|| {
+            let candidates = self.most_specific(reference.owner, name, proto);
+            let concrete = candidates.iter().find(|method| !method.is_abstract());
+            concrete.or(candidates.first()).copied().ok_or(Failure::NoMethod)
+        })
+    }
+
+    /// What a virtual call of `resolved` runs for an instance of `receiver`.
+    pub fn select(&self, receiver: Type, resolved: &Method) -> Result<&Method, Failure> {
+        let (name, proto) = (resolved.reference.name, resolved.reference.proto);
+        let mut declared = self
+            .superclasses(receiver)
+            .filter_map(|class| class.method(name, proto))
+            .filter(|method| !method.is_direct());
+        let found = if resolved.is_package_private() {
+            last_overrider(declared.collect(), resolved)
+        } else {
+            declared.next()
+        };
+        let selected = match found {
+            Some(method) => method,
+            None => {
+                let mut candidates = self.most_specific(receiver, name, proto);
+                candidates.retain(|method| !method.is_abstract());
+                match candidates[..] {
+                    [only] => only,
+                    [] => return Err(Failure::AbstractMethod),
+                    _ => return Err(Failure::IncompatibleChange),
+                }
+            }
+        };
+        if selected.is_abstract() { Err(Failure::AbstractMethod) } else { Ok(selected) }
+    }
+
+    /// The maximally specific superinterface methods.
+    fn most_specific(&self, ty: Type, name: Symbol, proto: Proto) -> Vec<&Method> {
+        let interfaces = self.supertypes(ty).into_iter().filter(|class| class.info.is_interface());
+        let all: Vec<&Method> = interfaces
+            .filter_map(|class| class.method(name, proto))
+            .filter(|method| !method.is_direct())
+            .collect();
+        let is_hidden = |method: &Method| {
+            let holder = method.reference.owner;
+            all.iter().any(|other| {
+                other.reference.owner != holder
+                    && self.is_subtype(other.reference.owner, holder) == Answer::Yes
+            })
+        };
+        all.iter().copied().filter(|method| !is_hidden(method)).collect()
+    }
+
+    /// What must be initialized before a class is, in order (JVMS 5.5, step 7).
+    pub fn initialized_first(&self, class: &Class) -> Vec<Type> {
+        fn add_interfaces(universe: &Universe, class: &Class, found: &mut Vec<Type>, seen: &mut Vec<Type>) {
+            for interface in class.info.interfaces.iter().filter_map(|&interface| universe.get(interface)) {
+                if !seen.contains(&interface.info.ty) {
+                    seen.push(interface.info.ty);
+                    add_interfaces(universe, interface, found, seen);
+                    found.extend(interface.has_default_methods().then_some(interface.info.ty));
+                }
+            }
+        }
+        let mut found = Vec::new();
+        if !class.info.is_interface() {
+            found.extend(class.info.superclass);
+            add_interfaces(self, class, &mut found, &mut Vec::new());
+        }
+        found
+    }
+}
+
+/// A package-private method is overridden from its own package, or through a method that overrides it and
+/// is more visible (JVMS 5.4.5). `declared` goes from the receiver's class upwards.
+fn last_overrider<'m>(declared: Vec<&'m Method>, resolved: &Method) -> Option<&'m Method> {
+    let mut below = declared.into_iter().rev().skip_while(|method| method.reference != resolved.reference);
+    let first = below.next()?;
+    let (mut selected, mut is_open) = (first, false);
+    for method in below {
+        if is_open || method.reference.owner.package() == first.reference.owner.package() {
+            (selected, is_open) = (method, is_open || !method.is_package_private());
+        }
+    }
+    Some(selected)
+}

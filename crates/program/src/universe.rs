@@ -1,0 +1,198 @@
+//! Every class that the program could load. Each is read when first asked for, by whichever thread asks.
+
+use std::borrow::Cow;
+
+use cortado_classfile::{ClassFile, Reader};
+use cortado_desugar::SyntheticClass;
+use cortado_ir::{Body, Bootstrap};
+use cortado_model::{
+    ClassInfo, Classes, Diagnostic, DynamicConstant, MethodRef, Origin, Result, Shape, Symbol, Type,
+    TypeTable, bail,
+};
+
+use crate::class::{Class, Method, PATCH_BOOTSTRAPS, Source};
+
+/// What a patch's name has after that of its class.
+const PATCH_SUFFIX: &[u8] = b"$Patch";
+/// No real hierarchy is this deep, and a cycle is deeper.
+const DEPTH_LIMIT: u32 = 2000;
+
+pub struct Found<'a> {
+    pub bytes: Cow<'a, [u8]>,
+    pub origin: Origin,
+    pub module: Option<Symbol>,
+}
+
+/// Where classes come from.
+pub trait ClassSource: Sync {
+    fn find(&self, name: &[u8]) -> Result<Option<Found<'_>>>;
+
+    /// A class or a patch that the platform adds to the library.
+    fn overlay(&self, name: &[u8]) -> Option<&[u8]>;
+
+    /// Names the class's archive and entry, for messages.
+    fn place(&self, name: &[u8]) -> String;
+
+    /// The classes of the program itself, in a fixed order.
+    fn program_classes(&self) -> Vec<Type>;
+}
+
+pub struct Universe<'a> {
+    pub source: &'a dyn ClassSource,
+    classes: TypeTable<Result<Option<Box<Class>>>>,
+    /// Whether all of a class's supertypes are there, with no cycle.
+    is_complete: TypeTable<bool>,
+}
+
+impl<'a> Universe<'a> {
+    pub fn new(source: &'a dyn ClassSource) -> Self {
+        Self { source, classes: TypeTable::default(), is_complete: TypeTable::default() }
+    }
+
+    /// `None` for a class that the JVM would fail to load.
+    #[inline]
+    pub fn get(&self, ty: Type) -> Option<&Class> {
+        let is_complete = self.is_complete[ty].get().copied().unwrap_or_else(|| self.check_supertypes(ty, 0));
+        self.unchecked(ty).filter(|_| is_complete)
+    }
+
+    /// Why a class is missing, if it is there but corrupt.
+    pub fn error(&self, ty: Type) -> Option<&Diagnostic> {
+        self.classes[ty].get()?.as_ref().err()
+    }
+
+    /// A supertype that keeps a class from loading.
+    pub fn missing_supertype(&self, ty: Type) -> Option<Type> {
+        self.unchecked(ty)?.info.supertypes().find(|&parent| self.get(parent).is_none())
+    }
+
+    /// Whether the type, or the class under its array dimensions, can be loaded.
+    pub fn exists(&self, ty: Type) -> bool {
+        ty.base().shape != Shape::Class || self.get(ty.base()).is_some()
+    }
+
+    #[inline]
+    fn unchecked(&self, ty: Type) -> Option<&Class> {
+        let load = || self.load(ty).map_err(|error| error.within(self.source.place(ty.name())));
+        self.classes[ty].get_or_init(load).as_ref().ok()?.as_deref()
+    }
+
+    fn check_supertypes(&self, ty: Type, depth: u32) -> bool {
+        if let Some(&known) = self.is_complete[ty].get() {
+            return known;
+        }
+        let Some(class) = self.unchecked(ty) else { return false };
+        let is_complete = depth < DEPTH_LIMIT
+            && class.info.supertypes().all(|parent| self.check_supertypes(parent, depth + 1));
+        *self.is_complete[ty].get_or_init(|| is_complete)
+    }
+
+    fn load(&self, ty: Type) -> Result<Option<Box<Class>>> {
+        if ty.shape != Shape::Class {
+            return Ok(None);
+        }
+        let mut class = match (self.overlay_bytes(ty.name())?, self.source.find(ty.name())?) {
+            (Some(bytes), _) => Class::read(bytes, Origin::Library, Some("java.base".into()))?,
+            (None, Some(Found { bytes, origin, module })) => {
+                Class::read(bytes.into_owned().leak(), origin, module)?
+            }
+            (None, None) => return Ok(None),
+        };
+        if let Some(patch) = self.overlay_bytes(&[ty.name(), PATCH_SUFFIX].concat())? {
+            class.apply_patch(ClassFile::parse(patch)?)?;
+        }
+        Ok((class.info.ty == ty).then(|| Box::new(class)))
+    }
+
+    /// With each patch's name read as its class's, and lambda bodies named apart from that class's own.
+    fn overlay_bytes(&self, name: &[u8]) -> Result<Option<&'static [u8]>> {
+        let Some(bytes) = self.source.overlay(name) else { return Ok(None) };
+        let edit = |text: &[u8]| {
+            if text.starts_with(b"lambda$") {
+                return Some([text, b"$patched"].concat());
+            }
+            let parts =
+                text.split(|&byte| byte == b';').map(|part| part.strip_suffix(PATCH_SUFFIX).unwrap_or(part));
+            text.contains(&b'$').then(|| parts.collect::<Vec<_>>().join(&b';'))
+        };
+        Ok(Some(ClassFile::parse(bytes)?.with_strings(edit).leak()))
+    }
+
+    /// A class that is defined twice is the same both times.
+    pub(crate) fn define(&self, class: SyntheticClass) {
+        let module = self.get(class.host).and_then(|host| host.module);
+        self.classes[class.info.ty].get_or_init(|| Ok(Some(Box::new(Class::synthetic(class, module)))));
+    }
+
+    /// The method that `reference`, which names the class that declares it, is.
+    #[inline]
+    pub fn method(&self, reference: MethodRef) -> Option<&Method> {
+        self.get(reference.owner)?.method(reference.name, reference.proto)
+    }
+
+    /// `method` must have code.
+    pub(crate) fn read(&self, method: &Method, reader: &mut Reader, body: &mut Body) -> Result<()> {
+        let class = self.get(method.reference.owner).expect("it declares the method");
+        let (file, index, first_bootstrap) = match &method.source {
+            Source::Built(built) => {
+                body.clone_from(built);
+                return Ok(());
+            }
+            Source::File(index) => (&class.file, index, 0),
+            Source::Patch(index) => (&class.patch, index, PATCH_BOOTSTRAPS),
+        };
+        file.as_ref().expect("it holds the method").read_method(
+            *index,
+            first_bootstrap,
+            self,
+            reader,
+            body,
+        )?;
+        (body.method, body.access) = (method.reference, method.access);
+        body.positions.values_mut().for_each(|position| position.method = method.reference);
+        Ok(())
+    }
+}
+
+impl Classes for Universe<'_> {
+    #[inline]
+    fn class(&self, ty: Type) -> Option<&ClassInfo> {
+        self.get(ty).map(|class| &class.info)
+    }
+
+    /// The world is closed: what is here now is there at run time, and access was checked when linking.
+    fn is_loadable(&self, ty: Type) -> bool {
+        self.exists(ty)
+    }
+
+    fn is_resolvable(&self, ty: Type, _from: Type) -> bool {
+        self.exists(ty)
+    }
+}
+
+impl cortado_opt::Program for Universe<'_> {}
+
+impl cortado_desugar::Source for Universe<'_> {
+    fn bootstrap(&self, holder: Type, index: u16) -> Result<Bootstrap> {
+        match self.get(holder).map(|class| (&class.file, &class.patch)) {
+            Some((_, Some(patch))) if index >= PATCH_BOOTSTRAPS => {
+                patch.bootstrap(index - PATCH_BOOTSTRAPS, self)
+            }
+            Some((Some(file), _)) => file.bootstrap(index, self),
+            _ => bail!("{holder} has no bootstrap methods"),
+        }
+    }
+
+    fn dynamic_constant(&self, constant: DynamicConstant) -> Result<(Symbol, Bootstrap)> {
+        match self.get(constant.holder).and_then(|class| class.file.as_ref()) {
+            Some(file) => file.dynamic_constant(constant.entry, self),
+            None => bail!("{} has no dynamic constants", constant.holder),
+        }
+    }
+
+    fn initializer(&self, class: Type) -> Option<Body> {
+        let mut body = Body::default();
+        self.read(self.get(class)?.initializer()?, &mut Reader::default(), &mut body).ok()?;
+        Some(body)
+    }
+}
