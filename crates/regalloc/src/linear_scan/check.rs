@@ -139,8 +139,9 @@ impl Replay<'_> {
         };
         let fits = start + size + self.machine.return_address_size <= self.allocation.frame.size;
         self.require(fits && start.is_multiple_of(size), || format!("{location:?} is no slot of the frame"));
-        contents.0.retain(|&(other, var)| {
-            !matches!(other, Location::Stack(offset) if offset < start + size && start < offset + self.size(var))
+        contents.0.retain(|&(other, var)| match other {
+            Location::Stack(offset) => start + size <= offset || offset + self.size(var) <= start,
+            _ => true,
         });
     }
 

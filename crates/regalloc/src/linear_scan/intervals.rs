@@ -1,8 +1,8 @@
 //! Each variable's exact live ranges and its uses.
 //!
 //! Liveness walks back from the uses of one variable to its definition, so it is exact in irreducible loops
-//! and costs as much as the variable is live. The bit sets of [`crate::Liveness`] cost blocks times variables,
-//! which inlining makes too much. A catch edge counts as leaving from the end of its block.
+//! and costs as much as the variable is live. The bit sets of [`crate::Liveness`] cost blocks times
+//! variables, which inlining makes too much. A catch edge counts as leaving from the end of its block.
 
 use cranelift_entity::EntityRef;
 
