@@ -39,6 +39,8 @@ pub struct Unsupported {
 pub(crate) struct ClassState {
     pub is_instantiated: bool,
     pub is_initializable: bool,
+    /// Whether any was reached. Even one with no instances can be an array's element type.
+    pub has_subtypes: bool,
     /// Whether reflection can list its members.
     pub has_members: bool,
     /// Instantiated classes, itself included.
@@ -186,6 +188,14 @@ impl cortado_opt::Program for ClosedWorld<'_> {
             Targets::One(target) if self.body(target).is_some() => Some(target),
             _ => None,
         }
+    }
+
+    fn declaring_class(&self, method: MethodRef) -> Option<Type> {
+        Some(method.owner)
+    }
+
+    fn is_leaf(&self, class: Type) -> bool {
+        self.has(class, |state| !state.has_subtypes) && self.class(class).is_some_and(|info| !info.is_interface())
     }
 
     /// Code of a class runs only once that class, and so its superclasses, began to be initialized.

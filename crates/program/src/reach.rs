@@ -160,7 +160,10 @@ impl<'u> Analysis<'u> {
             return;
         }
         let Some(class) = self.world.universe.get(ty) else { return };
-        class.info.supertypes().for_each(|parent| self.reach(parent));
+        for parent in class.info.supertypes() {
+            self.reach(parent);
+            self.state(parent).has_subtypes = true;
+        }
         self.world.class_states.insert(ty, ClassState::default());
         self.world.classes.push(ty);
     }
