@@ -1,12 +1,16 @@
 //! Machine code from lowered SSA, and executables from machine code. `docs/code-generation.md` describes
 //! the steps.
 
+mod layout;
 mod link;
+mod machine;
 mod output;
+mod prepare;
 mod target;
+mod x86_64;
 
 use cortado_ir::Body;
-use cortado_model::{Result, bail};
+use cortado_model::Result;
 
 pub use link::{Executable, link, runtime_symbols};
 pub use output::{CallSite, Global, MachineCode, Relocation, RelocationKind};
@@ -23,15 +27,35 @@ pub struct Options {
 
 /// Scratch memory, to be kept by a thread from method to method.
 #[derive(Default)]
-pub struct CodeGenerator {}
+pub struct CodeGenerator {
+    preparer: prepare::Preparer,
+    layout: layout::Layout,
+    x86_64: x86_64::Backend,
+}
 
 impl CodeGenerator {
-    pub fn compile(&mut self, _body: &mut Body, options: &Options) -> Result<MachineCode> {
-        bail!("there is no instruction selector for {}", options.target.name())
+    /// The body must be lowered and swept. It keeps its meaning and its positions, but gains blocks.
+    pub fn compile(&mut self, body: &mut Body, options: &Options) -> Result<MachineCode> {
+        self.run(body, options, None)
     }
 
     /// The machine IR, its live intervals, and the final code with its bytes.
-    pub fn describe(&mut self, _body: &mut Body, options: &Options) -> Result<String> {
-        bail!("there is no instruction selector for {}", options.target.name())
+    pub fn describe(&mut self, body: &mut Body, options: &Options) -> Result<String> {
+        let mut description = String::new();
+        self.run(body, options, Some(&mut description))?;
+        Ok(description)
+    }
+
+    fn run(
+        &mut self,
+        body: &mut Body,
+        options: &Options,
+        description: Option<&mut String>,
+    ) -> Result<MachineCode> {
+        self.preparer.run(body);
+        self.layout.compute(body);
+        match options.target {
+            Target::X86_64 => self.x86_64.compile(body, &self.layout, options, description),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! What the code generator gives back for one method. It is the same for every target.
 
+use std::fmt;
+
 use cortado_ir::{Catch, Position};
 use cortado_model::{FieldRef, MethodRef, Symbol, Type};
 
@@ -58,4 +60,17 @@ pub struct MachineCode {
     pub sites: Vec<CallSite>,
     /// Each handler with the offset of its landing code.
     pub handler_lists: Vec<Vec<(Catch, u32)>>,
+}
+
+impl fmt::Display for Global {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Method(method) => write!(f, "{method}"),
+            Self::Runtime(name) => write!(f, "{name}"),
+            Self::Class(class) => write!(f, "class({class})"),
+            Self::String(text) => write!(f, "{:?}", text.to_string()),
+            Self::StaticField(field) => write!(f, "static({field})"),
+            Self::ImageRoot => f.write_str("image"),
+        }
+    }
 }

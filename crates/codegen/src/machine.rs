@@ -1,0 +1,383 @@
+//! The machine IR of any target, and the bookkeeping of making it.
+//!
+//! Selection walks the body backwards, so it meets all uses of a value before its definition. A use either
+//! asks for the value's variable or folds the value into its own instruction, and what has no variable and
+//! no effect is never computed.
+
+use std::collections::HashMap;
+use std::fmt::{Debug, Write};
+use std::ops::Range;
+
+use cortado_ir::low::{Low, Order};
+use cortado_ir::{Block, Body, Catch, Constant, Op, Position, Value, refill};
+use cortado_model::Kind;
+use cortado_regalloc::linear_scan::{Class, Constraint, Function, Incoming, Operand, Reg, RegSet};
+use cortado_regalloc::linear_scan::{Role, Safepoint, Var, VarData};
+use cranelift_entity::EntityRef;
+
+use crate::Global;
+use crate::layout::Layout;
+
+/// A value that needs no computing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Known {
+    /// Null is 0.
+    Integer(i64),
+    /// The bits of a float or a double.
+    Float(u64),
+    Address(Global),
+}
+
+impl Known {
+    #[inline]
+    pub fn of(body: &Body, value: Value) -> Option<Self> {
+        Some(match body[value].op {
+            Op::Const(Constant::Int(value)) => Self::Integer(value.into()),
+            Op::Const(Constant::Long(value)) => Self::Integer(value),
+            Op::Const(Constant::Float(bits)) => Self::Float(bits.into()),
+            Op::Const(Constant::Double(bits)) => Self::Float(bits),
+            Op::Const(Constant::Null) => Self::Integer(0),
+            Op::Const(Constant::String(text)) => Self::Address(Global::String(text)),
+            Op::ClassConstant(class) => Self::Address(Global::Class(class)),
+            Op::Low(Low::StaticAddress(field)) => Self::Address(Global::StaticField(field)),
+            Op::Low(Low::ImageRoot) => Self::Address(Global::ImageRoot),
+            _ => return None,
+        })
+    }
+}
+
+pub struct Instruction<I> {
+    pub op: I,
+    pub position: Position,
+    /// Whether its block's handlers are its own.
+    pub is_guarded: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct CatchEdge {
+    pub catch: Catch,
+    /// The allocator's number for it.
+    pub edge: usize,
+    pub target: u32,
+}
+
+/// Blocks are numbered as in [`Layout::order`]. Instructions name their operands by index in `function`.
+pub struct MachineIr<I> {
+    pub function: Function,
+    pub instructions: Vec<Instruction<I>>,
+    /// By variable.
+    constants: Vec<Option<Known>>,
+    catches: Vec<CatchEdge>,
+    catch_ranges: Vec<Range<usize>>,
+}
+
+impl<I> MachineIr<I> {
+    #[inline]
+    pub fn constant(&self, var: Var) -> Known {
+        self.constants[var.index()].expect("the variable is a constant")
+    }
+
+    #[inline]
+    pub fn catches(&self, block: usize) -> &[CatchEdge] {
+        &self.catches[self.catch_ranges[block].clone()]
+    }
+}
+
+struct Selected<I> {
+    instruction: Instruction<I>,
+    operands: Range<usize>,
+    clobbers: RegSet,
+    safepoint: Safepoint,
+}
+
+pub struct Builder<I> {
+    pub ir: MachineIr<I>,
+    word_size: u8,
+    vars: Vec<Option<Var>>,
+    constant_vars: HashMap<(Known, Kind), Var>,
+    uses: Vec<u32>,
+    /// Nothing writes memory, orders it or calls between two values with the same number.
+    epochs: Vec<u32>,
+    /// Of the loads that may be folded now.
+    epoch: Option<u32>,
+    block_numbers: Vec<u32>,
+    /// Last first, but for those of the current value, from `first_selected`.
+    selected: Vec<Selected<I>>,
+    first_selected: usize,
+    block_ends: Vec<usize>,
+    /// Those of the next instruction start at `first_operand`.
+    operands: Vec<Operand>,
+    first_operand: usize,
+    position: Position,
+    is_guarded: bool,
+    pub arguments: Vec<(Var, Incoming)>,
+    /// The last block to have an edge to each.
+    last_sources: Vec<usize>,
+}
+
+impl<I> Default for Builder<I> {
+    fn default() -> Self {
+        Self {
+            ir: MachineIr {
+                function: Function::default(),
+                instructions: Vec::new(),
+                constants: Vec::new(),
+                catches: Vec::new(),
+                catch_ranges: Vec::new(),
+            },
+            word_size: 0,
+            vars: Vec::new(),
+            constant_vars: HashMap::new(),
+            uses: Vec::new(),
+            epochs: Vec::new(),
+            epoch: None,
+            block_numbers: Vec::new(),
+            selected: Vec::new(),
+            first_selected: 0,
+            block_ends: Vec::new(),
+            operands: Vec::new(),
+            first_operand: 0,
+            position: Position::UNKNOWN,
+            is_guarded: false,
+            arguments: Vec::new(),
+            last_sources: Vec::new(),
+        }
+    }
+}
+
+/// Whether it must run even if nothing uses it.
+#[inline]
+pub fn has_effect(op: Op) -> bool {
+    matches!(op, Op::Low(Low::Trap(..))) || ends_epoch(op)
+}
+
+/// A load may move down past a trap, which either does nothing or leaves.
+#[inline]
+fn ends_epoch(op: Op) -> bool {
+    let Op::Low(low) = op else { return false };
+    match low {
+        Low::Load(location) => !matches!(location.order, Order::Immutable | Order::Plain),
+        Low::Store(_) | Low::CompareExchange(_) | Low::Exchange(_) | Low::FetchAdd(_) | Low::Fence(_) => true,
+        Low::Call(_) | Low::CallIndirect | Low::CallRuntime(_) | Low::CallIf(..) => true,
+        Low::Poll | Low::Allocate | Low::KeepAlive => true,
+        Low::Trap(..) | Low::StaticAddress(_) | Low::ImageRoot | Low::ZeroExtend | Low::Reinterpret => false,
+        Low::MultiplyHigh | Low::SquareRoot | Low::Abs | Low::LeadingZeros | Low::TrailingZeros => false,
+    }
+}
+
+impl<I> Builder<I> {
+    pub fn reset(&mut self, body: &Body, layout: &Layout, word_size: u8) {
+        self.ir.function.clear();
+        self.ir.instructions.clear();
+        self.ir.constants.clear();
+        self.ir.catches.clear();
+        self.ir.catch_ranges.clear();
+        self.constant_vars.clear();
+        // Clearing costs the capacity, which one huge method must not leave to all that follow.
+        self.constant_vars.shrink_to(256);
+        self.selected.clear();
+        self.block_ends.clear();
+        self.operands.clear();
+        self.arguments.clear();
+        (self.word_size, self.first_selected, self.first_operand) = (word_size, 0, 0);
+        refill(&mut self.vars, body.value_count(), None);
+        refill(&mut self.epochs, body.value_count(), 0);
+        refill(&mut self.block_numbers, body.block_count(), 0);
+        body.count_uses(&mut self.uses);
+        let mut epoch = 0;
+        for (number, &block) in layout.order.iter().enumerate() {
+            self.block_numbers[block.index()] = number as u32;
+            epoch += 1;
+            for &value in body[block].instructions.iter().chain([&body[block].terminator]) {
+                self.epochs[value.index()] = epoch;
+                epoch += u32::from(ends_epoch(body[value].op));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn block_number(&self, block: Block) -> u32 {
+        self.block_numbers[block.index()]
+    }
+
+    /// What is pushed from now on stands for `value`, and comes before all that was pushed so far.
+    #[inline]
+    pub fn begin(&mut self, body: &Body, value: Value, is_guarded: bool) {
+        self.settle();
+        self.epoch = Some(self.epochs[value.index()]);
+        (self.position, self.is_guarded) = (body[value].position, is_guarded);
+    }
+
+    #[inline]
+    fn settle(&mut self) {
+        self.selected[self.first_selected..].reverse();
+        self.first_selected = self.selected.len();
+    }
+
+    /// Its instructions are all there.
+    pub fn end_block(&mut self) {
+        self.settle();
+        self.block_ends.push(self.selected.len());
+    }
+
+    #[inline]
+    pub fn is_needed(&self, value: Value) -> bool {
+        self.vars[value.index()].is_some()
+    }
+
+    #[inline]
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.uses[value.index()] == 1
+    }
+
+    /// Whether a load gives the same here, and no other instruction will repeat it.
+    #[inline]
+    pub fn may_fold(&self, load: Value) -> bool {
+        self.has_one_use(load) && self.epoch == Some(self.epochs[load.index()])
+    }
+
+    /// Says that the current instruction takes over the work of `value`. If others do as well, no load may
+    /// be folded any more: under a race they could disagree.
+    #[inline]
+    pub fn absorb(&mut self, value: Value) {
+        self.epoch = self.epoch.filter(|_| self.has_one_use(value));
+    }
+
+    fn add_var(&mut self, kind: Kind, constant: Option<Known>) -> Var {
+        let (class, size) = match kind {
+            Kind::Int => (Class::Integer, 4),
+            Kind::Long => (Class::Integer, 8),
+            Kind::Float => (Class::Float, 4),
+            Kind::Double => (Class::Float, 8),
+            Kind::Reference => (Class::Integer, self.word_size),
+            Kind::Void => panic!("an instruction with no result is used"),
+        };
+        self.ir.constants.push(constant);
+        let (is_reference, is_constant) = (kind == Kind::Reference, constant.is_some());
+        self.ir.function.add_var(VarData { class, size, is_reference, is_constant })
+    }
+
+    #[inline]
+    pub fn temporary(&mut self, kind: Kind) -> Var {
+        self.add_var(kind, None)
+    }
+
+    pub fn constant(&mut self, known: Known, kind: Kind) -> Var {
+        if let Some(&var) = self.constant_vars.get(&(known, kind)) {
+            return var;
+        }
+        let var = self.add_var(kind, Some(known));
+        self.constant_vars.insert((known, kind), var);
+        var
+    }
+
+    #[inline]
+    pub fn var(&mut self, body: &Body, value: Value) -> Var {
+        if let Some(var) = self.vars[value.index()] {
+            return var;
+        }
+        let var = match Known::of(body, value) {
+            Some(known) => self.constant(known, body[value].kind),
+            None => self.temporary(body[value].kind),
+        };
+        self.vars[value.index()] = Some(var);
+        var
+    }
+
+    /// Adds to the next instruction, and gives the operand's index in it.
+    #[inline]
+    pub fn operand(&mut self, var: Var, role: Role, constraint: Constraint) -> u16 {
+        self.operands.push(Operand::new(var, role, constraint));
+        (self.operands.len() - 1 - self.first_operand) as u16
+    }
+
+    #[inline]
+    pub fn push(&mut self, op: I) {
+        self.push_with(op, RegSet::EMPTY, Safepoint::None);
+    }
+
+    #[inline]
+    pub fn push_with(&mut self, op: I, clobbers: RegSet, safepoint: Safepoint) {
+        let instruction = Instruction { op, position: self.position, is_guarded: self.is_guarded };
+        let operands = std::mem::replace(&mut self.first_operand, self.operands.len())..self.operands.len();
+        self.selected.push(Selected { instruction, operands, clobbers, safepoint });
+    }
+
+    /// Puts everything in running order. Edge arguments must have their variables by now.
+    pub fn finish(&mut self, body: &Body, layout: &Layout, exception: Reg) {
+        refill(&mut self.last_sources, layout.order.len(), usize::MAX);
+        self.block_ends.pop();
+        for (number, &block) in layout.order.iter().enumerate() {
+            self.ir.function.add_block(layout.is_cold(block));
+            self.add_params(body, layout, block, exception);
+            let mut is_guarded = false;
+            let start = self.block_ends.pop().unwrap_or(0);
+            for Selected { instruction, operands, clobbers, safepoint } in self.selected.drain(start..).rev()
+            {
+                if instruction.is_guarded && !std::mem::replace(&mut is_guarded, true) {
+                    self.ir.function.begin_guarded();
+                }
+                self.ir.function.add_inst(self.operands[operands].iter().copied(), clobbers, safepoint);
+                self.ir.instructions.push(instruction);
+            }
+            let first_catch = self.ir.catches.len();
+            for edge in &body[block].edges {
+                let target = self.block_number(edge.target);
+                let var = |value: &Value| self.vars[value.index()].expect("edge arguments have variables");
+                let arguments = body[edge.arguments].iter().map(var);
+                if edge.is_catch() {
+                    let number = self.ir.function.add_catch_edge(target as usize, arguments);
+                    self.ir.catches.push(CatchEdge { catch: edge.catch, edge: number, target });
+                } else if std::mem::replace(&mut self.last_sources[target as usize], number) != number {
+                    self.ir.function.add_edge(target as usize, arguments);
+                }
+            }
+            self.ir.catch_ranges.push(first_catch..self.ir.catches.len());
+        }
+    }
+
+    fn add_params(&mut self, body: &Body, layout: &Layout, block: Block, exception: Reg) {
+        if block == Block::ENTRY {
+            return self.arguments.iter().for_each(|&(var, place)| self.ir.function.add_incoming(var, place));
+        }
+        let is_handler = layout.cfg.is_handler(body, block);
+        for (index, &param) in body[block].params.iter().enumerate() {
+            let var = self.var(body, param);
+            match index {
+                0 if is_handler => self.ir.function.add_incoming(var, Incoming::Register(exception)),
+                _ => self.ir.function.add_param(var),
+            }
+        }
+    }
+}
+
+impl<I: Debug> MachineIr<I> {
+    /// One line for each instruction: its number, what it does, and its operands, which it calls `%0` on.
+    pub fn describe(&self) -> String {
+        let mut out = String::new();
+        for (var, known) in self.constants.iter().enumerate() {
+            let _ = match known {
+                Some(Known::Integer(value)) => writeln!(out, "var{var} = {value}"),
+                Some(Known::Float(bits)) => writeln!(out, "var{var} = bits {bits:#x}"),
+                Some(Known::Address(global)) => writeln!(out, "var{var} = {global}"),
+                None => Ok(()),
+            };
+        }
+        for block in 0..self.function.block_count() {
+            let _ = write!(out, "L{block}{:?}:", self.function.params(block));
+            self.catches(block).iter().for_each(|catch| out += &format!(" catch L{}", catch.target));
+            for index in self.function.insts(block) {
+                let _ = write!(out, "\n  {index:4}  {:?}", self.instructions[index].op);
+                for (number, operand) in self.function.operands(index).iter().enumerate() {
+                    let Operand { var, role, constraint } = operand;
+                    let _ = write!(out, "{} {role:?} {var}", if number == 0 { "  ;" } else { "," });
+                    if *constraint != Constraint::Register {
+                        let _ = write!(out, " {constraint:?}");
+                    }
+                }
+            }
+            out.push('\n');
+        }
+        out
+    }
+}
