@@ -3,7 +3,7 @@
 
 use std::mem::offset_of;
 
-use cortado_abi::{ClassHeader, OBJECT_ALIGNMENT, class_flags};
+use cortado_abi::{ClassHeader, KnownField, OBJECT_ALIGNMENT, class_flags};
 use cortado_model::{Access, Kind, Primitive, Result, Shape, Symbol, Type};
 use cortado_program::Class;
 
@@ -173,11 +173,9 @@ impl<'i> ImageBuilder<'i> {
 
     /// The address of a field of a class object, if any code reads that field.
     fn wanted(&self, class: u32, name: &str) -> Option<u32> {
-        self.cx
-            .world
-            .is_read(Type::class(), name.into())
-            .then(|| self.field(class, Type::class(), name))
-            .flatten()
+        let is_read = KnownField::ALL.contains(&("java/lang/Class", name))
+            || self.cx.world.is_read(Type::class(), name.into());
+        is_read.then(|| self.field(class, Type::class(), name)).flatten()
     }
 
     fn fill_text(&mut self, class: u32, name: &str, text: impl FnOnce() -> Option<Symbol>) {

@@ -5,7 +5,7 @@ use cortado_abi::{
 };
 use cortado_codegen::{Global, RelocationKind};
 use cortado_ir::Catch;
-use cortado_model::{MethodRef, Result, Symbol, Type, bail};
+use cortado_model::{Access, MethodRef, Result, Symbol, Type, bail};
 use hashbrown::HashMap;
 
 use super::ImageBuilder;
@@ -33,10 +33,12 @@ impl ImageBuilder<'_> {
         KnownClass::ALL.iter().for_each(|name| _ = self.class(class_named(name)));
     }
 
-    /// Whether stack traces show the method's frames.
+    /// Stack traces show only Java code that someone wrote.
     fn is_shown(&self, method: MethodRef) -> bool {
+        let universe = self.cx.world.universe;
         method.owner.package() != PACKAGE
-            && self.cx.world.universe.get(method.owner).is_some_and(|class| class.file.is_some())
+            && universe.get(method.owner).is_some_and(|class| class.file.is_some())
+            && universe.method(method).is_some_and(|method| !method.access.contains(Access::NATIVE))
     }
 
     /// Notes everything that a compiled method refers to.
