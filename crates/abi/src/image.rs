@@ -77,6 +77,9 @@ known! {
         StringCoder = ("java/lang/String", "coder"),
         Referent = ("java/lang/ref/Reference", "referent"),
         Discovered = ("java/lang/ref/Reference", "discovered"),
+        NextReference = ("java/lang/ref/Reference", "next"),
+        Interrupted = ("java/lang/Thread", "interrupted"),
+        ClassName = ("java/lang/Class", "name"),
     }
 }
 
@@ -85,7 +88,7 @@ known! {
     KnownMethod: (&str, &str) {
         /// The whole life of the first thread.
         Main = ("main", "()V"),
-        /// The whole life of any other.
+        /// The whole life of any other. Null stands for the reference handler, which the collector starts.
         RunThread = ("runThread", "(Ljava/lang/Thread;)V"),
         /// Takes a kind, and a message in UTF-8 or null.
         Raise = ("raise", "(I[B)V"),

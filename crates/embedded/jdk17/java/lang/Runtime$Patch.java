@@ -1,0 +1,25 @@
+package java.lang;
+
+import java.lang.ref.Finalizer$Patch;
+import java.lang.ref.PendingReferences;
+import jdk.internal.cortado.Memory;
+import jdk.internal.cortado.Platform;
+
+class Runtime$Patch {
+    public void gc() {
+        Memory.collect();
+        PendingReferences.awaitProcessed();
+    }
+
+    public void runFinalization() {
+        Finalizer$Patch.runFinalization();
+    }
+
+    void load0(Class<?> caller, String name) {
+        throw Platform.noLibrary(name);
+    }
+
+    void loadLibrary0(Class<?> caller, String name) {
+        throw Platform.noLibrary(name);
+    }
+}

@@ -1,0 +1,7 @@
+package java.lang.ref;
+
+class PhantomReference$Patch {
+    private boolean refersTo0(Object object) {
+        return Reference$Patch.hasReferent((Reference<?>) (Object) this, object);
+    }
+}

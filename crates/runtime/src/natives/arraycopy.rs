@@ -1,0 +1,129 @@
+//! `System.arraycopy`, with HotSpot's messages.
+
+use cortado_abi::{ARRAY_DATA_OFFSET, class_flags};
+
+use crate::error::{Error, ErrorKind, throwing};
+use crate::heap;
+use crate::image::Class;
+use crate::object::{Array, Object, Reference};
+
+/// An array, and where in it to start.
+#[derive(Clone, Copy)]
+struct Place {
+    array: Object,
+    start: i32,
+}
+
+impl Place {
+    /// Its class is an array class.
+    fn elements(self) -> Array<Object> {
+        // SAFETY: only the length is used, unless the elements are references.
+        unsafe { Array::from_object(self.array) }
+    }
+
+    fn has_room(self, length: i32) -> bool {
+        (self.start | length) >= 0 && self.start as usize + length as usize <= self.elements().len()
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn Java_jdk_internal_cortado_Memory_arraycopy(
+    source: Object,
+    source_start: i32,
+    target: Object,
+    target_start: i32,
+    length: i32,
+) {
+    let (from, to) =
+        (Place { array: source, start: source_start }, Place { array: target, start: target_start });
+    let alike = !source.is_null() && !target.is_null() && source.class() == target.class();
+    if alike && source.class().is_array() && from.has_room(length) && to.has_room(length) {
+        move_elements(from, to, length);
+    } else {
+        copy_unlike(from, to, length);
+    }
+}
+
+/// Both places have room, and the target may hold the source's elements.
+#[inline(always)]
+fn move_elements(from: Place, to: Place, length: i32) {
+    let class = to.array.class();
+    let shift = class.element_shift();
+    let address =
+        |place: Place| place.array.address() + ARRAY_DATA_OFFSET as usize + ((place.start as usize) << shift);
+    let (target, bytes) = (address(to), (length as usize) << shift);
+    if class.has(class_flags::HOLDS_REFERENCES) && bytes != 0 {
+        heap::dirty_cards(target..target + bytes);
+    }
+    // SAFETY: both ranges are in bounds. The C library moves aligned elements whole, as racing readers need.
+    unsafe { (target as *mut u8).copy_from(address(from) as *const u8, bytes) };
+}
+
+#[inline(never)]
+fn copy_unlike(from: Place, to: Place, length: i32) {
+    throwing(|| copy_checked(from, to, length));
+}
+
+fn store_error(message: std::fmt::Arguments) -> Error {
+    Error::new(ErrorKind::ArrayStore, format!("arraycopy: {message}"))
+}
+
+fn element_name(array: Class) -> String {
+    if array.has(class_flags::HOLDS_REFERENCES) { "object array".into() } else { array.component().name() }
+}
+
+fn copy_checked(from: Place, to: Place, length: i32) -> Result<(), Error> {
+    let (source, target) = (from.array.non_null()?.class(), to.array.non_null()?.class());
+    for (class, role) in [(source, "source"), (target, "destination")] {
+        if !class.is_array() {
+            return Err(store_error(format_args!("{role} type {} is not an array", class.name())));
+        }
+    }
+    let mismatch = |from, to| store_error(format_args!("type mismatch: can not copy {from}[] into {to}[]"));
+    if source != target && ![source, target].iter().all(|class| class.has(class_flags::HOLDS_REFERENCES)) {
+        return Err(mismatch(element_name(source), element_name(target)));
+    }
+    if !from.has_room(length) || !to.has_room(length) {
+        return Err(bounds_error(from, to, length));
+    }
+    if source.is_subtype(target) {
+        move_elements(from, to, length);
+        return Ok(());
+    }
+    let (given, wanted) = (source.component(), target.component());
+    for index in 0..length as usize {
+        let element = from.elements().get(from.start as usize + index);
+        if element.is_null() || element.class().is_subtype(wanted) {
+            to.elements().set(to.start as usize + index, element);
+        } else if wanted.is_subtype(given) {
+            let (given, wanted) = (given.name(), wanted.name());
+            return Err(store_error(format_args!(
+                "element type mismatch: can not cast one of the elements of {given}[] to the type of the \
+                 destination array, {wanted}"
+            )));
+        } else {
+            return Err(mismatch(given.name(), wanted.name()));
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn bounds_error(from: Place, to: Place, length: i32) -> Error {
+    let outside = |what: &str, place: Place, offset: i32| {
+        let (index, name) = (i64::from(place.start) + i64::from(offset), element_name(place.array.class()));
+        format!("arraycopy: {what} index {index} out of bounds for {name}[{}]", place.elements().len())
+    };
+    let message = if from.start < 0 {
+        outside("source", from, 0)
+    } else if to.start < 0 {
+        outside("destination", to, 0)
+    } else if length < 0 {
+        format!("arraycopy: length {length} is negative")
+    } else if !from.has_room(length) {
+        outside("last source", from, length)
+    } else {
+        outside("last destination", to, length)
+    };
+    Error::new(ErrorKind::ArrayIndexOutOfBounds, message)
+}

@@ -1,0 +1,9 @@
+//! The native methods that belong to the virtual machine. Those that call the operating system are in `os`.
+
+mod arithmetic;
+mod arraycopy;
+mod memory;
+mod process;
+mod raw_memory;
+mod threads;
+mod traces;
