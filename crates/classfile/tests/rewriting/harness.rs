@@ -8,15 +8,16 @@ use std::sync::LazyLock;
 use cortado_classfile::{ClassFile, ClassRewriter, Code, Reader, Unfit, Writer};
 use cortado_ir::Body;
 use cortado_model::{ClassInfo, Classes, Origin, Type};
+use tempfile::TempDir;
 
 use crate::inputs::{COMPILED, run};
 use crate::listing::{Listing, Method};
 
 /// The compiled classes, and nothing of the platform.
-struct Known(HashMap<Type, ClassInfo>);
+pub struct Known(HashMap<Type, ClassInfo>);
 
 impl Known {
-    fn without(missing: &[&str]) -> Self {
+    pub fn without(missing: &[&str]) -> Self {
         let present = COMPILED.iter().filter(|(name, _)| !missing.contains(&name.as_str()));
         let infos = present.map(|(_, bytes)| ClassFile::parse(bytes).unwrap().info(Origin::Program).unwrap());
         Self(infos.map(|info| (info.ty, info)).collect())
@@ -81,14 +82,20 @@ impl Rewrite<'_> {
     }
 }
 
-pub fn verified_listing(class: &[u8]) -> Listing {
+/// Returns a folder that holds the class, and the name of its file.
+pub fn verify(class: &[u8]) -> (TempDir, String) {
     let (folder, name) = (tempfile::tempdir().unwrap(), ClassFile::parse(class).unwrap().ty);
     let name = std::str::from_utf8(name.name()).unwrap();
     for (name, bytes) in COMPILED.iter().map(|(name, bytes)| (&name[..], &bytes[..])).chain([(name, class)]) {
         fs::write(folder.path().join(format!("{name}.class")), bytes).unwrap();
     }
     run("java", &["-Xverify:all", "-cp", ".", "Verify", name], folder.path());
-    Listing(run("javap", &["-v", "-p", &format!("{name}.class")], folder.path()))
+    (folder, format!("{name}.class"))
+}
+
+pub fn verified_listing(class: &[u8]) -> Listing {
+    let (folder, file) = verify(class);
+    Listing(run("javap", &["-v", "-p", &file], folder.path()))
 }
 
 pub fn rewritten(input: &[u8]) -> Listing {

@@ -13,3 +13,4 @@ mod code;
 mod harness;
 mod inputs;
 mod listing;
+mod oddities;
