@@ -386,3 +386,32 @@ fn damaged_bodies_never_panic() {
         }
     }
 }
+
+#[test]
+fn g9_lowered_operations_take_their_kinds() {
+    fires("x = load(int object element 12) a, j | return", "takes (ref, int), not (ref, long)");
+    fires("store(long thread 0) i | return", "takes (long), not (int)");
+    fires("x: int = load(ref address 0) j | return", "gives ref, not int");
+    fires("trap lt A.fail()V a, a | return", "takes (int, int), not (ref, ref)");
+    fires("trap eq A.fail()V i, j | return", "takes (int, int), not (int, long)");
+    fires("x: double = reinterpret i | return", "gives float, not double");
+    fires("x = allocate a | return", "takes (ref, long), not (ref)");
+    fires("x = fetch_add(ref object 8) a, a | return", "adds to what is no integer");
+    fires("fence plain | return", "orders nothing");
+}
+
+#[test]
+fn native_bodies_need_not_verify() {
+    let native = Expect { native: true, ..Expect::default() };
+    let bodies = [
+        body("x = new A | y = get_field A.x:I x | return"),
+        body("return i"),
+        method("static A.f(I)V", "entry(j: long): | return"),
+        method("static A.f(LA;)V no_monitors", "entry(a): | monitor_enter a | return"),
+    ];
+    for body in &bodies {
+        assert!(check(body).is_err(), "{body}");
+        check_with(body, native).unwrap();
+    }
+    fires_with(&body("x = add i, j | return"), native, "takes (int, int)");
+}

@@ -17,6 +17,9 @@ const PARAMETER_LIMIT: usize = 16;
 impl Walk<'_, '_> {
     /// The walk has come by `entry`, the only way in, to a header that dominates its back edges.
     pub fn bound_counters(&mut self, entry: Incoming) {
+        if self.back_edges().count() > BACK_EDGE_LIMIT {
+            return;
+        }
         for index in 0..self.body[self.block].params.len().min(PARAMETER_LIMIT) {
             let counter = self.body[self.block].params[index];
             if self.body[counter].kind != Kind::Int {
@@ -24,38 +27,47 @@ impl Walk<'_, '_> {
             }
             let start = self.body.resolve(self.body[entry.of(self.body).arguments][index]);
             let first = self.state.facts.range(self.body, start);
-            let Some(grows) = self.direction(counter, index, first) else { continue };
+            // As in `while (--i >= 0)`: it is its first value, or one that passed the tests on the way back.
+            let passed = |edge| self.range_along(edge, self.next_value(edge, index));
+            let range = self.back_edges().map(passed).fold(first, Range::hull);
+            let grows = self.direction(counter, index, range);
             let (body, facts) = (&*self.body, &mut self.state.facts);
-            if grows {
-                facts.narrow(body, counter, Range::new(first.low, i32::MAX));
-                facts.add_bound(body, start, counter, false);
-            } else {
-                facts.narrow(body, counter, Range::new(i32::MIN, first.high));
-                facts.add_bound(body, counter, start, false);
+            facts.narrow(body, counter, range);
+            match grows {
+                Some(true) => {
+                    facts.narrow(body, counter, Range::new(first.low, i32::MAX));
+                    facts.add_bound(body, start, counter, false);
+                }
+                Some(false) => {
+                    facts.narrow(body, counter, Range::new(i32::MIN, first.high));
+                    facts.add_bound(body, counter, start, false);
+                }
+                None => {}
             }
         }
     }
 
-    /// Whether the parameter grows, if all back edges step it one way and none can wrap.
-    fn direction(&self, counter: Value, index: usize, first: Range) -> Option<bool> {
-        let (body, cfg) = (&*self.body, &self.cx.graph.cfg);
-        let back_edges = || {
-            let latest_first = cfg.incoming(self.block).iter().rev();
-            latest_first.take_while(|edge| cfg.is_retreating(edge.from, self.block))
-        };
-        let count = Some(back_edges().count()).filter(|&count| count <= BACK_EDGE_LIMIT)?;
+    fn back_edges(&self) -> impl Iterator<Item = Incoming> {
+        let cfg = &self.cx.graph.cfg;
+        let latest_first = cfg.incoming(self.block).iter().rev().copied();
+        latest_first.take_while(|edge| cfg.is_retreating(edge.from, self.block))
+    }
+
+    fn next_value(&self, edge: Incoming, index: usize) -> Value {
+        self.body.resolve(self.body[edge.of(self.body).arguments][index])
+    }
+
+    /// Whether the parameter, which stays in `range`, grows, if all back edges step it one way and none can wrap.
+    fn direction(&self, counter: Value, index: usize, range: Range) -> Option<bool> {
         let mut grows = None;
-        for &edge in back_edges() {
-            let next = body.resolve(body[edge.of(body).arguments][index]);
+        for edge in self.back_edges() {
+            let next = self.next_value(edge, index);
             if next == counter {
                 continue;
             }
-            let (_, step) = offset(body, next).filter(|&(base, _)| body.resolve(base) == counter)?;
-            let mut before = self.range_along(edge, counter);
-            if count == 1 {
-                // As in `while (--i >= 0)`: the counter is its first value, or one that passed the test.
-                before = before.meet(first.hull(self.range_along(edge, next)));
-            }
+            let (_, step) =
+                offset(self.body, next).filter(|&(base, _)| self.body.resolve(base) == counter)?;
+            let before = range.meet(self.range_along(edge, counter));
             let end = if step > 0 { before.high } else { before.low };
             if i32::try_from(i64::from(end) + step).is_err() || *grows.get_or_insert(step > 0) != (step > 0) {
                 return None;
@@ -73,7 +85,7 @@ impl Walk<'_, '_> {
             &[only] => Some(only),
             _ => None,
         });
-        let mut range = Range::ANY;
+        let mut range = Range::of(body, value);
         for edge in std::iter::once(back_edge).chain(only_ways_in) {
             let Op::If(condition) = body.exit(edge.from) else { continue };
             let [a, b] = [0, 1].map(|at| body.resolve(body.operands(body[edge.from].terminator)[at]));

@@ -41,10 +41,16 @@ pub fn test(path: &Path) -> Result<(), Failed> {
             Some((&"size", passes)) => (Pipeline::Size, passes),
             Some((&"speed", passes)) => (Pipeline::Speed, passes),
             Some((&"debug", passes)) => (Pipeline::Debug, passes),
+            Some((&"native", passes)) => (Pipeline::Native, passes),
+            Some((&"lowered", passes)) => (Pipeline::Lowered, passes),
+            Some((&"fold", passes)) => (Pipeline::Fold, passes),
             _ => return Err("`// run:` must name a pipeline".into()),
         };
+        let input = &if pipeline == Pipeline::Native { trial::linked(input) } else { input.clone() };
         let outcome = Plan { program: &program, pipeline, passes }.stress(&mut optimizer, input, 1)?;
-        for pipeline in [Pipeline::Size, Pipeline::Speed, Pipeline::Debug] {
+        for &pipeline in
+            if pipeline == Pipeline::Lowered { &[Pipeline::Lowered][..] } else { &trial::PIPELINES }
+        {
             Plan { program: &program, pipeline, passes: &[] }.stress(&mut optimizer, input, 1)?;
         }
         let has_fired = |name: &&str| outcome.counters.iter().any(|(fired, _)| fired == name);

@@ -43,11 +43,16 @@ pub fn huge_bodies() -> Result<(), Failed> {
             "b#:\nreturn\n",
         ),
         ("goto b0\n", "b#:\nx# = array_load int s, #\ntry b+ catch all h(#)\n", handler),
+        (
+            "goto b0(0)\n",
+            "b#(p#: int):\nif lt p#, a then w# else b+(0)\nw#:\nx# = array_load int s, p#\nn# = add p#, 1\ngoto b#(n#)\n",
+            "b#(p#: int):\nreturn\n",
+        ),
         ("goto b0(a)\n", "b#(p#: int):\nif eq p#, 0 then b+(1) else b+(0)\n", "b#(p#: int):\nreturn\n"),
     ];
     for (start, step, end) in shapes {
         let (program, bodies) = trial::parse(&repeated(start, step, end, COUNT))?;
-        for pipeline in [Pipeline::Size, Pipeline::Speed] {
+        for pipeline in [Pipeline::Size, Pipeline::Speed, Pipeline::Native, Pipeline::Fold] {
             let request = Request { program: &program, pipeline, rewrite_limit: None, collide_hashes: false };
             let (mut body, started) = (bodies[0].clone(), Instant::now());
             Optimizer::default().run(&mut body, &request, &mut |_, _, _| {});

@@ -1,6 +1,6 @@
 //! Runs passes on a body under every check that needs no expected output.
 
-use cortado_interp::compare;
+use cortado_interp::compare_with;
 use cortado_ir::{Body, CallEffect, Checks, Expect, Invoke, Op, StaticType, Value};
 use cortado_ir::{check_with, fingerprint, monitors_are_covered};
 use cortado_model::{ClassInfo, Classes, FieldRef, Kind, MethodRef, Type};
@@ -32,14 +32,42 @@ impl Program for TestProgram {
     fn is_null_check(&self, method: MethodRef) -> bool {
         method.name.bytes() == b"checkNotNull"
     }
+
+    /// `Sub` overrides `T.step`, and implements `I.step` with it.
+    fn devirtualize(
+        &self,
+        _: Invoke,
+        method: MethodRef,
+        receiver: Type,
+        is_exact: bool,
+    ) -> Option<MethodRef> {
+        let is_known = receiver.name() == b"Sub" || receiver.name() == b"T" && is_exact;
+        (is_known && method.name.bytes() == b"step")
+            .then(|| MethodRef::new(receiver, method.name, method.proto, false))
+    }
+
+    fn needs_initialization(&self, class: Type, _: MethodRef) -> bool {
+        class.name() != b"Ready"
+    }
+
+    fn declaring_class(&self, method: MethodRef) -> Option<Type> {
+        (method.name.bytes() == b"declared").then_some(method.owner)
+    }
 }
 
 impl TestProgram {
     /// Writes what the program knows of callees into the body, which is all that the interpreter sees.
-    fn spell_out(&self, body: &Body) -> Body {
+    pub fn spell_out(&self, body: &Body) -> Body {
         let mut spelled = body.clone();
         for &value in body.layout.iter().flat_map(|&block| &body[block].instructions) {
-            let Op::Invoke(invoke, CallEffect::Unknown, method) = body[value].op else { continue };
+            if matches!(body[value].op, Op::GetStatic(field) if field.owner.name() == b"Ready") {
+                spelled[value].checks -= Checks::INIT;
+            }
+            let Op::Invoke(mut invoke, CallEffect::Unknown, mut method) = body[value].op else { continue };
+            if method.name.bytes() == b"step" {
+                (invoke, method) =
+                    (Invoke::Virtual, MethodRef::new(Type::object(), method.name, method.proto, false));
+            }
             spelled[value].op = Op::Invoke(invoke, self.call_effect(invoke, method), method);
             if self.is_null_check(method) {
                 (spelled[value].op, spelled[value].checks) = (Op::NullCheck, Checks::NULL);
@@ -52,6 +80,24 @@ impl TestProgram {
 pub fn parse(text: &str) -> Result<(TestProgram, Vec<Body>), Failed> {
     let module = cortado_ir::parse(&format!("{text}\n{}", include_str!("classes.ir")))?;
     Ok((TestProgram(module.classes), module.bodies))
+}
+
+/// Those that take any body from a front end.
+pub const PIPELINES: [Pipeline; 5] =
+    [Pipeline::Size, Pipeline::Speed, Pipeline::Debug, Pipeline::Native, Pipeline::Fold];
+
+pub const NATIVE: Expect =
+    Expect { split_critical_edges: false, preheaders: false, covered_monitors: false, native: true };
+
+/// As a native build has it, where every reference is known to link.
+pub fn linked(body: &Body) -> Body {
+    let mut linked = body.clone();
+    for &value in body.layout.iter().flat_map(|&block| &body[block].instructions) {
+        if !matches!(body[value].op, Op::DynamicConstant(_)) {
+            linked[value].checks -= Checks::LINK;
+        }
+    }
+    linked
 }
 
 pub struct Plan<'a> {
@@ -68,6 +114,13 @@ pub struct Outcome {
 }
 
 impl Plan<'_> {
+    fn expect(&self, input: &Body) -> Expect {
+        match self.pipeline {
+            Pipeline::Native | Pipeline::Lowered => NATIVE,
+            _ => Expect { covered_monitors: monitors_are_covered(input), ..Expect::default() },
+        }
+    }
+
     /// Checks the body after each pass, and that a pass which reports no change made none.
     pub fn run(
         &self,
@@ -76,10 +129,10 @@ impl Plan<'_> {
         rewrite_limit: Option<u32>,
         collide_hashes: bool,
     ) -> Result<Outcome, Failed> {
-        let expect = Expect { covered_monitors: monitors_are_covered(input), ..Expect::default() };
+        let expect = self.expect(input);
         let check = |body: &Body| {
             check_with(body, expect).map_err(|violations| violations.to_string())?;
-            check_types(body, self.program)
+            if expect.native { Ok(()) } else { check_types(body, self.program) }
         };
         let mut problem = check(input).err().map(|problem| format!("in the input: {problem}"));
         let (mut body, mut print) = (input.clone(), fingerprint(input));
@@ -108,6 +161,7 @@ impl Plan<'_> {
     /// compares every result with the input.
     pub fn stress(&self, optimizer: &mut Optimizer, input: &Body, step: usize) -> Result<Outcome, Failed> {
         let outcome = self.run(optimizer, input, None, false)?;
+        let expect = Expect { native: self.expect(input).native, ..Expect::default() };
         if self.run(optimizer, input, None, true)?.body.to_string() != outcome.body.to_string() {
             return Err(format!("colliding hashes change the result of\n{input}").into());
         }
@@ -119,11 +173,10 @@ impl Plan<'_> {
                     format!("the limit {limit} gave {} rewrites in\n{input}", limited.rewrites).into()
                 );
             }
-            compare(&self.program.spell_out(input), &self.program.spell_out(output), self.program).map_err(
-                |difference| {
-                    format!("{difference}\nafter rewrite {limit}, {last:?}, of\n{input}\nto\n{output}")
-                },
-            )?;
+            let [before, after] = [input, output].map(|body| self.program.spell_out(body));
+            compare_with(&before, &after, self.program, &[], expect).map_err(|difference| {
+                format!("{difference}\nafter rewrite {limit}, {last:?}, of\n{input}\nto\n{output}")
+            })?;
         }
         Ok(outcome)
     }
