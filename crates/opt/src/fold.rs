@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use cortado_ir::low::Low;
 use cortado_ir::{Binary, Constant, Conversion, NanBias, Op};
-use cortado_model::Kind;
+use cortado_model::{Kind, Primitive, Shape, Type};
 
 /// The result of an arithmetic operation. `None` when it throws, or an operand is missing.
 pub(crate) fn evaluate(op: Op, first: Constant, second: Option<Constant>) -> Option<Constant> {
@@ -76,6 +76,18 @@ pub(crate) fn integer(constant: Constant) -> Option<i64> {
 #[inline]
 pub(crate) fn wrap(kind: Kind, value: i64) -> Constant {
     if kind == Kind::Long { Constant::Long(value) } else { Constant::Int(value as i32) }
+}
+
+/// What storing or returning an int as `ty` does to it (JVMS 6.5, `putfield` and `ireturn`), with the second
+/// operand if that takes one.
+pub(crate) fn narrowing(ty: Type) -> Option<(Op, Option<Constant>)> {
+    Some(match ty.shape {
+        Shape::Primitive(Primitive::Boolean) => (Op::Binary(Binary::And), Some(Constant::Int(1))),
+        Shape::Primitive(Primitive::Byte) => (Op::Convert(Conversion::ToByte), None),
+        Shape::Primitive(Primitive::Char) => (Op::Convert(Conversion::ToChar), None),
+        Shape::Primitive(Primitive::Short) => (Op::Convert(Conversion::ToShort), None),
+        _ => return None,
+    })
 }
 
 /// The bits of a shift distance that count.

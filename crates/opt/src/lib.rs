@@ -18,7 +18,9 @@ mod program;
 mod prune;
 mod range;
 mod rewrites;
+mod scalars;
 mod sccp;
+mod variables;
 
 pub use inline::{CallContext, Inliner};
 pub use pipeline::{Optimizer, Pipeline, Request};

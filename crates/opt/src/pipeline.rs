@@ -10,6 +10,7 @@ use crate::flow::{self, Flow, Tails};
 use crate::loops::{self, Peeling};
 use crate::prune::Prune;
 use crate::rewrites::{Rewrite, RewriteSet, Rewrites};
+use crate::scalars::Scalars;
 use crate::sccp::Sccp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +41,10 @@ enum Pass {
     Prune,
     Hoist,
     PeelLoops,
+    ReplaceObjects,
 }
 
-const PASS_NAMES: [&str; 10] = [
+const PASS_NAMES: [&str; 11] = [
     "sccp",
     "early-cse",
     "dce",
@@ -53,6 +55,7 @@ const PASS_NAMES: [&str; 10] = [
     "prune",
     "hoist",
     "peel-loops",
+    "replace-objects",
 ];
 
 struct Step {
@@ -93,6 +96,7 @@ const LOSES_USE: &[Rewrite] = &[
     Rewrite::RemoveCast,
     Rewrite::RemoveNullCheck,
     Rewrite::RemoveTrap,
+    Rewrite::ReplaceObject,
     Rewrite::ReuseCall,
     Rewrite::ReuseExpression,
     Rewrite::ReuseLoad,
@@ -147,11 +151,20 @@ const NATIVE: &[Step] = &[
     always(Pass::EarlyCse),
     always(Pass::Dce),
     always(Pass::CleanFlow),
+    // Once casts, null checks and dead branches no longer use them. An object may have held another.
+    always(Pass::ReplaceObjects),
+    after(&[Rewrite::ReplaceObject], Pass::EarlyCse),
+    after(&[Rewrite::ReplaceObject], Pass::Dce),
+    after(&[Rewrite::ReplaceObject], Pass::CleanFlow),
+    after(&[Rewrite::ReplaceObject], Pass::ReplaceObjects),
     always(Pass::FormSelects),
     after(&[Rewrite::FormSelect], Pass::CleanFlow),
     // Hoisting is a walk of early CSE, and takes the place of this one where there are loops.
     always(Pass::Hoist),
-    after(&[Rewrite::FoldBranch, Rewrite::ThreadJump, Rewrite::FormSelect], Pass::EarlyCse),
+    after(
+        &[Rewrite::FoldBranch, Rewrite::ThreadJump, Rewrite::FormSelect, Rewrite::ReplaceObject],
+        Pass::EarlyCse,
+    ),
     // After hoisting, so that only the checks which cannot move cost a copy of the loop.
     always(Pass::PeelLoops),
     after(&[Rewrite::PeelLoop], Pass::Hoist),
@@ -227,6 +240,7 @@ pub struct Optimizer {
     tails: Tails,
     prune: Prune,
     peeling: Peeling,
+    scalars: Scalars,
 }
 
 impl Optimizer {
@@ -255,7 +269,7 @@ impl Optimizer {
 
     fn may_apply(&mut self, pass: Pass, body: &Body) -> bool {
         match pass {
-            Pass::EarlyCse | Pass::Dce | Pass::Prune => true,
+            Pass::EarlyCse | Pass::Dce | Pass::Prune | Pass::ReplaceObjects => true,
             Pass::Hoist | Pass::PeelLoops if has_edges(body) => {
                 self.graph.require_cfg(body);
                 self.graph.cfg.has_loops()
@@ -311,6 +325,7 @@ impl Optimizer {
                 self.cse.run(body, cx, true);
             }
             Pass::PeelLoops => self.peeling.run(body, cx),
+            Pass::ReplaceObjects => self.scalars.run(body, cx),
             Pass::Prune => self.prune.run(body, cx),
             Pass::Dce => self.dead_code.run(body, cx),
             Pass::CleanFlow => self.flow.run(body, cx),
@@ -318,7 +333,13 @@ impl Optimizer {
             Pass::ShareTails => self.tails.run(body, cx),
             Pass::CopyReturns => flow::copy_returns(body, cx),
         }
+        cx.rewrites.in_run.add(cx.rewrites.in_pass);
         after_pass(name, cx.has_tidied || !cx.rewrites.in_pass.is_empty(), body);
+    }
+
+    /// Whether the latest body had a call made direct, which can then be inlined.
+    pub fn has_devirtualized(&self) -> bool {
+        self.rewrites.in_run.intersects(RewriteSet::of(&[Rewrite::Devirtualize]))
     }
 
     /// The pass that is running, or that ran last.

@@ -44,6 +44,11 @@ pub trait Program: Classes {
         None
     }
 
+    /// Whether making an instance of `class` can be observed even if nothing uses it.
+    fn has_finalizer(&self, _class: Type) -> bool {
+        true
+    }
+
     /// Whether every instance of `class` belongs to no subclass. Never true of an interface.
     fn is_leaf(&self, class: Type) -> bool {
         self.class(class).is_some_and(|class| class.access.contains(Access::FINAL))

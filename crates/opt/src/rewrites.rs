@@ -42,6 +42,7 @@ kinds! {
     ShareTail "share-tail",
     CopyReturn "copy-return",
     Devirtualize "devirtualize",
+    ReplaceObject "replace-object",
     MakePreheader "make-preheader",
     Hoist "hoist",
     PeelLoop "peel-loop",
@@ -94,6 +95,8 @@ pub(crate) struct Rewrites {
     limit: u32,
     pub in_body: u32,
     pub in_pass: RewriteSet,
+    /// The kinds that the body's finished passes made.
+    pub in_run: RewriteSet,
     pub pass: &'static str,
     last: Option<(&'static str, Rewrite)>,
 }
@@ -101,6 +104,7 @@ pub(crate) struct Rewrites {
 impl Rewrites {
     pub fn start_body(&mut self, limit: Option<u32>) {
         (self.limit, self.in_body, self.last) = (limit.unwrap_or(u32::MAX), 0, None);
+        self.in_run = RewriteSet::default();
     }
 
     pub fn start_pass(&mut self, name: &'static str) {

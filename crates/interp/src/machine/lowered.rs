@@ -22,6 +22,11 @@ impl Machine<'_> {
             {
                 return Ok(None);
             }
+            Low::Load(at) | Low::Store(at)
+                if at.index == Index::Element && operands[at.operand_count() - 1].int() < 0 =>
+            {
+                return Err(self.fault(value, "has a negative index").into());
+            }
             Low::Load(at) => {
                 let effect = match at.order {
                     Order::Immutable => CallEffect::Pure,

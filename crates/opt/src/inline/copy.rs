@@ -1,14 +1,14 @@
 //! Copies one callee into the place of its call.
 
 use cortado_ir::{
-    Binary, Block, Body, Catch, Checks, Constant, Conversion, Edge, Local, Op, Position, PositionData, Value,
-    ValueList, refill,
+    Block, Body, Catch, Checks, Edge, Local, Op, Position, PositionData, Value, ValueList, refill,
 };
-use cortado_model::{Kind, Primitive, Shape};
+use cortado_model::Kind;
 use cranelift_entity::EntityRef;
 
 use super::Item;
 use super::sites::{Site, Sites};
+use crate::fold;
 use crate::range::Range;
 
 #[derive(Default)]
@@ -215,18 +215,12 @@ impl Splice<'_> {
     fn returned(&mut self, terminator: Value) -> ValueList {
         let (callee, ty) = (self.callee, self.callee.method.proto.result);
         let operands = self.copy_list(callee.operands(terminator));
-        let op = match ty.shape {
-            Shape::Primitive(Primitive::Boolean) => Op::Binary(Binary::And),
-            Shape::Primitive(Primitive::Byte) => Op::Convert(Conversion::ToByte),
-            Shape::Primitive(Primitive::Char) => Op::Convert(Conversion::ToChar),
-            Shape::Primitive(Primitive::Short) => Op::Convert(Conversion::ToShort),
-            _ => return operands,
-        };
+        let Some((op, mask)) = fold::narrowing(ty) else { return operands };
         if Range::of(callee, callee.operands(terminator)[0]).is_within(Range::of_type(ty)) {
             return operands;
         }
         // The mask is one of the body's values already, so only the first operand waits to be renamed.
-        let mask = matches!(op, Op::Binary(_)).then(|| self.body.intern(Constant::Int(1)));
+        let mask = mask.map(|mask| self.body.intern(mask));
         let narrowed = self.body.create(self.block, op, Kind::Int, &[], self.position(terminator));
         let mut list = self.body.extend_list(operands, mask.as_slice());
         self.body[narrowed].operands = list;

@@ -8,6 +8,7 @@ use cranelift_entity::EntityRef;
 
 use crate::context::{Context, Graph};
 use crate::rewrites::Rewrite;
+use crate::variables::Variables;
 
 /// Instructions and edges of a loop that may be copied.
 const SIZE_LIMIT: usize = 64;
@@ -22,9 +23,7 @@ pub(crate) struct Peeling {
     blocks: Vec<Block>,
     /// The uses of the loop's values after it: the value, the block, and the place in a list.
     escapes: Vec<(Value, Block, ValueList, usize)>,
-    /// For each block after the loop, what stands there for the value that is being joined.
-    names: Vec<Value>,
-    live: Vec<Block>,
+    variables: Variables,
 }
 
 impl Peeling {
@@ -110,54 +109,32 @@ impl Peeling {
         copy
     }
 
-    /// A value that is used after the loop now has two definitions. Each merge between them and a use gets a
-    /// parameter for it, and settling the graph removes those that turn out to have one source.
+    /// A value that is used after the loop now has two definitions.
     fn join_escapes(&mut self, body: &mut Body, graph: &Graph) {
-        let cfg = &graph.cfg;
-        refill(&mut self.names, body.block_count(), Value::NONE);
-        // Growing a list moves it, so that waits until every use has been renamed.
-        let mut arguments = Vec::new();
+        self.variables.start(body);
         for uses in self.escapes.chunk_by(|a, b| a.0 == b.0) {
-            let value = uses[0].0;
-            let in_loops = |block: Block| match self.blocks.get(block.index()) {
+            let (value, kind) = (uses[0].0, body[uses[0].0].kind);
+            let at_end = |block: Block| match self.blocks.get(block.index()) {
                 None => Some(self.values[value.index()]),
                 Some(&Block::NONE) => None,
                 Some(_) => Some(value),
             };
-            self.live.clear();
-            let mut pending: Vec<Block> = uses.iter().map(|&(_, block, ..)| block).collect();
-            while let Some(block) = pending.pop() {
-                if in_loops(block).is_none() && self.names[block.index()] == Value::NONE {
-                    self.names[block.index()] = value;
-                    self.live.push(block);
-                    pending.extend(cfg.incoming(block).iter().map(|edge| edge.from));
-                }
-            }
-            self.live.sort_by_key(|&block| cfg.rank(block));
-            let ty = match (body[value].kind == Kind::Reference).then(|| body.static_type(value)) {
+            let ty = match (kind == Kind::Reference).then(|| body.static_type(value)) {
                 Some(StaticType::Of(ty)) => Some(ty),
                 _ => None,
             };
-            for &block in &self.live {
-                self.names[block.index()] = match cfg.incoming(block) {
-                    [only] => self.names[only.from.index()],
-                    _ => body.add_param(block, body[value].kind, ty),
-                };
-            }
+            self.variables.join(
+                body,
+                &graph.cfg,
+                (kind, ty),
+                uses.iter().map(|&(_, block, ..)| block),
+                at_end,
+            );
             for &(_, block, list, index) in uses {
-                body[list][index] = self.names[block.index()];
+                body[list][index] = self.variables.at_start(block);
             }
-            for &block in self.live.iter().filter(|&&block| cfg.incoming(block).len() > 1) {
-                for edge in cfg.incoming(block) {
-                    arguments.push((*edge, in_loops(edge.from).unwrap_or(self.names[edge.from.index()])));
-                }
-            }
-            self.live.iter().for_each(|block| self.names[block.index()] = Value::NONE);
         }
-        for (edge, passed) in arguments {
-            let list = body.extend_list(edge.of(body).arguments, &[passed]);
-            body[edge.from].edges[edge.edge as usize].arguments = list;
-        }
+        self.variables.finish(body);
     }
 }
 

@@ -48,9 +48,9 @@ pub fn test(path: &Path) -> Result<(), Failed> {
         };
         let input = &if pipeline == Pipeline::Native { trial::linked(input) } else { input.clone() };
         let outcome = Plan { program: &program, pipeline, passes }.stress(&mut optimizer, input, 1)?;
-        for &pipeline in
-            if pipeline == Pipeline::Lowered { &[Pipeline::Lowered][..] } else { &trial::PIPELINES }
-        {
+        // A case for native code need not verify.
+        let is_native = matches!(pipeline, Pipeline::Native | Pipeline::Lowered);
+        for &pipeline in if is_native { std::slice::from_ref(&pipeline) } else { &trial::PIPELINES } {
             Plan { program: &program, pipeline, passes: &[] }.stress(&mut optimizer, input, 1)?;
         }
         let has_fired = |name: &&str| outcome.counters.iter().any(|(fired, _)| fired == name);

@@ -152,6 +152,23 @@ const LOOP_TEMPLATES: &[&str] = &[
     "I=div 100, %I",
 ];
 
+/// Objects with no constructor, as inlining leaves them. `local` is made at the entry.
+pub const OBJECT_TEMPLATES: &[&str] = &[
+    "I=get_field T.i:I local",
+    "I=get_field T.b:B local",
+    "I=get_field T.z:Z local",
+    "T=get_field T.t:LT; local",
+    "!put_field T.i:I local, $I",
+    "!put_field T.b:B local, $I",
+    "!put_field T.z:Z local, $I",
+    "!put_field T.t:LT; local, $T",
+    "1=get_field T.i:I local|2=add $1, $I|!put_field T.i:I local, $2",
+    "1=new Sub|!put_field T.i:I $1, $I|I=get_field Sub.i:I $1",
+    "1=new T|!put_field T.i:I $1, $I|!put_field T.t:LT; local, $1",
+    "I=div $I, $I",
+    "!invoke_static Other.use(I)V $I",
+];
+
 /// With `O` for every reference.
 pub const LOWERED_TEMPLATES: &[&str] = &[
     "!trap $? T.fail()V $I, $I",
@@ -391,7 +408,11 @@ impl Generator {
             self.block_count = 1 + self.block_count / 6;
         }
         self.line(format_args!("method static {owner}.random(IIIJDLT;LT;Ljava/lang/Object;[I[B)I {{"));
-        self.line("entry(a, b, c, l, d, t, u, o, s, y):\n  goto b0(a, b, c, l, d, t, u, o, s, y, 4)");
+        self.line("entry(a, b, c, l, d, t, u, o, s, y):");
+        if self.templates.iter().any(|template| template.contains("local")) {
+            self.line("  local = new Sub");
+        }
+        self.line("  goto b0(a, b, c, l, d, t, u, o, s, y, 4)");
         let mut previous = self.random.clone();
         for block in 0..self.block_count {
             self.header(&format!("b{block}"), "");

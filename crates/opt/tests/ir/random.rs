@@ -6,7 +6,7 @@ use cortado_ir::{Body, Cfg, RedundantParameters};
 use cortado_opt::{Optimizer, Pipeline, rewrite_names};
 use libtest_mimic::Failed;
 
-use crate::generator::{Generator, LOWERED_TEMPLATES, TEMPLATES};
+use crate::generator::{Generator, LOWERED_TEMPLATES, OBJECT_TEMPLATES, TEMPLATES};
 use crate::inlining;
 use crate::trial::{self, Plan, TestProgram};
 
@@ -31,13 +31,19 @@ fn parse(text: &str) -> Result<(TestProgram, Vec<Body>), Failed> {
 
 /// Returns the kinds of rewrite that no body needed, or none if there were too few bodies to tell.
 fn run(pipelines: &[Pipeline], generate: impl Fn(u64) -> String) -> Result<Vec<&'static str>, Failed> {
-    let (mut optimizer, mut fired) = (Optimizer::default(), HashSet::new());
+    let (mut optimizer, mut fired, mut inconclusive) = (Optimizer::default(), HashSet::new(), 0);
     for seed in 0..seeds()? {
         let (program, bodies) = parse(&generate(seed))?;
         for &pipeline in pipelines {
             let body = if pipeline == Pipeline::Native { &trial::linked(&bodies[0]) } else { &bodies[0] };
             match (Plan { program: &program, pipeline, passes: &[] }).stress(&mut optimizer, body, 13) {
                 Ok(outcome) => fired.extend(outcome.counters.iter().map(|&(name, _)| name)),
+                // Some loops never end, and some lowered accesses never have a valid index.
+                Err(failed)
+                    if failed.message().is_some_and(|it| it.starts_with("every run was inconclusive")) =>
+                {
+                    inconclusive += 1;
+                }
                 Err(failed) => {
                     let message = failed.message().unwrap_or_default();
                     return Err(format!("seed {seed}, {pipeline:?}: {message}").into());
@@ -45,6 +51,7 @@ fn run(pipelines: &[Pipeline], generate: impl Fn(u64) -> String) -> Result<Vec<&
             }
         }
     }
+    assert!(inconclusive <= seeds()? / 20, "{inconclusive} bodies could not be judged");
     let is_enough = seeds()? >= DEFAULT_SEEDS;
     Ok(rewrite_names().iter().copied().filter(|name| is_enough && !fired.contains(name)).collect())
 }
@@ -62,6 +69,12 @@ pub fn test_loops() -> Result<(), Failed> {
         generator.body("T")
     })?;
     assert!(!idle.contains(&"hoist") && !idle.contains(&"peel-loop"), "no body needed {idle:?}");
+    Ok(())
+}
+
+pub fn test_objects() -> Result<(), Failed> {
+    let idle = run(&[Pipeline::Native], |seed| Generator::new(seed, OBJECT_TEMPLATES).body("T"))?;
+    assert!(!idle.contains(&"replace-object"), "no body needed {idle:?}");
     Ok(())
 }
 

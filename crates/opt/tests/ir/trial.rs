@@ -50,6 +50,10 @@ impl Program for TestProgram {
         class.name() != b"Ready"
     }
 
+    fn has_finalizer(&self, class: Type) -> bool {
+        class.name() == b"Other"
+    }
+
     fn declaring_class(&self, method: MethodRef) -> Option<Type> {
         (method.name.bytes() == b"declared").then_some(method.owner)
     }
