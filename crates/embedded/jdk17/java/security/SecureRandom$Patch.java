@@ -1,38 +1,31 @@
 package java.security;
 
-import jdk.internal.cortado.Entropy;
+import jdk.internal.cortado.KernelRandom;
 
-/** The default generator reads the kernel's, as NativePRNG does, and needs no provider. */
-class SecureRandom$Patch {
+/** Temporary files and UUIDs use the default generator, which would otherwise bring in every provider. */
+final class SecureRandom$Patch {
+    private static final boolean skipDebug = true;
+
+    private Provider provider;
     private SecureRandomSpi secureRandomSpi;
     private String algorithm;
 
-    public static byte[] getSeed(int count) {
-        if (count < 0) {
-            throw new IllegalArgumentException("numBytes cannot be negative");
-        }
-        return Entropy.bytes(count);
+    static {
+        int none = 0;
     }
 
     private void getDefaultPRNG(boolean setSeed, byte[] seed) {
-        secureRandomSpi = new KernelGenerator();
+        secureRandomSpi = new KernelRandom();
         algorithm = "NativePRNG";
     }
 
-    @SuppressWarnings("serial")
-    private static final class KernelGenerator extends SecureRandomSpi {
-        /** A seed may only add to the entropy, and the kernel has enough. */
-        @Override
-        protected void engineSetSeed(byte[] seed) {}
+    private boolean getThreadSafe() {
+        return secureRandomSpi instanceof KernelRandom
+                || provider != null
+                        && Boolean.parseBoolean(provider.getProperty("SecureRandom." + algorithm + " ThreadSafe"));
+    }
 
-        @Override
-        protected void engineNextBytes(byte[] bytes) {
-            System.arraycopy(Entropy.bytes(bytes.length), 0, bytes, 0, bytes.length);
-        }
-
-        @Override
-        protected byte[] engineGenerateSeed(int count) {
-            return Entropy.bytes(count);
-        }
+    public final Provider getProvider() {
+        return secureRandomSpi instanceof KernelRandom ? Security.getProvider("SUN") : provider;
     }
 }

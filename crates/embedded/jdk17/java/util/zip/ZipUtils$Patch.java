@@ -1,0 +1,5 @@
+package java.util.zip;
+
+final class ZipUtils$Patch {
+    static void loadLibrary() {}
+}

@@ -1,0 +1,57 @@
+//! Clocks.
+
+const NANOS_PER_SECOND: i64 = 1_000_000_000;
+
+/// Seconds and nanoseconds.
+#[allow(clippy::useless_conversion, reason = "both are narrower on 32-bit targets")]
+fn now(clock: libc::clockid_t) -> (i64, i64) {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it fills the structure.
+    unsafe { libc::clock_gettime(clock, &raw mut time) };
+    (time.tv_sec.into(), time.tv_nsec.into())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn Java_java_lang_System_nanoTime() -> i64 {
+    let (seconds, nanos) = now(libc::CLOCK_MONOTONIC);
+    seconds * NANOS_PER_SECOND + nanos
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn Java_java_lang_System_currentTimeMillis() -> i64 {
+    let (seconds, nanos) = now(libc::CLOCK_REALTIME);
+    seconds * 1000 + nanos / 1_000_000
+}
+
+/// The nanoseconds since `base` seconds after the epoch, or -1 if that is 2^32 seconds away or more.
+#[unsafe(no_mangle)]
+extern "C" fn Java_jdk_internal_misc_VM_getNanoTimeAdjustment(base: i64) -> i64 {
+    let (seconds, nanos) = now(libc::CLOCK_REALTIME);
+    if seconds.abs_diff(base) >= 1 << 32 { -1 } else { (seconds - base) * NANOS_PER_SECOND + nanos }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn Java_jdk_internal_cortado_Posix_zoneOffset() -> i32 {
+    let seconds = now(libc::CLOCK_REALTIME).0 as _;
+    // SAFETY: the structure may be all zero, and the call fills it.
+    crate::blocking(|| unsafe {
+        let mut local: libc::tm = std::mem::zeroed();
+        libc::localtime_r(&raw const seconds, &raw mut local);
+        local.tm_gmtoff as i32
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_adjustment_counts_from_its_base_while_that_is_near() {
+        let base = Java_java_lang_System_currentTimeMillis() / 1000 - 1024;
+        let seconds = Java_jdk_internal_misc_VM_getNanoTimeAdjustment(base) / NANOS_PER_SECOND;
+        assert!((1024..1100).contains(&seconds), "{seconds}");
+        for far in [base - (1 << 32), i64::MIN, i64::MAX] {
+            assert_eq!(Java_jdk_internal_misc_VM_getNanoTimeAdjustment(far), -1);
+        }
+    }
+}
