@@ -233,6 +233,7 @@ impl Linker<'_, '_> {
                     written.proto,
                     is_interface && owner == written.owner,
                 );
+                let invoke = if narrowed.owner_is_interface { invoke } else { Invoke::Virtual };
                 editor.body[value].op = Op::Invoke(invoke, cortado_ir::CallEffect::Unknown, narrowed);
                 editor.keep(value);
                 return Ok(());
