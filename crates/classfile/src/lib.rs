@@ -1,5 +1,6 @@
 //! Class files (JVMS 4): their outline, bytecode to SSA, and SSA back to bytecode.
 
+mod annotations;
 mod attributes;
 mod bytes;
 mod class;
@@ -16,6 +17,7 @@ mod rewrite;
 mod stack_map;
 mod write;
 
+pub use annotations::AnnotationAttribute;
 pub use class::ClassFile;
 pub use code::Code;
 pub use outline::{CodeShape, InnerClass, MemberIndex, MethodOutline};

@@ -47,13 +47,17 @@ impl<'a> ClassFile<'a> {
         self.entries.validate()
     }
 
-    fn attribute(&self, member: Option<MemberIndex>, name: &[u8]) -> Result<Option<Cursor<'a>>> {
-        let offset = match member {
+    /// The offset of the attributes of a member, or of the class.
+    pub(crate) fn attributes_of(&self, member: Option<MemberIndex>) -> usize {
+        match member {
             None => self.attributes,
             Some(MemberIndex::Field(index)) => self.fields[index].attributes(),
             Some(MemberIndex::Method(index)) => self.methods[index].attributes(),
-        };
-        for attribute in self.attributes_at(offset) {
+        }
+    }
+
+    fn attribute(&self, member: Option<MemberIndex>, name: &[u8]) -> Result<Option<Cursor<'a>>> {
+        for attribute in self.attributes_at(self.attributes_of(member)) {
             let attribute = attribute?;
             if attribute.name == name {
                 return Ok(Some(attribute.body));

@@ -5,6 +5,7 @@
 //! equal copies. Its code is already desugared, has no lines, belongs in no stack trace, and uses members
 //! without regard to their access flags.
 
+mod annotations;
 mod builder;
 mod concat;
 mod constants;
@@ -20,6 +21,7 @@ use cortado_model::{
     CallSite, ClassInfo, Classes, DynamicConstant, MethodHandle, MethodRef, Referent, Result, Symbol, Type,
 };
 
+pub use annotations::annotation_class;
 pub use synchronized::expand_synchronized;
 pub use var_handles::{HandleCache, lower_var_handles};
 

@@ -11,6 +11,8 @@ use cortado_program::{Analysis, Class, Universe};
 use crate::support::{HELPERS, Helper, class_named, support_method};
 
 pub(crate) const IMAGE_CLASS: &str = "jdk/internal/cortado/Image";
+/// The superclass of the classes that implement annotations.
+const ANNOTATION_BASE: &str = "sun/reflect/annotation/AnnotationInstance";
 
 pub(crate) fn entry_points() -> impl Iterator<Item = MethodRef> {
     KnownMethod::ALL.iter().map(|(name, descriptor)| support_method(name, descriptor))
@@ -78,8 +80,10 @@ fn add_conditional_roots(analysis: &mut Analysis) {
     let is_read = |field: &&str| analysis.world.is_read(Type::class(), (*field).into());
     let (relations, lists_enums): (Vec<&str>, bool) =
         (RELATIONS.into_iter().filter(is_read).collect(), is_read(&"enumValues"));
+    let annotation_base = is_read(&"annotations").then(|| class_named(ANNOTATION_BASE));
     for index in 0..analysis.world.classes.len() {
         let class = universe.get(analysis.world.classes[index]).expect("it was reached");
+        annotation_base.into_iter().for_each(|base| analysis.allow_reading_annotations(class, base));
         if analysis.world.is_instantiated(class.info.ty) && is_finalizable(universe, class.info.ty) {
             analysis.call(Helper::RegisterFinalizer.method());
         }

@@ -43,6 +43,8 @@ pub(crate) struct ClassState {
     pub has_subtypes: bool,
     /// Whether reflection can list its members.
     pub has_members: bool,
+    /// For an annotation that reflection can read: the class of its instances.
+    pub annotation_class: Option<Type>,
     /// Instantiated classes, itself included.
     pub instances: Vec<Type>,
     /// The virtual calls that name it.
@@ -129,6 +131,11 @@ impl<'u> ClosedWorld<'u> {
 
     pub fn has_members(&self, ty: Type) -> bool {
         self.has(ty, |state| state.has_members)
+    }
+
+    /// The class of an annotation's instances, if it has any.
+    pub fn annotation_class(&self, ty: Type) -> Option<Type> {
+        self.class_states.get(&ty)?.annotation_class
     }
 
     /// Whether initializing the class runs any code.

@@ -1,6 +1,7 @@
 //! The whole program: every class that it may load, linked as the JVM would link it, and the part of that
 //! which can run. Native executables are built from the result.
 
+mod annotations;
 mod class;
 mod closed;
 mod editor;

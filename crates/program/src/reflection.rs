@@ -182,6 +182,11 @@ impl Analysis<'_> {
         }
     }
 
+    pub(crate) fn keep_methods(&mut self, class: &Class) {
+        self.answer(class, Query { members: Members::Methods, name: None });
+        self.show_members(class);
+    }
+
     fn answer(&mut self, class: &Class, query: Query) {
         for member in class.members() {
             let (members, name) = match member {

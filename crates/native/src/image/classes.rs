@@ -264,6 +264,11 @@ impl<'i> ImageBuilder<'i> {
                 self.write_code(at, method, false);
             }
         }
+        self.fill_classes_field(address, "annotationClass", || Some(vec![world.annotation_class(ty)?]));
+        if let Some(at) = self.wanted(address, "annotations") {
+            let annotations = self.annotations(class);
+            self.write_reference(at, annotations);
+        }
         if let Some(at) = self.wanted(address, "members").filter(|_| world.has_members(ty)) {
             let members = self.members(class)?;
             self.write_reference(at, members);

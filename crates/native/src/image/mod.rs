@@ -3,6 +3,7 @@
 //! Nothing is laid out until compiled code or other data refers to it, and the methods that data refers to
 //! are only then compiled. So what inlining has made unreachable costs nothing.
 
+mod annotations;
 mod classes;
 mod members;
 mod root;

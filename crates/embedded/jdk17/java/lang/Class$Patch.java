@@ -9,6 +9,7 @@ import java.net.URL;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.Objects;
+import jdk.internal.cortado.Annotations;
 import jdk.internal.cortado.ImageClasses;
 import jdk.internal.cortado.ImageLoader;
 import jdk.internal.cortado.Intrinsics;
@@ -63,9 +64,13 @@ public final class Class$Patch {
     public String genericSignature;
     public int enumValues;
     public byte[] members;
+    public byte[] annotations;
+    /** For an annotation: the class of its instances. */
+    public Class<?> annotationClass;
 
     // Caches. An array class made at run time is a copy of `Object[]`, so those of arrays stay null.
     public volatile Members parsedMembers;
+    public volatile Annotations parsedAnnotations;
     private String simpleName;
     private String packageName;
     private volatile Object[] enumConstants;
@@ -344,17 +349,15 @@ public final class Class$Patch {
         static final ProtectionDomain JDK = new ProtectionDomain(null, null);
     }
 
-    // These only feed the parsers of annotations, which refuse.
-
     byte[] getRawAnnotations() {
-        return null;
+        return Annotations.of(self()).attribute(Annotations.CLASS_SLOT, Annotations.DECLARED);
     }
 
     byte[] getRawTypeAnnotations() {
-        return null;
+        throw Support.unsupported("reading the annotations of types");
     }
 
     ConstantPool getConstantPool() {
-        return null;
+        return Annotations.of(self());
     }
 }

@@ -70,6 +70,6 @@ public final class Module$Patch {
     }
 
     private Class<?> moduleInfoClass() {
-        throw Support.unsupported("reading annotations");
+        throw Support.unsupported("reading the annotations of a module");
     }
 }

@@ -1,5 +1,7 @@
 package java.lang.reflect;
 
+import java.lang.annotation.Annotation;
+import jdk.internal.cortado.Annotations;
 import jdk.internal.cortado.Invoker;
 import jdk.internal.reflect.ConstructorAccessor;
 
@@ -17,5 +19,14 @@ public final class Constructor$Patch {
         ConstructorAccessor accessor = new Invoker(clazz, slot, parameterTypes, void.class);
         ((Constructor<?>) (Object) this).setConstructorAccessor(accessor);
         return accessor;
+    }
+
+    byte[] getAnnotationBytes() {
+        return Annotations.of(clazz).attribute(slot, Annotations.DECLARED);
+    }
+
+    public Annotation[][] getParameterAnnotations() {
+        byte[] attribute = Annotations.of(clazz).attribute(slot, Annotations.OF_PARAMETERS);
+        return ((Executable) (Object) this).sharedGetParameterAnnotations(parameterTypes, attribute);
     }
 }

@@ -1,6 +1,5 @@
 package java.lang.reflect;
 
-import java.lang.annotation.Annotation;
 import jdk.internal.cortado.Support;
 
 abstract class Executable$Patch {
@@ -28,10 +27,6 @@ abstract class Executable$Patch {
     }
 
     byte[] getTypeAnnotationBytes0() {
-        return null;
-    }
-
-    Annotation[][] sharedGetParameterAnnotations(Class<?>[] parameters, byte[] annotations) {
-        throw Support.unsupported("reading annotations");
+        throw Support.unsupported("reading the annotations of types");
     }
 }

@@ -1,8 +1,15 @@
 package java.lang.reflect;
 
+import java.lang.annotation.Annotation;
+import java.lang.annotation.AnnotationFormatError;
+import java.nio.ByteBuffer;
+import jdk.internal.cortado.Annotations;
 import jdk.internal.cortado.Invoker;
-import jdk.internal.cortado.Support;
 import jdk.internal.reflect.MethodAccessor;
+import sun.reflect.annotation.AnnotationParser;
+import sun.reflect.annotation.AnnotationType;
+import sun.reflect.annotation.ExceptionProxy;
+import sun.reflect.annotation.TypeNotPresentExceptionProxy;
 
 public final class Method$Patch {
     private Class<?> clazz;
@@ -21,10 +28,28 @@ public final class Method$Patch {
         return accessor;
     }
 
+    byte[] getAnnotationBytes() {
+        return Annotations.of(clazz).attribute(slot, Annotations.DECLARED);
+    }
+
+    public Annotation[][] getParameterAnnotations() {
+        byte[] attribute = Annotations.of(clazz).attribute(slot, Annotations.OF_PARAMETERS);
+        return ((Executable) (Object) this).sharedGetParameterAnnotations(parameterTypes, attribute);
+    }
+
     public Object getDefaultValue() {
-        if (clazz.isAnnotation()) {
-            throw Support.unsupported("reading annotations");
+        Annotations annotations = Annotations.of(clazz);
+        byte[] attribute = annotations.attribute(slot, Annotations.DEFAULT);
+        if (attribute == null) {
+            return null;
         }
-        return null;
+        Class<?> type = AnnotationType.invocationHandlerReturnType(returnType);
+        Object value = AnnotationParser.parseMemberValue(type, ByteBuffer.wrap(attribute), annotations, clazz);
+        if (value instanceof TypeNotPresentExceptionProxy missing) {
+            throw new TypeNotPresentException(missing.typeName(), missing.getCause());
+        } else if (value instanceof ExceptionProxy) {
+            throw new AnnotationFormatError("Invalid default: " + this);
+        }
+        return value;
     }
 }

@@ -1,5 +1,8 @@
 package java.lang.reflect;
 
+import java.util.Map;
+import jdk.internal.cortado.Support;
+
 public final class RecordComponent$Patch {
     private Class<?> clazz;
     private String name;
@@ -16,5 +19,9 @@ public final class RecordComponent$Patch {
         component.accessor = accessor;
         component.signature = signature;
         return (RecordComponent) (Object) component;
+    }
+
+    private Map<?, ?> declaredAnnotations() {
+        throw Support.unsupported("reading the annotations of a record's components");
     }
 }

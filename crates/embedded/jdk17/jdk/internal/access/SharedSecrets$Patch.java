@@ -15,6 +15,10 @@ class SharedSecrets$Patch {
         return java.lang.reflect.ReflectAccess$Patch.create();
     }
 
+    public static JavaLangRefAccess getJavaLangRefAccess() {
+        return new java.lang.ref.PendingReferences();
+    }
+
     public static JavaLangInvokeAccess getJavaLangInvokeAccess() {
         throw Support.unsupported("method handles");
     }

@@ -7,6 +7,6 @@ import jdk.internal.reflect.ConstantPool;
 final class TypeAnnotationParser$Patch {
     private static TypeAnnotation[] parseTypeAnnotations(
             byte[] annotations, ConstantPool pool, AnnotatedElement declaration, Class<?> container) {
-        throw Support.unsupported("reading annotations");
+        throw Support.unsupported("reading the annotations of types");
     }
 }

@@ -6,10 +6,10 @@ import jdk.internal.cortado.Support;
 
 class TypeVariableImpl$Patch {
     public Annotation[] getAnnotations() {
-        throw Support.unsupported("reading annotations");
+        throw Support.unsupported("reading the annotations of types");
     }
 
     public AnnotatedType[] getAnnotatedBounds() {
-        throw Support.unsupported("reading annotations");
+        throw Support.unsupported("reading the annotations of types");
     }
 }
