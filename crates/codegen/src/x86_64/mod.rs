@@ -7,6 +7,8 @@ mod encode;
 mod inst;
 mod operand;
 mod select;
+#[cfg(test)]
+mod tests;
 
 use cortado_ir::Body;
 use cortado_model::{Result, bail};

@@ -1,0 +1,64 @@
+//! What the code looks like, where that decides its size or speed.
+
+use cortado_codegen::{CodeGenerator, Options, Target, runtime_symbols};
+
+use crate::program::RUNTIME;
+
+const OPTIONS: Options = Options { target: Target::X86_64, check: true, few_registers: false };
+
+fn describe(text: &str) -> String {
+    let mut body = cortado_ir::parse(text).unwrap().bodies.remove(0);
+    CodeGenerator::default().describe(&mut body, &OPTIONS).unwrap_or_else(|error| error.to_string())
+}
+
+/// The name of each instruction.
+fn mnemonics(text: &str) -> String {
+    let description = describe(text);
+    let code = description.split_once("; code").unwrap().1.lines().filter(|line| line.starts_with("  "));
+    code.map(|line| line.split_whitespace().nth(2).unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_leaf_has_no_frame_and_folds_its_loads() {
+    let code = "x = load(int object 12) a\ny = add x, 1\nstore(int object 12) a, y\nreturn";
+    assert_eq!(mnemonics(&format!("method static T.f(LA;)V {{\nentry(a):\n{code}\n}}")), "inc ret");
+}
+
+#[test]
+fn a_loop_is_rotated() {
+    let text = "method static T.f([II)V {
+        entry(array, n):
+          goto loop(0)
+        loop(i: int):
+          if ge i, n then done else body
+        body:
+          store(int object element 16) array, i, 0
+          j = add i, 1
+          goto loop(j)
+        done:
+          return
+        }";
+    assert_eq!(mnemonics(text), "xor jmp .align mov inc cmp jl ret");
+}
+
+#[test]
+fn traps_are_shared_only_on_one_line() {
+    let calls = |line| {
+        let traps = format!("trap eq T.g()V a, null @1\ntrap eq T.g()V b, null @{line}");
+        mnemonics(&format!("method static T.f(LA;LA;)V {{\nentry(a, b):\n{traps}\nreturn\n}}"))
+            .matches("call")
+            .count()
+    };
+    assert_eq!((calls(1), calls(2)), (1, 2));
+}
+
+#[test]
+fn what_was_not_lowered_is_refused() {
+    assert!(describe("method static T.f()V {\nentry:\na = new A\nreturn\n}").contains("was not lowered"));
+}
+
+#[test]
+fn the_runtime_lists_what_it_defines() {
+    let symbols = runtime_symbols(&RUNTIME).unwrap();
+    assert!(symbols.contains("cortado_poll") && !symbols.contains("printf"));
+}
