@@ -7,6 +7,7 @@
 mod allocation;
 mod check;
 mod choice;
+mod describe;
 mod entry;
 mod flow;
 mod function;
@@ -50,6 +51,11 @@ impl Allocator {
         slots.assign(input, choices, &mut allocation.frame);
         resolver.resolve(input, choices, slots, allocation);
         allocation
+    }
+
+    /// What [`Self::allocate`] last returned.
+    pub fn allocation(&self) -> &Allocation {
+        &self.allocation
     }
 }
 

@@ -142,3 +142,15 @@ fn slot_after(allocation: &Allocation, inst: usize) -> u32 {
         moves => panic!("no store among {moves:?}"),
     }
 }
+
+#[test]
+fn a_description_shows_intervals_splits_and_maps() {
+    let mut function = Function::with_entry();
+    let object = function.value(REFERENCE);
+    function.call();
+    function.op(&[read_as(object, Constraint::Fixed(r(7)))]);
+    let mut allocator = Allocator::default();
+    allocator.allocate(&function, &MACHINE);
+    let expected = "var0: live 0-2, slot sp+0, r0 at 0, r7 at 2\nreferences at 1: words [0]\n";
+    assert_eq!(allocator.describe(&function), expected);
+}
