@@ -14,6 +14,10 @@ final class SecureRandom$Patch {
         int none = 0;
     }
 
+    public static byte[] getSeed(int count) {
+        return new SecureRandom().generateSeed(count);
+    }
+
     private void getDefaultPRNG(boolean setSeed, byte[] seed) {
         secureRandomSpi = new KernelRandom();
         algorithm = "NativePRNG";

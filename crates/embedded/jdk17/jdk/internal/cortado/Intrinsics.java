@@ -12,7 +12,7 @@ public final class Intrinsics {
     /** Calls a static method that takes nothing and returns a reference. */
     public static native Object callForObject(int code);
 
-    /** Calls a static method that takes one reference and returns nothing. */
+    /** Calls a method that takes one reference, perhaps as its receiver, and returns nothing. */
     public static native void callWith(int code, Object argument);
 
     /**

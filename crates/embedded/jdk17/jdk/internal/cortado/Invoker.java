@@ -24,11 +24,14 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
     public static Object instantiate(String className) {
         Class<?> owner = ImageClasses.find(className);
         Members.Entry[] entries = owner == null ? new Members.Entry[0] : Members.of(owner).entries;
-        for (int slot = 0; slot < entries.length; slot++) {
-            if (entries[slot].name.equals("<init>") && entries[slot].descriptor.equals("()V")) {
+        for (Members.Entry entry : entries) {
+            if (entry.name.equals("<init>") && entry.descriptor.equals("()V") && entry.location != 0) {
                 try {
-                    return new Invoker(owner, slot, new Class<?>[0], void.class).newInstance(null);
-                } catch (ReflectiveOperationException e) {
+                    Support.initialize(owner);
+                    Object instance = Unsafe.getUnsafe().allocateInstance(owner);
+                    Intrinsics.callWith(entry.location, instance);
+                    return instance;
+                } catch (InstantiationException e) {
                     throw new InternalError(e);
                 }
             }

@@ -1,6 +1,7 @@
 package jdk.internal.cortado;
 
 import java.nio.charset.Charset;
+import java.nio.charset.Charset$Patch;
 import sun.nio.cs.UTF_8;
 
 /** The machine, the user and the locale. It works before there are system properties. */
@@ -85,8 +86,8 @@ public final class Platform {
 
     private static Charset charset() {
         if (charset == null) {
-            String name = fact(ENCODING);
-            charset = name.equals("UTF-8") || !Charset.isSupported(name) ? UTF_8.INSTANCE : Charset.forName(name);
+            Charset named = Charset$Patch.standard(fact(ENCODING));
+            charset = named == null ? UTF_8.INSTANCE : named;
         }
         return charset;
     }

@@ -4,7 +4,7 @@ import java.util.Properties;
 
 /** The system properties as they were at start-up: a flat list, so that reading one needs no map. */
 public final class SystemProperties {
-    /** Names and values, alternating. A later one overrides an earlier. */
+    /** Names and values, alternating. A later one overrides an earlier, and null removes it. */
     private static final String[] PAIRS = collect();
 
     private SystemProperties() {}
@@ -16,7 +16,9 @@ public final class SystemProperties {
     public static Properties copy() {
         Properties properties = new Properties(PAIRS.length / 2);
         for (int i = 0; i < PAIRS.length; i += 2) {
-            if (PAIRS[i + 1] != null) {
+            if (PAIRS[i + 1] == null) {
+                properties.remove(PAIRS[i]);
+            } else {
                 properties.put(PAIRS[i], PAIRS[i + 1]);
             }
         }
@@ -61,11 +63,17 @@ public final class SystemProperties {
      * formats a number would fail for some of its users.
      */
     private static String[] localeOverrides(String[] platform) {
+        String language = last(platform, "user.language");
         String country = last(platform, "user.country");
-        if ("en".equals(last(platform, "user.language")) && (country == null || country.equals("US"))) {
-            return new String[0];
-        }
-        return new String[] {"user.language", "en", "user.country", null};
+        boolean hasData = "en".equals(language) && (country == null || country.equals("US"));
+        return new String[] {
+            "user.language", "en",
+            "user.country", hasData ? country : null,
+            "user.script", null,
+            "user.language.format", null,
+            "user.country.format", null,
+            "user.script.format", null,
+        };
     }
 
     private static String[] options() {
