@@ -19,7 +19,12 @@ public final class String$Patch {
             for (; following > 0; following--) {
                 codePoint = codePoint << 6 | bytes[i++] & 0x3f;
             }
-            text.appendCodePoint(codePoint);
+            // appendCodePoint would bring in String.format, for a message.
+            if (codePoint > Character.MAX_VALUE) {
+                text.append(Character.highSurrogate(codePoint));
+                codePoint = Character.lowSurrogate(codePoint);
+            }
+            text.append((char) codePoint);
         }
         return text.toString();
     }

@@ -17,7 +17,7 @@ final class Array$Patch {
     private static Object multiNewArray(Class<?> component, int[] lengths) {
         Class<?> type = Objects.requireNonNull(component);
         if (lengths.length == 0) {
-            throw new IllegalArgumentException("Wrong number of dimensions");
+            throw new IllegalArgumentException();
         }
         for (int i = 0; i < lengths.length; i++) {
             type = Support.arrayClassOf(type);
@@ -156,6 +156,9 @@ final class Array$Patch {
             setFloat(array, index, boxed);
         } else if (value instanceof Double boxed) {
             setDouble(array, index, boxed);
+        } else if (value == null) {
+            getLength(array);
+            throw new IllegalArgumentException();
         } else {
             throw mismatch(array, index);
         }
