@@ -12,6 +12,7 @@ mod fold;
 mod inline;
 mod linkage;
 mod loops;
+mod null_checks;
 mod pipeline;
 mod platform;
 mod program;
@@ -24,5 +25,5 @@ mod variables;
 
 pub use inline::{CallContext, Inliner};
 pub use pipeline::{Optimizer, Pipeline, Request};
-pub use program::Program;
+pub use program::{Program, Returned};
 pub use rewrites::rewrite_names;

@@ -2,7 +2,6 @@
 
 use cortado_ir::Body;
 
-use crate::Program;
 use crate::context::{Context, Graph, has_edges};
 use crate::cse::EarlyCse;
 use crate::dead_code::DeadCode;
@@ -12,6 +11,7 @@ use crate::prune::Prune;
 use crate::rewrites::{Rewrite, RewriteSet, Rewrites};
 use crate::scalars::Scalars;
 use crate::sccp::Sccp;
+use crate::{Program, null_checks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pipeline {
@@ -42,9 +42,10 @@ enum Pass {
     Hoist,
     PeelLoops,
     ReplaceObjects,
+    CheckBeforeCasts,
 }
 
-const PASS_NAMES: [&str; 11] = [
+const PASS_NAMES: [&str; 12] = [
     "sccp",
     "early-cse",
     "dce",
@@ -56,6 +57,7 @@ const PASS_NAMES: [&str; 11] = [
     "hoist",
     "peel-loops",
     "replace-objects",
+    "check-before-casts",
 ];
 
 struct Step {
@@ -171,6 +173,7 @@ const NATIVE: &[Step] = &[
     after(LOSES_USE, Pass::Dce),
     after(LOSES_USE, Pass::CleanFlow),
     after(LOSES_USE, Pass::Dce),
+    always(Pass::CheckBeforeCasts),
 ];
 
 const LOWERED: &[Step] = &[
@@ -183,7 +186,13 @@ const LOWERED: &[Step] = &[
     after(LOSES_USE, Pass::Dce),
 ];
 
-const FOLD: &[Step] = &[always(Pass::Prune), always(Pass::Dce)];
+const FOLD: &[Step] = &[
+    always(Pass::Prune),
+    always(Pass::Dce),
+    // So that a method which a constant has made trivial looks it.
+    after(&[Rewrite::FoldBranch], Pass::CleanFlow),
+    after(&[Rewrite::EqualSuccessors, Rewrite::ThreadJump], Pass::Dce),
+];
 
 impl Pipeline {
     /// Whether the result goes to a native back end, and so to no verifier.
@@ -269,7 +278,7 @@ impl Optimizer {
 
     fn may_apply(&mut self, pass: Pass, body: &Body) -> bool {
         match pass {
-            Pass::EarlyCse | Pass::Dce | Pass::Prune | Pass::ReplaceObjects => true,
+            Pass::EarlyCse | Pass::Dce | Pass::Prune | Pass::ReplaceObjects | Pass::CheckBeforeCasts => true,
             Pass::Hoist | Pass::PeelLoops if has_edges(body) => {
                 self.graph.require_cfg(body);
                 self.graph.cfg.has_loops()
@@ -326,6 +335,7 @@ impl Optimizer {
             }
             Pass::PeelLoops => self.peeling.run(body, cx),
             Pass::ReplaceObjects => self.scalars.run(body, cx),
+            Pass::CheckBeforeCasts => null_checks::check_before_casts(body, cx),
             Pass::Prune => self.prune.run(body, cx),
             Pass::Dce => self.dead_code.run(body, cx),
             Pass::CleanFlow => self.flow.run(body, cx),

@@ -3,6 +3,15 @@
 use cortado_ir::{CallEffect, Invoke};
 use cortado_model::{Access, ClassInfo, Classes, FieldRef, MethodRef, Type};
 
+/// What is known of every reference that a call returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Returned {
+    Unknown,
+    NonNull,
+    /// The call's own receiver.
+    Receiver,
+}
+
 /// The classes, and what a whole-program analysis has proved about them. Every default means "unknown".
 pub trait Program: Classes {
     /// What holds for every method that this call can reach.
@@ -41,6 +50,20 @@ pub trait Program: Classes {
 
     /// The class that declares a static method, which is the one that calling it initializes.
     fn declaring_class(&self, _method: MethodRef) -> Option<Type> {
+        None
+    }
+
+    fn returned(&self, _invoke: Invoke, _method: MethodRef) -> Returned {
+        Returned::Unknown
+    }
+
+    /// No array is longer. Counters that run to a length cannot wrap if this leaves them room.
+    fn longest_array(&self) -> i32 {
+        i32::MAX
+    }
+
+    /// The length of the array that a static field always holds, if it never holds another or null.
+    fn static_array_length(&self, _field: FieldRef) -> Option<i32> {
         None
     }
 

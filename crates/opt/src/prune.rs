@@ -1,12 +1,12 @@
-//! Folds constants, and the branches that they decide, in one walk with no tables of facts. It is for finding
-//! out cheaply which code of a method can run at all. Its result still passes the verifier.
+//! Folds constants, the branches that they decide and the plainest null checks, in one walk with no tables of
+//! facts. It is for finding out cheaply which code of a method can run at all. Its result still verifies.
 
-use cortado_ir::{Block, Body, Constant, Op, Value, refill};
+use cortado_ir::{Block, Body, Checks, Constant, Op, Value, refill};
 use cranelift_entity::EntityRef;
 
 use crate::context::{Context, has_edges, may_place};
 use crate::range::Range;
-use crate::rewrites::Rewrite;
+use crate::rewrites::{Rewrite, RewriteSet};
 use crate::{flow, fold};
 
 #[derive(Default)]
@@ -46,8 +46,9 @@ impl Prune {
             }
             self.leave(body, block);
         }
-        if cx.rewrites.in_body != before {
-            body.prune_catch_edges();
+        // Most bodies only lose null checks, which leaves their graphs as they are.
+        let folds = RewriteSet::of(&[Rewrite::FoldBranch, Rewrite::FoldConstant, Rewrite::ForwardParameter]);
+        if cx.rewrites.in_body != before && body.prune_catch_edges() | cx.rewrites.in_pass.intersects(folds) {
             cx.graph.settle(body);
         }
     }
@@ -80,6 +81,12 @@ impl Prune {
 fn fold_instructions(body: &mut Body, cx: &mut Context, block: Block) {
     for index in 0..body[block].instructions.len() {
         let value = body[block].instructions[index];
+        if body[value].checks.contains(Checks::NULL)
+            && Range::of(body, body.resolve(body.operands(value)[0])) == Range::NON_NULL
+            && cx.rewrites.allow(Rewrite::ClearChecks)
+        {
+            body[value].checks -= Checks::NULL;
+        }
         let Some(constant) = evaluate(body, value) else { continue };
         let constant = body.intern(constant);
         if may_place(body, constant) && cx.rewrites.allow(Rewrite::FoldConstant) {

@@ -43,6 +43,7 @@ kinds! {
     CopyReturn "copy-return",
     Devirtualize "devirtualize",
     ReplaceObject "replace-object",
+    CheckBeforeCast "check-before-cast",
     MakePreheader "make-preheader",
     Hoist "hoist",
     PeelLoop "peel-loop",

@@ -182,21 +182,23 @@ impl Walk<'_, '_> {
     }
 
     /// An earlier access of the same element proves it too, which [`Walk::reuse`] finds.
-    fn is_in_bounds(&self, access: Value) -> bool {
-        let (body, facts) = (&*self.body, &self.state.facts);
-        let (array, index) = (body.operands(access)[0], body.operands(access)[1]);
-        let is_below = |length| facts.decide(body, Relation::new(body, facts, Outcomes::LESS, index, length));
-        facts.range(body, index).low >= 0 && self.length_of(array).and_then(is_below) == Some(true)
+    fn is_in_bounds(&mut self, access: Value) -> bool {
+        let (array, index) = (self.body.operands(access)[0], self.body.operands(access)[1]);
+        self.state.facts.range(self.body, index).low >= 0
+            && self.length_of(array).is_some_and(|length| {
+                let (body, facts) = (&*self.body, &self.state.facts);
+                facts.decide(body, Relation::new(body, facts, Outcomes::LESS, index, length)) == Some(true)
+            })
     }
 
     /// A value that is at hand, and equals the array's length.
-    pub fn length_of(&self, array: Value) -> Option<Value> {
+    pub fn length_of(&mut self, array: Value) -> Option<Value> {
         let array = self.state.facts.leader(self.body, array);
         match self.body[array].op {
             Op::NewArray(_) => Some(self.body.operands(array)[0]),
             _ => {
                 let key = Key::Operation(Op::ArrayLength, [array, Value::NONE, Value::NONE]);
-                self.state.available.get(&key).map(|length| length.value)
+                self.constant_length(array).or_else(|| Some(self.state.available.get(&key)?.value))
             }
         }
     }

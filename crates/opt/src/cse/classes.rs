@@ -2,13 +2,14 @@
 //! initialization and of array stores.
 
 use cortado_ir::{CallEffect, Constant, Invoke, Op, StaticType, Value};
-use cortado_model::{Answer, MethodRef, Shape, Type};
+use cortado_model::{Answer, Kind, MethodRef, Shape, Type};
 
 use super::Walk;
 use super::checks::Linked;
 use super::facts::is_class;
-use crate::Program;
+use crate::range::Range;
 use crate::rewrites::Rewrite;
+use crate::{Program, Returned};
 
 /// How many superclasses an initialization is taken to cover.
 const SUPERCLASS_LIMIT: usize = 16;
@@ -35,6 +36,35 @@ impl Walk<'_, '_> {
         {
             self.body[call].op = Op::Invoke(Invoke::Special, effect, target);
         }
+    }
+
+    /// Learns what the program knows of the result of an instruction that has completed.
+    pub fn learn_from_program(&mut self, value: Value) {
+        let (body, facts, program) = (&*self.body, &mut self.state.facts, self.cx.program);
+        match body[value].op {
+            Op::Invoke(invoke, _, method) if body[value].kind == Kind::Reference => {
+                match program.returned(invoke, method) {
+                    Returned::Unknown => {}
+                    Returned::NonNull => facts.narrow(body, value, Range::NON_NULL),
+                    // The result stays in use, since the receiver would have to be kept across the call.
+                    Returned::Receiver => facts.set_equal(body, value, body.operands(value)[0]),
+                }
+            }
+            Op::GetStatic(field) if program.static_array_length(field).is_some() => {
+                facts.narrow(body, value, Range::NON_NULL);
+            }
+            Op::ArrayLength => facts.narrow(body, value, Range::new(0, program.longest_array())),
+            _ => {}
+        }
+    }
+
+    /// For an array that was loaded from a static field.
+    pub fn constant_length(&mut self, array: Value) -> Option<Value> {
+        let Op::GetStatic(field) = self.body[self.state.facts.leader(self.body, array)].op else {
+            return None;
+        };
+        let length = self.cx.pipeline.is_native().then(|| self.cx.program.static_array_length(field))??;
+        Some(self.body.intern(Constant::Int(length)))
     }
 
     /// The narrowest type that a reference is sure to have, given that it has `known`, and whether it is exact.

@@ -1,7 +1,7 @@
 //! Finds the parameters of a loop that only grow or only shrink, and bounds each by the value that it starts
 //! with. A counter that may wrap does neither, so every step needs a test that keeps it from the end of the ints.
 
-use cortado_ir::{Block, Incoming, Op, Value};
+use cortado_ir::{Binary, Block, Incoming, Op, Value};
 use cortado_model::Kind;
 
 use super::Walk;
@@ -28,7 +28,7 @@ impl Walk<'_, '_> {
             let start = self.body.resolve(self.body[entry.of(self.body).arguments][index]);
             let first = self.state.facts.range(self.body, start);
             // As in `while (--i >= 0)`: it is its first value, or one that passed the tests on the way back.
-            let passed = |edge| self.range_along(edge, self.next_value(edge, index));
+            let passed = |edge| self.range_passed(edge, counter, self.next_value(edge, index));
             let range = self.back_edges().map(passed).fold(first, Range::hull);
             let grows = self.direction(counter, index, range);
             let (body, facts) = (&*self.body, &mut self.state.facts);
@@ -55,6 +55,15 @@ impl Walk<'_, '_> {
 
     fn next_value(&self, edge: Incoming, index: usize) -> Value {
         self.body.resolve(self.body[edge.of(self.body).arguments][index])
+    }
+
+    /// The range of `next` on a back edge, from tests of itself or of the counter that it steps.
+    fn range_passed(&self, edge: Incoming, counter: Value, next: Value) -> Range {
+        let range = self.range_along(edge, next);
+        let step = offset(self.body, next).filter(|&(base, _)| self.body.resolve(base) == counter);
+        step.and_then(|(_, step)| i32::try_from(step).ok()).map_or(range, |step| {
+            range.meet(Range::of_binary(Binary::Add, self.range_along(edge, counter), Range::exactly(step)))
+        })
     }
 
     /// Whether the parameter, which stays in `range`, grows, if all back edges step it one way and none can wrap.
@@ -101,7 +110,12 @@ impl Walk<'_, '_> {
 
     /// The range of a value that the walk may not have reached, such as `a.length - 1` in the loop's test.
     fn range_ahead(&self, value: Value) -> Range {
-        let range = |value| self.state.facts.range(self.body, value);
+        let range = |value: Value| match self.body[self.body.resolve(value)].op {
+            Op::ArrayLength => {
+                self.state.facts.range(self.body, value).meet(Range::new(0, self.cx.program.longest_array()))
+            }
+            _ => self.state.facts.range(self.body, value),
+        };
         match (self.body[value].op, self.body.operands(value)) {
             (Op::Binary(op), &[a, b]) => range(value).meet(Range::of_binary(op, range(a), range(b))),
             _ => range(value),

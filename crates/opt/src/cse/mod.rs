@@ -232,6 +232,7 @@ impl Walk<'_, '_> {
         self.learn_from_checks(value);
         self.learn_from_result(value, checks_null);
         if self.cx.pipeline.is_native() {
+            self.learn_from_program(value);
             self.learn_bounds(value, key);
             self.learn_from_trap(value);
         }

@@ -77,10 +77,14 @@ impl Walk<'_, '_> {
 
     /// `value` has no pending check.
     fn find_simpler(&mut self, value: Value) -> Option<Simpler> {
-        let op = match self.body[value].op {
+        let op = self.body[value].op;
+        match op {
             Op::Select(_) => return self.simplify_select(value),
-            op => op,
-        };
+            Op::ArrayLength if let Some(length) = self.constant_length(self.body.operands(value)[0]) => {
+                return self.body.constant(length).map(Simpler::Constant);
+            }
+            _ => {}
+        }
         let (body, facts) = (&*self.body, &self.state.facts);
         let constant = |operand| facts.constant(body, operand);
         let boolean = |holds: bool| Simpler::Constant(Constant::Int(holds.into()));

@@ -84,6 +84,7 @@ pub const TEMPLATES: &[&str] = &[
     "T=check_cast T $O",
     "T=check_cast Sub %T",
     "O=check_cast I %T",
+    "1=check_cast T %O|I=get_field T.i:I $1",
     "I=instance_of T $O",
     "I=instance_of Sub $T",
     "I=instance_of Gone $O",

@@ -4,7 +4,7 @@ use cortado_interp::compare_with;
 use cortado_ir::{Body, CallEffect, Checks, Expect, Invoke, Op, StaticType, Value};
 use cortado_ir::{check_with, fingerprint, monitors_are_covered};
 use cortado_model::{ClassInfo, Classes, FieldRef, Kind, MethodRef, Type};
-use cortado_opt::{Optimizer, Pipeline, Program, Request};
+use cortado_opt::{Optimizer, Pipeline, Program, Request, Returned};
 use libtest_mimic::Failed;
 
 /// The classes of `classes.ir`. What it knows of a member follows from the member's name.
@@ -50,6 +50,22 @@ impl Program for TestProgram {
         class.name() != b"Ready"
     }
 
+    fn returned(&self, _: Invoke, method: MethodRef) -> Returned {
+        match method.name.bytes() {
+            b"make" => Returned::NonNull,
+            b"chain" => Returned::Receiver,
+            _ => Returned::Unknown,
+        }
+    }
+
+    fn longest_array(&self) -> i32 {
+        i32::MAX - 2
+    }
+
+    fn static_array_length(&self, field: FieldRef) -> Option<i32> {
+        (field.name.bytes() == b"FOUR").then_some(4)
+    }
+
     fn has_finalizer(&self, class: Type) -> bool {
         class.name() == b"Other"
     }
@@ -60,10 +76,26 @@ impl Program for TestProgram {
 }
 
 impl TestProgram {
+    fn promised(&self, body: &Body, user: Value) -> Checks {
+        match body[body.operands(user)[0]].op {
+            Op::Invoke(invoke, _, method) if self.returned(invoke, method) != Returned::Unknown => {
+                Checks::NULL
+            }
+            Op::GetStatic(field) if self.static_array_length(field).is_some() => {
+                Checks::NULL | Checks::BOUNDS
+            }
+            _ => Checks::empty(),
+        }
+    }
+
     /// Writes what the program knows of callees into the body, which is all that the interpreter sees.
     pub fn spell_out(&self, body: &Body) -> Body {
         let mut spelled = body.clone();
         for &value in body.layout.iter().flat_map(|&block| &body[block].instructions) {
+            // The worlds know nothing of these results, so the runs in which they are wrong are left out.
+            if body[value].checks.intersects(Checks::NULL | Checks::BOUNDS) {
+                spelled[value].checks -= self.promised(body, value);
+            }
             if matches!(body[value].op, Op::GetStatic(field) if field.owner.name() == b"Ready") {
                 spelled[value].checks -= Checks::INIT;
             }
