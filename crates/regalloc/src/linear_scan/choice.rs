@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 
 use super::flow::NONE;
 use super::scan::{Scan, Tenant};
-use super::{Reg, RegSet, Var};
+use super::{Input, Reg, RegSet, Var};
 
 /// How many loops out a search for the next use goes.
 const MAX_LOOP_LEVELS: usize = 4;
@@ -91,6 +91,22 @@ impl Scan<'_> {
             let reserved = innermost.map_or(RegSet::EMPTY, |number| self.state.loops[number].registers);
             let quiet = free.avoiding(self.input.flow.demands_within(from..tenant.until)).avoiding(reserved);
             (quiet & favoured).first().or(quiet.first())
+        })
+    }
+
+    /// The register in which the block's next call wants the variable, if its tenant only waits for that
+    /// call to drive it out.
+    pub fn argument_register(&self, tenant: Tenant, pool: RegSet, from: u32) -> Option<Reg> {
+        let Input { flow, intervals, .. } = self.input;
+        let call = flow.next_call(from);
+        if call == NONE || tenant.until <= call || flow.block_at(call) != self.block {
+            return None;
+        }
+        let argument = intervals.uses_from(tenant.var, call).first().filter(|next| next.position == call)?;
+        argument.fixed.filter(|&reg| (pool & self.occupied).contains(reg)).filter(|&reg| {
+            let Tenant { var, until } = self.tenant(reg);
+            until > call + 1
+                && intervals.uses_from(var, from).first().is_none_or(|next| next.position >= call)
         })
     }
 

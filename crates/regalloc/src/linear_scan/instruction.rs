@@ -122,8 +122,10 @@ impl<'a> Scan<'a> {
             pool = (self.input.machine.allocatable & class) - excluded;
         }
         let pool = pool.avoiding(unwanted);
+        // A home that is read and not yet locked belongs to a use that is still to be placed.
         let reg = self
-            .free_register(tenant, pool, step.read, step.after())
+            .argument_register(tenant, pool - (step.read - step.locked), step.after())
+            .or_else(|| self.free_register(tenant, pool, step.read, step.after()))
             .or_else(|| self.victim(pool.avoiding(step.read), step.after()))
             .unwrap_or_else(|| panic!("instruction {} has no register left for {}", step.inst, tenant.var));
         self.displace(reg);

@@ -123,3 +123,13 @@ fn values_that_are_not_live_together_share_a_slot() {
     }
     assert_eq!(function.finish(MACHINE).frame.slots, 0..8);
 }
+
+#[test]
+fn an_argument_takes_its_register_from_a_value_that_the_call_spills() {
+    let mut function = Function::with_entry();
+    let number = function.argument(INT, Incoming::Register(r(7)));
+    let less = computed(&mut function, &[number]);
+    let call = function.at(Safepoint::Call, &[read_as(less, Fixed(r(7)))]);
+    function.read_all(&[number]);
+    assert_eq!(function.finish(MACHINE).moves_before(call), []);
+}
