@@ -202,7 +202,9 @@ impl Selector<'_> {
 
     /// One instruction for a store of what was computed from the same place. Returns whether it applies.
     fn update(&mut self, store: Value, location: Location, stored: Value) -> bool {
-        let Op::Binary(op) = self.body[stored].op else { return false };
+        let (Op::Binary(op), Kind::Int | Kind::Long) = (self.body[stored].op, self.body[stored].kind) else {
+            return false;
+        };
         let (Some(alu), Some((left, right))) = (alu_of(op), self.sole_use_of(stored, op)) else {
             return false;
         };
