@@ -107,8 +107,10 @@ impl<'b> Editor<'b> {
 
     /// Goes on in `join`.
     pub fn arrive(&mut self, join: Block, result: &[Value]) {
-        self.body.terminate(self.block(), Op::Goto, &[], self.position);
-        self.body.add_edge(self.block(), join, result, Catch::Nothing);
+        if let Some(block) = self.block {
+            self.body.terminate(block, Op::Goto, &[], self.position);
+            self.body.add_edge(block, join, result, Catch::Nothing);
+        }
         // Blocks are laid out as they are made, and this one belongs after those that lead to it.
         let made = self.body.layout.iter().rposition(|&block| block == join).expect("it was just made");
         self.body.layout[made..].rotate_left(1);
@@ -159,9 +161,13 @@ pub fn map_instructions(body: &mut Body, cfg: &mut Cfg, mut rewrite: impl FnMut(
     }
 }
 
-/// By block: whether it only runs on the way to a throw, or in a class initializer with no loops.
+/// By block: whether it only runs on the way to a throw, or in a class initializer or a table-like
+/// method with no loops.
 pub fn cold_blocks(body: &Body, cfg: &Cfg) -> Vec<bool> {
-    let mut is_cold = vec![body.method.is_class_initializer() && !cfg.has_loops(); body.block_count()];
+    const TABLE_LIKE: usize = 300;
+    let is_table = body.layout.iter().any(|&block| body[block].instructions.len() > TABLE_LIKE);
+    let runs_once = (body.method.is_class_initializer() || is_table) && !cfg.has_loops();
+    let mut is_cold = vec![runs_once; body.block_count()];
     for &block in cfg.reverse_postorder().iter().rev() {
         let mut successors = body[block].edges.iter().filter(|edge| !edge.is_catch());
         let leads_to_throw =

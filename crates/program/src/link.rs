@@ -76,7 +76,7 @@ impl Linker<'_, '_> {
         }
     }
 
-    fn instruction(&self, editor: &mut Editor, value: Value) -> Linked {
+    fn instruction(&mut self, editor: &mut Editor, value: Value) -> Linked {
         if let Some((_, what)) = self.unsupported.iter().find(|(left, _)| *left == value) {
             return Err(problem(Failure::Unsupported, what));
         }
@@ -102,9 +102,27 @@ impl Linker<'_, '_> {
                 self.require(ty, editor.body.method.owner)?;
                 editor.keep(value);
             }
+            Op::CheckCast(ty) | Op::InstanceOf(ty) => self.type_test(editor, value, ty),
             _ => editor.keep(value),
         }
         Ok(())
+    }
+
+    /// The class is resolved only if the operand is not null. One that a JVM would find in a module that
+    /// executables leave out just has no instances.
+    fn type_test(&mut self, editor: &mut Editor, value: Value, ty: Type) {
+        let packages: [&[u8]; 5] = [b"java/", b"javax/", b"jdk/", b"sun/", b"com/sun/"];
+        let is_left_out = |class: Type| packages.iter().any(|package| class.name().starts_with(package));
+        let problem = match self.require(ty, editor.body.method.owner) {
+            Err(problem) if self.checks_access && !problem.missing.is_some_and(is_left_out) => problem,
+            _ => return editor.keep(value),
+        };
+        let (object, null, (done, _)) = (editor.body.operands(value)[0], editor.null(), editor.join(None));
+        editor.skip_if(cortado_ir::Condition::Eq, [object, null], done, &[]);
+        self.fail(editor, problem);
+        editor.arrive(done, &[]);
+        let result = if editor.body[value].kind == Kind::Int { editor.int(0) } else { null };
+        editor.body.replace(value, result);
     }
 
     fn require(&self, ty: Type, from: Type) -> Linked {
@@ -276,7 +294,11 @@ impl Linker<'_, '_> {
             _ if !is_library => None,
             _ if is_set_up => Some(Value::NONE),
             _ if self.platform.directive(method.reference).is_some() => None,
-            CodeShape::Trivial(result) if !method.access.contains(Access::SYNCHRONIZED) => {
+            // Its body is empty, but the call keeps its argument alive.
+            CodeShape::Trivial(result)
+                if !method.access.contains(Access::SYNCHRONIZED)
+                    && method.reference.name.bytes() != b"reachabilityFence" =>
+            {
                 if !method.is_static() && !method.reference.is_constructor() {
                     editor.check_not_null(arguments[0]);
                 }

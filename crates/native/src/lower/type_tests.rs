@@ -66,11 +66,7 @@ impl Lowering<'_, '_> {
     pub(super) fn check_type(&mut self, object: Value, ty: Type, helper: Helper) {
         let test = self.test(object, ty);
         // A missing class has no object to name it.
-        let class = self.e.class(if self.cx.world.universe.exists(ty) {
-            ty
-        } else {
-            Type::primitive(cortado_model::Primitive::Void)
-        });
+        let class = self.e.class(if self.cx.world.universe.exists(ty) { ty } else { Type::object() });
         match test {
             Test::Always => {}
             Test::Never => _ = self.call_helper(helper, &[object, class]),
