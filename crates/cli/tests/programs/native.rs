@@ -33,6 +33,7 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("Declarations", "annotations and serialization"),
     ("DynamicConstants", "method handles, and call sites with their own bootstrap methods"),
     ("SerializedLambdas", "serialization"),
+    ("UnknownAttributes", "reading its own class files as resources"),
 ];
 
 /// Programs that pass too many safepoints to collect at each, and at every how many they do.

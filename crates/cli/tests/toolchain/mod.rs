@@ -11,6 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
+const SHOWN_CHARACTERS: usize = 4000;
 const OUTPUT_LIMIT: u64 = 1 << 24;
 
 /// Test JVMs are short-lived and share few cores, so they skip the optimizing JIT and the parallel collector.
@@ -34,7 +35,11 @@ impl Outcome {
 
 impl std::fmt::Display for Outcome {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}\nended with status {:?}\n{}{}", self.command, self.status, self.stdout, self.stderr)
+        let Self { command, status, stdout, stderr } = self;
+        write!(
+            f,
+            "{command}\nended with status {status:?}\n{stdout:.SHOWN_CHARACTERS$}{stderr:.SHOWN_CHARACTERS$}"
+        )
     }
 }
 
