@@ -1,8 +1,9 @@
 //! The values that running code computes.
 
+use cortado_ir::Constant;
 use cortado_model::{Kind, Primitive, Shape, Type};
 
-use crate::ObjectId;
+use crate::{Heap, Literal, ObjectId};
 
 /// Equality is Java's `==`: a NaN differs from itself, and the two zeros are equal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +17,17 @@ pub enum Datum {
 }
 
 impl Datum {
+    pub fn of(constant: Constant, heap: &mut Heap) -> Self {
+        match constant {
+            Constant::Int(number) => Self::Int(number),
+            Constant::Long(number) => Self::Long(number),
+            Constant::Float(bits) => Self::Float(f32::from_bits(bits)),
+            Constant::Double(bits) => Self::Double(f64::from_bits(bits)),
+            Constant::Null => Self::Null,
+            Constant::String(text) => Self::Object(heap.literal(Literal::String(text))),
+        }
+    }
+
     /// What a fresh field or element holds. `None` for void.
     pub fn zero(kind: Kind) -> Option<Self> {
         Some(match kind {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use cortado_ir::low::Low;
 use cortado_ir::{Body, CallEffect, Invoke, Position};
 use cortado_model::{CallSite, DynamicConstant, MethodRef, Type};
 
@@ -104,6 +105,16 @@ pub trait World {
 
     /// Returns `None` exactly if the callee is void.
     fn call(&mut self, heap: &mut Heap, call: Call) -> Result<Option<Datum>, Abrupt>;
+
+    /// A lowered operation that is more than arithmetic. With `None` it arrives as a [`World::call`].
+    fn execute_lowered(
+        &mut self,
+        _heap: &mut Heap,
+        _low: Low,
+        _operands: &[Datum],
+    ) -> Option<Result<Option<Datum>, Abrupt>> {
+        None
+    }
 
     fn synchronize(&mut self, heap: &mut Heap, action: Synchronization) -> Result<(), Stop>;
 }

@@ -115,7 +115,7 @@ impl<'u> Analyzed<'u> {
                 compiled.push(method?);
                 image.follow(&compiled[compiled.len() - 1])?;
             }
-            image.fill_classes()?;
+            image.fill()?;
         }
         let (methods, compiled_at) = (image.methods.clone(), Instant::now());
         let sections = image.finish(&compiled)?;

@@ -1,12 +1,9 @@
 //! What an executable needs besides the program's `main`. Some of it depends on what the analysis finds:
 //! a field of `Class` is filled, and what it names is reached, only if some code reads it.
 
-use std::sync::LazyLock;
-
 use cortado_abi::{KnownClass, KnownMethod};
-use cortado_classfile::CodeShape;
-use cortado_model::{Access, MethodRef, Proto, Result, Symbol, Type, bail};
-use cortado_program::{Analysis, Class, Universe};
+use cortado_model::{Access, MethodRef, Proto, Result, Type, bail};
+use cortado_program::{Analysis, Class};
 
 use crate::support::{HELPERS, Helper, class_named, support_method};
 
@@ -16,13 +13,6 @@ const ANNOTATION_BASE: &str = "sun/reflect/annotation/AnnotationInstance";
 
 pub(crate) fn entry_points() -> impl Iterator<Item = MethodRef> {
     KnownMethod::ALL.iter().map(|(name, descriptor)| support_method(name, descriptor))
-}
-
-pub(crate) fn is_finalizable(universe: &Universe, ty: Type) -> bool {
-    static FINALIZE: LazyLock<(Symbol, Proto)> =
-        LazyLock::new(|| ("finalize".into(), Proto::parse(b"()V").expect("a valid descriptor")));
-    let found = universe.superclasses(ty).find_map(|class| class.method(FINALIZE.0, FINALIZE.1));
-    found.is_some_and(|method| !method.is_static() && !matches!(method.code, CodeShape::Trivial(_)))
 }
 
 pub(crate) fn enum_values(class: &Class) -> Option<MethodRef> {
@@ -84,7 +74,7 @@ fn add_conditional_roots(analysis: &mut Analysis) {
     for index in 0..analysis.world.classes.len() {
         let class = universe.get(analysis.world.classes[index]).expect("it was reached");
         annotation_base.into_iter().for_each(|base| analysis.allow_reading_annotations(class, base));
-        if analysis.world.is_instantiated(class.info.ty) && is_finalizable(universe, class.info.ty) {
+        if analysis.world.is_instantiated(class.info.ty) && universe.is_finalizable(class.info.ty) {
             analysis.call(Helper::RegisterFinalizer.method());
         }
         enum_values(class).filter(|_| lists_enums).into_iter().for_each(|values| analysis.call(values));

@@ -202,7 +202,8 @@ impl cortado_opt::Program for ClosedWorld<'_> {
     }
 
     fn is_leaf(&self, class: Type) -> bool {
-        self.has(class, |state| !state.has_subtypes) && self.class(class).is_some_and(|info| !info.is_interface())
+        self.has(class, |state| !state.has_subtypes)
+            && self.class(class).is_some_and(|info| !info.is_interface())
     }
 
     /// Code of a class runs only once that class, and so its superclasses, began to be initialized.

@@ -75,17 +75,20 @@ impl ClosedWorld<'_> {
     }
 }
 
+/// What a callee brings in has a smaller allowance than the callee had, or small methods that call small
+/// methods would add up to a large one.
 fn allowance(caller: &Body, context: CallContext, is_program: bool) -> usize {
-    let runs_once = caller.method.is_class_initializer() && context.loop_depth == 0;
-    match (context.loop_depth > 0, is_program) {
-        _ if context.depth >= DEPTH_LIMIT || context.size > 4 * CALLER_LIMIT => 0,
-        _ if context.is_cold || runs_once => 1,
+    let runs_once = caller.method.is_class_initializer() && (context.loop_depth == 0 || !is_program);
+    let at_top = match (context.loop_depth > 0, is_program) {
+        _ if context.depth >= DEPTH_LIMIT || context.size > 4 * CALLER_LIMIT => return 0,
+        _ if context.is_cold || runs_once => return 1,
         _ if context.size > CALLER_LIMIT => TINY,
         (false, false) => SMALL_IN_LIBRARY,
         (false, true) => SMALL_IN_PROGRAM,
         (true, false) => IN_LIBRARY_LOOP,
         (true, true) => IN_PROGRAM_LOOP,
-    }
+    };
+    TINY.max(at_top / (context.depth as usize + 1))
 }
 
 /// Calls and allocations count for several instructions, as they do in machine code.

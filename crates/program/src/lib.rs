@@ -19,8 +19,16 @@ mod universe;
 pub use class::{Class, Method};
 pub use closed::{ClosedWorld, Targets, Unsupported};
 pub use editor::{Editor, cold_blocks, map_instructions};
-pub use initializers::{StaticArray, StaticValue};
+pub use initializers::{Slot, StaticObject, StaticValue};
 pub use platform::{Directive, Failure, Platform};
 pub use prepare::Scratch;
 pub use reach::{Analysis, Roots};
 pub use universe::{ClassSource, Found, Universe};
+
+/// The `value` and `coder` of a JDK 17 string: Latin-1 where that will do, else little-endian UTF-16.
+pub fn string_contents(text: cortado_model::Symbol) -> (Vec<u8>, u8) {
+    match text.utf16().map(u8::try_from).collect() {
+        Ok(latin1) => (latin1, 0),
+        Err(_) => (text.utf16().flat_map(u16::to_le_bytes).collect(), 1),
+    }
+}

@@ -1,5 +1,8 @@
 //! Resolution and selection of methods (JVMS 5.4.3.3, 5.4.3.4, 5.4.6), and the order of initialization.
 
+use std::sync::LazyLock;
+
+use cortado_classfile::CodeShape;
 use cortado_model::{Access, Answer, Classes, MethodRef, Proto, Shape, Symbol, Type};
 
 use crate::{Class, Failure, Method, Universe};
@@ -87,6 +90,20 @@ impl Universe<'_> {
             })
         };
         all.iter().copied().filter(|method| !is_hidden(method)).collect()
+    }
+
+    /// Whether its `finalize` does anything.
+    pub fn is_finalizable(&self, ty: Type) -> bool {
+        static FINALIZE: LazyLock<(Symbol, Proto)> =
+            LazyLock::new(|| ("finalize".into(), Proto::parse(b"()V").expect("a valid descriptor")));
+        let found = self.superclasses(ty).find_map(|class| class.method(FINALIZE.0, FINALIZE.1));
+        found.is_some_and(|method| !method.is_static() && !matches!(method.code, CodeShape::Trivial(_)))
+    }
+
+    /// Whether the collector treats its instances specially.
+    pub(crate) fn needs_collector(&self, ty: Type) -> bool {
+        self.is_finalizable(ty)
+            || self.superclasses(ty).any(|class| class.info.ty.name() == b"java/lang/ref/Reference")
     }
 
     /// What must be initialized before a class is, in order (JVMS 5.5, step 7).

@@ -16,6 +16,9 @@ impl Machine<'_> {
         if let Some(result) = compute(low, &operands) {
             return Ok(Some(result));
         }
+        if let Some(result) = self.world.execute_lowered(self.heap, low, &operands) {
+            return result;
+        }
         let (effect, low, arguments) = match low {
             Low::Trap(comparison, _) | Low::CallIf(comparison, _)
                 if !holds(comparison, operands[0], operands[1]) =>

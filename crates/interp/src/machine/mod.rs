@@ -3,10 +3,10 @@
 mod instruction;
 mod lowered;
 
-use cortado_ir::{Block, Body, Catch, Checks, Constant, Edge, Op, Value};
+use cortado_ir::{Block, Body, Catch, Checks, Edge, Op, Value};
 use cortado_model::Type;
 
-use crate::{Abrupt, Datum, Heap, Literal, ObjectId, Stop, Trace, World, arithmetic};
+use crate::{Abrupt, Datum, Heap, ObjectId, Stop, Trace, World, arithmetic};
 
 /// Calls nested more deeply end the run, as a lack of fuel does.
 const DEPTH_LIMIT: usize = 32;
@@ -93,12 +93,7 @@ impl Machine<'_> {
     fn value(&mut self, value: Value) -> Datum {
         match self.body.constant(value) {
             None => self.values[value.as_u32() as usize].expect("a definition dominates its uses"),
-            Some(Constant::Int(number)) => Datum::Int(number),
-            Some(Constant::Long(number)) => Datum::Long(number),
-            Some(Constant::Float(bits)) => Datum::Float(f32::from_bits(bits)),
-            Some(Constant::Double(bits)) => Datum::Double(f64::from_bits(bits)),
-            Some(Constant::Null) => Datum::Null,
-            Some(Constant::String(text)) => Datum::Object(self.heap.literal(Literal::String(text))),
+            Some(constant) => Datum::of(constant, self.heap),
         }
     }
 

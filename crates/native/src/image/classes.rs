@@ -9,7 +9,7 @@ use cortado_program::Class;
 
 use super::{ImageBuilder, OWN_ADDRESS_OFFSET};
 use crate::layout::size_of_type;
-use crate::roots::{RELATIONS, enum_values, is_finalizable, related_classes};
+use crate::roots::{RELATIONS, enum_values, related_classes};
 use crate::support::Helper;
 
 /// `ACC_SUPER`, which reflection hides.
@@ -59,7 +59,7 @@ impl<'i> ImageBuilder<'i> {
     }
 
     /// Fills the classes that are still blank, and any that those need.
-    pub fn fill_classes(&mut self) -> Result<()> {
+    pub(super) fn fill_classes(&mut self) -> Result<()> {
         while let Some(&ty) = self.class_order.get(self.filled) {
             self.filled += 1;
             let address = self.classes[&ty];
@@ -117,7 +117,7 @@ impl<'i> ImageBuilder<'i> {
         origin
             | universe.superclasses(ty).find_map(reference_kind).unwrap_or(0)
             | flag(class.info.is_interface(), class_flags::INTERFACE)
-            | flag(world.is_instantiated(ty) && is_finalizable(universe, ty), class_flags::FINALIZABLE)
+            | flag(world.is_instantiated(ty) && universe.is_finalizable(ty), class_flags::FINALIZABLE)
             | flag(class.file.is_none(), class_flags::HIDDEN)
             | flag(world.is_instantiated(ty), class_flags::INSTANTIATED)
             | flag(world.is_initializable(ty) || !world.starts_uninitialized(ty), class_flags::INITIALIZABLE)

@@ -16,7 +16,7 @@ use cortado_abi::{
 use cortado_codegen::Global;
 use cortado_ir::Constant;
 use cortado_model::{Access, FieldRef, Kind, MethodRef, Primitive, Result, Symbol, Type};
-use cortado_program::StaticValue;
+use cortado_program::{Slot, StaticValue, string_contents};
 use hashbrown::{HashMap, HashSet};
 
 use crate::Environment;
@@ -51,7 +51,8 @@ pub(crate) struct ImageBuilder<'i> {
     strings: HashMap<Symbol, u32>,
     statics: HashMap<(Type, Symbol, Type), u32>,
     static_references: Span,
-    static_arrays: HashMap<usize, u32>,
+    static_objects: HashMap<usize, u32>,
+    blank_objects: Vec<usize>,
     reference_maps: HashMap<&'i [u32], u32>,
     mutable_objects: Vec<u32>,
     root: Option<u32>,
@@ -83,7 +84,8 @@ impl<'i> ImageBuilder<'i> {
             strings: HashMap::new(),
             statics: HashMap::new(),
             static_references: Span { start: DATA_ADDRESS, count: 0 },
-            static_arrays: HashMap::new(),
+            static_objects: HashMap::new(),
+            blank_objects: Vec::new(),
             reference_maps: HashMap::new(),
             mutable_objects: Vec::new(),
             root: None,
@@ -183,17 +185,12 @@ impl<'i> ImageBuilder<'i> {
         if let Some(&address) = self.strings.get(&text) {
             return address;
         }
-        let is_latin1 = text.utf16().all(|unit| unit <= 0xff);
-        let bytes: Vec<u8> = if is_latin1 {
-            text.utf16().map(|unit| unit as u8).collect()
-        } else {
-            text.utf16().flat_map(u16::to_le_bytes).collect()
-        };
+        let (bytes, coder) = string_contents(text);
         let (string, value) = (self.instance(Type::string()), self.bytes(&bytes));
         let [value_at, coder_at] = ["value", "coder"]
             .map(|name| self.field(string, Type::string(), name).expect("JDK 17's strings have it"));
         self.write_reference(value_at, value);
-        self.write(coder_at, &[u8::from(!is_latin1)]);
+        self.write(coder_at, &[coder]);
         self.strings.insert(text, string);
         string
     }
@@ -237,24 +234,52 @@ impl<'i> ImageBuilder<'i> {
             StaticValue::Constant(Constant::Null) => 0,
             StaticValue::Constant(Constant::String(text)) => shifted(self.string(text)),
             StaticValue::Class(class) => shifted(self.class(class)),
-            StaticValue::Array(index) => shifted(self.static_array(index)),
+            StaticValue::Object(index) => shifted(self.static_object(index)),
         };
         self.write(address, &bits.to_le_bytes()[..size_of_type(ty) as usize]);
     }
 
-    fn static_array(&mut self, index: usize) -> u32 {
-        if let Some(&address) = self.static_arrays.get(&index) {
+    /// It is filled with the classes, since objects may lead to each other without end.
+    fn static_object(&mut self, index: usize) -> u32 {
+        if let Some(&address) = self.static_objects.get(&index) {
             return address;
         }
-        let array = self.cx.world.static_array(index);
-        let element = array.ty.element().expect("an array type");
-        let address = self.array(element, array.elements.len());
-        self.static_arrays.insert(index, address);
-        self.mutable_objects.extend((element.kind == Kind::Reference).then_some(address));
-        for (index, value) in array.elements.iter().enumerate() {
-            let at = address + ARRAY_DATA_OFFSET + index as u32 * size_of_type(element);
-            value.iter().for_each(|&value| self.write_value(at, element, value));
-        }
+        let (object, universe) = (self.cx.world.static_object(index), self.cx.world.universe);
+        let (address, holds_references) = match object.ty.element() {
+            Some(element) => (
+                self.array(element, object.length as usize),
+                element.kind == Kind::Reference && object.length > 0,
+            ),
+            None => (
+                self.instance(object.ty),
+                !self.cx.platform.layouts.of(universe, object.ty).references.is_empty(),
+            ),
+        };
+        self.mutable_objects.extend(holds_references.then_some(address));
+        self.static_objects.insert(index, address);
+        self.blank_objects.push(index);
         address
+    }
+
+    /// Fills everything that has an address but is still blank, and whatever that needs.
+    pub fn fill(&mut self) -> Result<()> {
+        self.fill_classes()?;
+        while let Some(index) = self.blank_objects.pop() {
+            let (object, address) = (self.cx.world.static_object(index), self.static_objects[&index]);
+            for &(slot, value) in &object.contents {
+                let (offset, ty) = match (slot, object.ty.element()) {
+                    (Slot::Element(index), Some(element)) => {
+                        (ARRAY_DATA_OFFSET + index * size_of_type(element), element)
+                    }
+                    (Slot::Field(field), _) => {
+                        (self.cx.platform.layouts.offset(self.cx.world.universe, field), field.ty)
+                    }
+                    (Slot::Element(_), None) => unreachable!("only arrays have elements"),
+                };
+                self.write_value(address + offset, ty, value);
+            }
+            self.fill_classes()?;
+        }
+        Ok(())
     }
 }

@@ -7,7 +7,6 @@ use cortado_model::{Kind, Primitive, Type};
 
 use super::{Lowering, in_array, signed};
 use crate::layout::size_of_type;
-use crate::roots::is_finalizable;
 use crate::support::Helper;
 
 impl Lowering<'_, '_> {
@@ -31,7 +30,7 @@ impl Lowering<'_, '_> {
         let universe = self.cx.world.universe;
         let size = self.word(self.cx.platform.layouts.of(universe, ty).size().into());
         let object = self.allocate(ty, size, None);
-        if is_finalizable(universe, ty) {
+        if universe.is_finalizable(ty) {
             self.call_helper(Helper::RegisterFinalizer, &[object]);
         }
         object
