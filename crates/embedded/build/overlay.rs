@@ -33,6 +33,7 @@ pub fn build(out: &Path) -> Option<Vec<u8>> {
             "-nowarn",
             "-proc:none",
         ])
+        .arg("-XDignore.symbol.file")
         .args(["-g:source,lines", "--patch-module", &format!("java.base={SOURCES}"), "-d"])
         .arg(&classes)
         .args(sources())

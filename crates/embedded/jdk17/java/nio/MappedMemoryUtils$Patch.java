@@ -2,6 +2,7 @@ package java.nio;
 
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import jdk.internal.cortado.Posix;
 
 final class MappedMemoryUtils$Patch {
@@ -17,7 +18,11 @@ final class MappedMemoryUtils$Patch {
         Posix.check(Posix.advise(address, length, false));
     }
 
-    private static void force0(FileDescriptor fd, long address, long length) throws IOException {
-        Posix.check(Posix.syncMapping(address, length));
+    static void force(FileDescriptor fd, long address, boolean isSync, long index, long length) {
+        long intoPage = address + index & Posix.pageSize() - 1;
+        int result = Posix.syncMapping(address + index - intoPage, length + intoPage);
+        if (result < 0) {
+            throw new UncheckedIOException(new IOException(Posix.message(result)));
+        }
     }
 }

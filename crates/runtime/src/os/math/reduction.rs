@@ -115,13 +115,15 @@ fn split_product(term: impl Fn(usize) -> i64, last: usize, scale: i32) -> (i32, 
 }
 
 fn times_half_pi(digits: &[i64], scale: i32) -> (f64, f64) {
-    let length = digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1);
-    let (mut terms, mut worth) = ([0.0; 20], scalbn(1.0, scale - 23));
-    for (n, term) in terms[..length].iter_mut().enumerate() {
-        let products = PI_OVER_TWO.iter().zip(digits[..=n].iter().rev());
-        *term = products.map(|(&factor, &digit)| i64::from(factor) * digit).sum::<i64>() as f64 * worth;
+    // The first digit may have up to 27 bits. How the terms are grouped decides how their sum rounds.
+    let digit = |n: usize| if n == 0 { digits[0] >> 24 } else { digits[n - 1] & 0xff_ffff };
+    let (mut terms, mut worth) = ([0.0; 21], scalbn(1.0, scale + 1));
+    let terms = &mut terms[..=digits.len()];
+    for (n, term) in terms.iter_mut().enumerate() {
+        let products = PI_OVER_TWO.iter().zip((0..=n).rev().map(digit));
+        *term = products.map(|(&factor, digit)| i64::from(factor) * digit).sum::<i64>() as f64 * worth;
         worth /= RADIX;
     }
-    let head: f64 = terms[..length].iter().rev().sum();
-    (head, terms[..length].iter().fold(-head, |rest, term| rest + term))
+    let head: f64 = terms.iter().rev().sum();
+    (head, terms.iter().fold(-head, |rest, term| rest + term))
 }

@@ -17,8 +17,8 @@ final class FileChannelImpl$Patch {
 
     private long map0(int kind, long position, long length, boolean isSync) throws IOException {
         final int read = 1, write = 2;
-        final int shared = 1, copyOnWrite = 2, sharedAndSynchronous = 0x80003;
-        int flags = isSync ? sharedAndSynchronous : kind == MAP_PV ? copyOnWrite : shared;
+        final int shared = 1, copyOnWrite = 2;
+        int flags = kind == MAP_PV ? copyOnWrite : shared;
         long address = Posix.map(IOUtil.fdVal(fd), kind == MAP_RO ? read : read | write, flags, position, length);
         if (address == -Posix.ENOMEM) {
             throw new OutOfMemoryError("Map failed");
