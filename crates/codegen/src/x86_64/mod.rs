@@ -44,6 +44,7 @@ impl Backend {
         let code = self.emission.run(body, layout, &self.selection, allocation, description.is_some());
         if let Some(text) = description {
             *text += &format!("; machine IR\n{}", ir.describe());
+            *text += &format!("\n; intervals\n{}", self.allocator.describe(&ir.function));
             *text += &format!("\n; code, with a frame of {} bytes\n", code.frame_size);
             *text += &self.emission.buffer.listing(&code);
         }

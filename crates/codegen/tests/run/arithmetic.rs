@@ -202,6 +202,11 @@ fn comparisons_of_ints() {
         let [branch, ..] = decisions(&format!("{name} x, 0"));
         binary(program, [Int; 3], &format!("x = and $a, $b\n{branch}"), |a, b| holds(a & b, 0));
         binary(program, [Int; 3], &format!("x = sub $a, $b\n{branch}"), |a, b| holds(a - b, 0));
+        for code in decisions(&format!("{name} x, {}", i32::MIN + 4)) {
+            binary(program, [Int; 3], &format!("x = add $a, $b\n{code}"), |a, b| {
+                holds(a + b, i64::from(i32::MIN) + 4)
+            });
+        }
     }
     program.run();
 }

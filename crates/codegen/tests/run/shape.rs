@@ -53,6 +53,14 @@ fn traps_are_shared_only_on_one_line() {
 }
 
 #[test]
+fn a_description_shows_each_step() {
+    let description = describe("method static T.f(I)I {\nentry(a):\nr = mul a, 7\nreturn r\n}");
+    for part in ["MultiplyBy(Dword, %0, 7)", "; intervals", "6bc707", "imul eax, edi, 7"] {
+        assert!(description.contains(part), "no `{part}` in:\n{description}");
+    }
+}
+
+#[test]
 fn what_was_not_lowered_is_refused() {
     assert!(describe("method static T.f()V {\nentry:\na = new A\nreturn\n}").contains("was not lowered"));
 }

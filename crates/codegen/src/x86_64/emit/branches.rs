@@ -6,7 +6,7 @@ use super::Emitter;
 use crate::x86_64::buffer::Label;
 use crate::x86_64::convention::SCRATCH;
 use crate::x86_64::encode::{self, Alu};
-use crate::x86_64::inst::{Comparer, Predicate, Target};
+use crate::x86_64::inst::{Comparer, Inst, Predicate, Target};
 use crate::x86_64::operand::{Address, Flags, Operand, Size};
 
 /// Up to this many cases are tried one by one.
@@ -48,9 +48,17 @@ impl Emitter<'_> {
 
     /// As the last thing in a block.
     pub(super) fn jump(&mut self, target: Label) {
-        if self.next_block != Some(target) {
-            self.out.jump(None, target);
+        if self.next_block == Some(target) {
+            return;
         }
+        // An epilogue is hardly longer than a jump to one.
+        let first = self.ir.function.insts(target.0 as usize).start;
+        if matches!(self.ir.instructions[first].op, Inst::Return)
+            && self.allocation.moves_before(first).is_empty()
+        {
+            return self.epilogue();
+        }
+        self.out.jump(None, target);
     }
 
     pub(super) fn branch(&mut self, predicate: Predicate, targets: [Target; 2]) {

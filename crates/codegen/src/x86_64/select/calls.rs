@@ -13,6 +13,9 @@ use crate::x86_64::convention::{Arguments, result_register};
 use crate::x86_64::inst::{Arg, Inst};
 use crate::x86_64::operand::{RAX, Size};
 
+/// A block with this many allocations is taken to fill a table, once.
+const TABLE_ALLOCATIONS: usize = 16;
+
 impl Selector<'_> {
     /// The variable in which a value arrives from other code, if it is needed.
     fn arrival(&mut self, value: Value) -> Option<Var> {
@@ -103,8 +106,10 @@ impl Selector<'_> {
     pub(super) fn allocate(&mut self, value: Value) {
         let operands = self.body.operands(value);
         // Where code rarely runs, a plain call is a third of the size.
-        let runs_once = self.body.method.is_class_initializer() && self.layout.loops.depth(self.block) == 0;
-        if runs_once || self.layout.is_cold(self.block) && self.layout.loops.depth(self.block) == 0 {
+        let is_rare = self.body.method.is_class_initializer()
+            || self.layout.is_cold(self.block)
+            || self.allocations >= TABLE_ALLOCATIONS;
+        if is_rare && self.layout.loops.depth(self.block) == 0 {
             self.pass(operands, false);
             return self.end_call(value, Inst::Call(Global::Runtime(symbol::ALLOCATE.into())));
         }

@@ -36,6 +36,8 @@ struct Selector<'a> {
     cases: &'a mut Vec<(i32, Target)>,
     needs_clearing: &'a mut [bool],
     block: Block,
+    /// How many the block has.
+    allocations: usize,
 }
 
 impl Selection {
@@ -44,8 +46,15 @@ impl Selection {
         builder.reset(body, layout, WORD_SIZE);
         cases.clear();
         refill(needs_clearing, body.value_count(), false);
-        let mut selector =
-            Selector { body, layout, out: builder, cases, needs_clearing, block: Block::ENTRY };
+        let mut selector = Selector {
+            body,
+            layout,
+            out: builder,
+            cases,
+            needs_clearing,
+            block: Block::ENTRY,
+            allocations: 0,
+        };
         layout.order.iter().rev().try_for_each(|&block| selector.select_block(block))?;
         builder.finish(body, layout, result_register(Kind::Reference));
         Ok(())
@@ -65,8 +74,17 @@ impl Selector<'_> {
     fn select_block(&mut self, block: Block) -> Result<()> {
         let (body, data) = (self.body, &self.body[block]);
         self.block = block;
-        for &argument in data.edges.iter().flat_map(|edge| &body[edge.arguments]) {
-            self.cleared(argument);
+        let is_allocation = |value: &&Value| body[**value].op == Op::Low(Low::Allocate);
+        self.allocations = data.instructions.iter().filter(is_allocation).count();
+        for edge in &data.edges {
+            // The uses of an earlier block's parameters have not all been seen.
+            let is_backward = self.out.block_number(edge.target) <= self.out.block_number(block);
+            for (&argument, param) in body[edge.arguments].iter().zip(body.edge_params(edge)) {
+                match is_backward || self.needs_clearing[param.index()] {
+                    true => self.cleared(argument),
+                    false => self.out.var(body, argument),
+                };
+            }
         }
         self.out.begin(body, data.terminator, body.exit(block) == Op::Throw && !data.edges.is_empty());
         self.terminator(data.terminator);

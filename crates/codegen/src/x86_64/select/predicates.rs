@@ -2,7 +2,8 @@
 
 use cortado_ir::low::Scalar;
 use cortado_ir::{Binary, Condition, NanBias, Op, Value};
-use cortado_regalloc::linear_scan::Constraint;
+use cortado_model::Kind;
+use cortado_regalloc::linear_scan::{Constraint, Role};
 
 use super::memory::size_in_memory;
 use super::{Selector, size_of};
@@ -30,6 +31,7 @@ fn is_equality(condition: Condition) -> bool {
 }
 
 impl Selector<'_> {
+    /// It may push an instruction, so it comes before any operand of the one that it is for.
     pub(super) fn predicate(
         &mut self,
         condition: Condition,
@@ -43,7 +45,34 @@ impl Selector<'_> {
         if self.integer(right) == Some(0) && (!is_unsigned || is_equality(condition)) {
             return self.against_zero(condition, left);
         }
+        if !is_unsigned && let Some(predicate) = self.range_test(condition, left, right) {
+            return predicate;
+        }
         self.comparison(flags_of(condition, is_unsigned), left, right)
+    }
+
+    /// A branch has no unsigned conditions, so the IR compares `x + c` with both sign bits flipped. Flipping
+    /// them back gives short immediates.
+    fn range_test(&mut self, condition: Condition, left: Value, right: Value) -> Option<Predicate> {
+        let limit = self.small(right)? ^ i32::MIN;
+        let (operand, addend) = self.sole_use_of(left, Binary::Add)?;
+        let addend = self.small(addend)? ^ i32::MIN;
+        if self.body[left].kind != Kind::Int || !(0..=0xffff).contains(&limit) {
+            return None;
+        }
+        let sum = self.out.temporary(Kind::Int);
+        self.register(operand);
+        self.out.operand(sum, Role::Def, Constraint::Register);
+        self.out.push(Inst::Add(Size::Dword, addend));
+        let (left, right) =
+            (Arg::Operand(self.out.operand(sum, Role::Use, Constraint::Register)), Arg::Immediate(limit));
+        Some(Predicate {
+            comparer: Comparer::Cmp,
+            size: Size::Dword,
+            left,
+            right,
+            flags: flags_of(condition, true),
+        })
     }
 
     /// Signed.
@@ -81,8 +110,11 @@ impl Selector<'_> {
         Predicate { comparer: Comparer::Cmp, size, left, right: Arg::Immediate(0), flags }
     }
 
-    /// Signed, and of the operands as they are.
+    /// Signed, with no further test looked through.
     fn plain_predicate(&mut self, condition: Condition, left: Value, right: Value) -> Predicate {
+        if let Some(predicate) = self.range_test(condition, left, right) {
+            return predicate;
+        }
         match self.known(left).is_some() {
             true => self.comparison(flags_of(condition.swapped(), false), right, left),
             false => self.comparison(flags_of(condition, false), left, right),
