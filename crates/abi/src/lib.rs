@@ -49,6 +49,8 @@ pub const CLASS_OFFSET: u32 = 0;
 pub const OBJECT_HEADER_SIZE: u32 = 8;
 pub const ARRAY_LENGTH_OFFSET: u32 = 8;
 pub const ARRAY_DATA_OFFSET: u32 = 16;
+/// As HotSpot. Compiled loops rely on it: a counter can step just past any length without wrapping.
+pub const LONGEST_ARRAY: i32 = i32::MAX - 2;
 
 /// The start of the runtime's record of a thread. `W` is the target's word.
 #[repr(C)]

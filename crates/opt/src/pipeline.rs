@@ -343,13 +343,7 @@ impl Optimizer {
             Pass::ShareTails => self.tails.run(body, cx),
             Pass::CopyReturns => flow::copy_returns(body, cx),
         }
-        cx.rewrites.in_run.add(cx.rewrites.in_pass);
         after_pass(name, cx.has_tidied || !cx.rewrites.in_pass.is_empty(), body);
-    }
-
-    /// Whether the latest body had a call made direct, which can then be inlined.
-    pub fn has_devirtualized(&self) -> bool {
-        self.rewrites.in_run.intersects(RewriteSet::of(&[Rewrite::Devirtualize]))
     }
 
     /// The pass that is running, or that ran last.

@@ -96,8 +96,6 @@ pub(crate) struct Rewrites {
     limit: u32,
     pub in_body: u32,
     pub in_pass: RewriteSet,
-    /// The kinds that the body's finished passes made.
-    pub in_run: RewriteSet,
     pub pass: &'static str,
     last: Option<(&'static str, Rewrite)>,
 }
@@ -105,7 +103,6 @@ pub(crate) struct Rewrites {
 impl Rewrites {
     pub fn start_body(&mut self, limit: Option<u32>) {
         (self.limit, self.in_body, self.last) = (limit.unwrap_or(u32::MAX), 0, None);
-        self.in_run = RewriteSet::default();
     }
 
     pub fn start_pass(&mut self, name: &'static str) {

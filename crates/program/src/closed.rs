@@ -1,7 +1,8 @@
 //! The result of the analysis: what can run, what can exist, and what reflection may see.
 
-use cortado_ir::{Body, Invoke};
+use cortado_ir::{Body, Constant, Invoke, Op, Value};
 use cortado_model::{Answer, ClassInfo, Classes, FieldRef, MethodRef, Shape, Symbol, Type};
+use cortado_opt::Returned;
 use hashbrown::{HashMap, HashSet};
 
 use crate::initializers::Statics;
@@ -171,6 +172,50 @@ impl Classes for ClosedWorld<'_> {
 /// How many classes are searched for one target when the receiver's type is narrower than the call's.
 const DEVIRTUALIZATION_LIMIT: usize = 16;
 
+/// How many calls deep a result is followed, and how many blocks a method on the way may have.
+const RETURN_DEPTH_LIMIT: u32 = 2;
+const RETURN_BLOCK_LIMIT: usize = 16;
+
+impl ClosedWorld<'_> {
+    fn returned_within(&self, invoke: Invoke, method: MethodRef, depth: u32) -> Returned {
+        let target = match (invoke, self.targets(method)) {
+            (Invoke::Static | Invoke::Special, _) => method,
+            (_, Some(Targets::One(target))) => target,
+            _ => return Returned::Unknown,
+        };
+        let Some(body) = self.body(target).filter(|body| body.layout.len() <= RETURN_BLOCK_LIMIT) else {
+            return Returned::Unknown;
+        };
+        let returns = body.layout.iter().filter(|&&block| body.exit(block) == Op::Return);
+        let results =
+            returns.map(|&block| self.origin(body, body.operands(body[block].terminator)[0], depth));
+        let joined = results.reduce(|a, b| match (a, b) {
+            _ if a == b => a,
+            (Returned::Unknown, _) | (_, Returned::Unknown) => Returned::Unknown,
+            _ => Returned::NonNull,
+        });
+        joined.unwrap_or(Returned::Unknown)
+    }
+
+    fn origin(&self, body: &Body, result: Value, depth: u32) -> Returned {
+        match body[result].op {
+            Op::New(_) | Op::NewArray(_) | Op::ClassConstant(_) | Op::Const(Constant::String(_)) => {
+                Returned::NonNull
+            }
+            Op::Param(_) if body.receiver() == Some(result) => Returned::Receiver,
+            Op::Invoke(invoke, _, method) if depth > 0 => {
+                match self.returned_within(invoke, method, depth - 1) {
+                    Returned::Receiver if body.receiver() != Some(body.operands(result)[0]) => {
+                        Returned::NonNull
+                    }
+                    returned => returned,
+                }
+            }
+            _ => Returned::Unknown,
+        }
+    }
+}
+
 impl cortado_opt::Program for ClosedWorld<'_> {
     fn devirtualize(
         &self,
@@ -195,6 +240,22 @@ impl cortado_opt::Program for ClosedWorld<'_> {
             Targets::One(target) if self.body(target).is_some() => Some(target),
             _ => None,
         }
+    }
+
+    fn returned(&self, invoke: Invoke, method: MethodRef) -> Returned {
+        self.returned_within(invoke, method, RETURN_DEPTH_LIMIT)
+    }
+
+    fn longest_array(&self) -> i32 {
+        cortado_abi::LONGEST_ARRAY
+    }
+
+    fn static_array_length(&self, field: FieldRef) -> Option<i32> {
+        self.final_array_length(field)
+    }
+
+    fn has_finalizer(&self, class: Type) -> bool {
+        self.universe.is_finalizable(class)
     }
 
     fn declaring_class(&self, method: MethodRef) -> Option<Type> {

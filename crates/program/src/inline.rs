@@ -30,13 +30,31 @@ impl ClosedWorld<'_> {
     ) {
         scratch.body.clone_from(body);
         let is_program = self.universe.get(body.method.owner).is_some_and(crate::Class::is_program);
-        let mut choose = |caller: &Body, call: Value, context: CallContext| {
-            let callee = self.body(self.only_target(caller, call)?)?;
+        let choose = |caller: &Body, target: MethodRef, context: CallContext| {
+            let callee = self.body(target)?;
             let is_recursive = context.depth > 0 && callee.method == caller.method;
             (!is_recursive && weighs_at_most(callee, allowance(caller, context, is_program)))
                 .then_some(callee)
         };
-        scratch.inliner.run(&mut scratch.body, &mut choose);
+        let mut indirect = Vec::new();
+        scratch.inliner.run(&mut scratch.body, &mut |caller, call, context| {
+            let target = self.only_target(caller, call);
+            indirect.extend((target.is_none() && (is_program || context.loop_depth > 0)).then_some(call));
+            choose(caller, target?, context)
+        });
+        self.finish_round(scratch, after_pass);
+        // The optimizer may have found a receiver's class, such as a lambda's. The other calls had their turn.
+        indirect.retain(|&call| matches!(scratch.body[call].op, Op::Invoke(Invoke::Special, ..)));
+        let mut choose_again = |caller: &Body, call: Value, context: CallContext| {
+            let is_new = context.depth > 0 || indirect.contains(&call);
+            choose(caller, self.only_target(caller, call).filter(|_| is_new)?, context)
+        };
+        if !indirect.is_empty() && scratch.inliner.run(&mut scratch.body, &mut choose_again) {
+            self.finish_round(scratch, after_pass);
+        }
+    }
+
+    fn finish_round(&self, scratch: &mut Scratch, after_pass: &mut dyn FnMut(&'static str, &Body)) {
         self.fold_settled_statics(&mut scratch.body);
         after_pass("inline", &scratch.body);
         scratch.optimize(self, Pipeline::Native, after_pass);

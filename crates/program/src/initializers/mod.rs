@@ -134,6 +134,13 @@ impl ClosedWorld<'_> {
         }
     }
 
+    /// The length of the array in a static field that is final and was given one at build time.
+    pub(crate) fn final_array_length(&self, field: FieldRef) -> Option<i32> {
+        field.ty.element().filter(|_| self.statics.is_constant(self, field))?;
+        let StaticValue::Object(index) = self.initial_value(field)? else { return None };
+        self.static_object(index).length.try_into().ok()
+    }
+
     pub fn static_object(&self, index: usize) -> &StaticObject {
         &self.statics.objects[index]
     }

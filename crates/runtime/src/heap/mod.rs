@@ -18,7 +18,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::time::Instant;
 
 pub use cards::{dirty_card, dirty_cards};
-use cortado_abi::{ARRAY_LENGTH_OFFSET, OBJECT_ALIGNMENT};
+use cortado_abi::{ARRAY_LENGTH_OFFSET, LONGEST_ARRAY, OBJECT_ALIGNMENT};
 use layout::{CLASS_SPACE, GRANULE, HEAP, Layout, RESERVE};
 use slots::Roots;
 pub use slots::strong_slots;
@@ -42,8 +42,6 @@ const FIRST_EDEN: usize = 8 << 20;
 const TOLERATED_SHARE: u32 = 32;
 /// The least that the old space grows by between major collections, unless the limit is near.
 const OLD_GROWTH: usize = 48 << 20;
-/// As HotSpot.
-const LONGEST_ARRAY: usize = i32::MAX as usize - 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Collection {
@@ -309,7 +307,7 @@ fn allocate_slowly(thread: &Thread, size: usize) -> Result<usize, Error> {
 /// A zeroed instance. The length is ignored unless it is an array. This may collect.
 #[inline]
 pub fn allocate(class: Class, length: usize) -> Result<Object, Error> {
-    if class.is_array() && length > LONGEST_ARRAY {
+    if class.is_array() && length > LONGEST_ARRAY as usize {
         return Err(Error::new(ErrorKind::OutOfMemory, "Requested array size exceeds VM limit"));
     }
     let (thread, size) = (Thread::current(), class.size_of(|| length));
