@@ -84,6 +84,12 @@ impl ClassPath {
         self.images().find_map(|image| Some(image.find_class(internal_name).ok()??.0))
     }
 
+    /// The names, as `module/path`, of all that a JDK's image holds.
+    pub fn module_resource_names(&self) -> Result<Vec<Vec<u8>>> {
+        let resources = self.images().next().map(Image::list).transpose()?;
+        Ok(resources.into_iter().flatten().map(|(name, _)| name).collect())
+    }
+
     /// `module/path`, in a JDK's image.
     pub fn find_module_resource(&self, name: &[u8]) -> Result<Option<Cow<'_, [u8]>>> {
         let Some(image) = self.images().next() else { return Ok(None) };

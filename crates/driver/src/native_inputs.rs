@@ -168,6 +168,15 @@ impl Environment for NativeInputs {
             .collect()
     }
 
+    fn library_classes(&self) -> Result<Vec<Vec<u8>>> {
+        let class_name = |name: &Vec<u8>| {
+            let path =
+                MODULES.iter().find_map(|module| name.strip_prefix(module.as_bytes())?.strip_prefix(b"/"))?;
+            path.strip_suffix(b".class").filter(|class| class.starts_with(b"java")).map(<[u8]>::to_vec)
+        };
+        Ok(self.library.module_resource_names()?.iter().filter_map(class_name).collect())
+    }
+
     fn jdk_file(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>> {
         match name.strip_prefix('/') {
             Some(path) => Ok(std::fs::read(self.home.join(path)).ok().map(Cow::Owned)),

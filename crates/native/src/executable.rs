@@ -40,6 +40,9 @@ pub trait Environment: Sync {
     /// `module/resource`, or a path from the JDK's home that starts with a slash.
     fn jdk_file(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>>;
 
+    /// The internal names of the classes of the JDK's API that a program could have used.
+    fn library_classes(&self) -> Result<Vec<Vec<u8>>>;
+
     /// Pairs of name and value that describe the JDK.
     fn system_properties(&self) -> Vec<[String; 2]>;
 }

@@ -96,6 +96,7 @@ impl<'u> Analysis<'u> {
                 method,
             });
         }
+        self.scan_class_names(&body);
         for &block in &body.layout {
             body[block].instructions.iter().for_each(|&value| self.scan_instruction(&body, value));
             for edge in &body[block].edges {

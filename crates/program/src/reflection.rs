@@ -2,8 +2,9 @@
 //!
 //! A site is bounded by the constants that flow into it. Where the class is not constant, a site in the
 //! program may mean any class of the program that is reached, or, if the member's name is constant, any
-//! class at all. Where the name of a class is not constant it may mean any class of the program. The
-//! library's own sites that are not constant only pass on what the program asked for.
+//! class at all. Where the name of a class is not constant it may mean any class of the program, or
+//! one of the library that a string of the program names. The library's own sites that are not constant
+//! only pass on what the program asked for.
 
 use cortado_classfile::MemberIndex;
 use cortado_ir::{Body, Constant, Op, Value};
@@ -32,6 +33,8 @@ pub(crate) struct Reflection {
     /// How many of the world's classes have met the open queries and the rules.
     visited: usize,
     finds_any_class: bool,
+    /// The library's classes that the program's strings name, until it can find any class.
+    named_classes: Vec<Type>,
     loads_services: bool,
     loads_bundles: bool,
 }
@@ -150,6 +153,28 @@ impl Analysis<'_> {
     fn find_any_class(&mut self) {
         if !std::mem::replace(&mut self.reflection.finds_any_class, true) {
             self.world.universe.source.program_classes().into_iter().for_each(|class| self.initialize(class));
+        }
+        std::mem::take(&mut self.reflection.named_classes)
+            .into_iter()
+            .for_each(|class| self.find_by_name(class));
+    }
+
+    /// A name often reaches `Class.forName` through a method that takes any name.
+    pub(crate) fn scan_class_names(&mut self, body: &Body) {
+        if !self.world.universe.get(body.method.owner).is_some_and(Class::is_program) {
+            return;
+        }
+        let instructions = body.layout.iter().flat_map(|&block| &body[block].instructions);
+        let operands = instructions.flat_map(|&value| body.operands(value));
+        let texts = operands.filter_map(|&operand| constant_text(body, operand));
+        let is_of_library = |text: &Symbol| {
+            ["java.", "javax.", "sun.", "jdk."]
+                .iter()
+                .any(|prefix| text.bytes().starts_with(prefix.as_bytes()))
+        };
+        self.reflection.named_classes.extend(texts.filter(is_of_library).filter_map(class_named));
+        if self.reflection.finds_any_class {
+            self.find_any_class();
         }
     }
 

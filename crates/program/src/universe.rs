@@ -119,8 +119,10 @@ impl<'a> Universe<'a> {
     }
 
     /// A class that is defined twice is the same both times.
-    pub(crate) fn define(&self, class: SyntheticClass) {
-        let module = self.get(class.host).and_then(|host| host.module);
+    pub(crate) fn define(&self, mut class: SyntheticClass) {
+        let host = self.get(class.host);
+        let module = host.and_then(|host| host.module);
+        class.info.origin = host.map_or(class.info.origin, |host| host.info.origin);
         self.classes[class.info.ty].get_or_init(|| Ok(Some(Box::new(Class::synthetic(class, module)))));
     }
 

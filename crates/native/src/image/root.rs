@@ -59,6 +59,17 @@ impl ImageBuilder<'_> {
             sort_by_text(&mut names, |&name| name);
             image.string_array(names)
         });
+        if let Some(at) = self.wanted_in_root("libraryClassHashes") {
+            // As `String.hashCode` of the binary name, which is ASCII.
+            let step = |hash: u32, &byte: &u8| {
+                hash.wrapping_mul(31).wrapping_add(if byte == b'/' { b'.' } else { byte }.into())
+            };
+            let names = environment.library_classes()?;
+            let hashes: Vec<u8> =
+                names.iter().flat_map(|name| name.iter().fold(0, step).to_be_bytes()).collect();
+            let array = self.bytes(&hashes);
+            self.write_reference(at, array);
+        }
         self.fill_root("systemProperties", |image| {
             image.string_array(
                 environment.system_properties().iter().flatten().map(|text| text.as_str().into()),

@@ -4,6 +4,11 @@ import jdk.internal.cortado.Support;
 
 class ObjectOutputStream$Patch {
     private void writeObject0(Object object, boolean unshared) {
-        throw Support.unsupported("serialization");
+        throw refusal();
+    }
+
+    /** It is virtual, so that the build lists it only for programs that make such a stream. */
+    Error refusal() {
+        return Support.unsupported("serialization");
     }
 }

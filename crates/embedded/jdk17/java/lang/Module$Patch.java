@@ -69,7 +69,8 @@ public final class Module$Patch {
         return name == null && loader != null ? loader.getResourceAsStream(path) : Resources.openOfJdk(path);
     }
 
+    /** It stands for a declaration with no annotations. */
     private Class<?> moduleInfoClass() {
-        throw Support.unsupported("reading the annotations of a module");
+        return Object.class;
     }
 }

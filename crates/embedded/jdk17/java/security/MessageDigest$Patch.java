@@ -9,6 +9,6 @@ abstract class MessageDigest$Patch {
         if (digest == null) {
             throw new NoSuchAlgorithmException(algorithm + " MessageDigest not available");
         }
-        return (MessageDigest) (Object) MessageDigest$Delegate$Patch.of(digest, algorithm, null);
+        return (MessageDigest) (Object) new MessageDigest$Delegate$CloneableDelegate$Patch(digest, algorithm, null);
     }
 }

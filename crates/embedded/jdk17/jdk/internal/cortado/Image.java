@@ -8,6 +8,8 @@ public final class Image {
     public Class<?>[] classes;
     /** The sorted names of the program's classes that exist but were not compiled. */
     public String[] absentClasses;
+    /** The hash codes, big-endian, of the names of all the JDK's classes in java and javax. */
+    public byte[] libraryClassHashes;
     /** Sorted, with no leading slash. */
     public String[] resourceNames;
     public byte[][] resources;

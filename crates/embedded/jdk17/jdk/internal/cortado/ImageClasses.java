@@ -28,13 +28,27 @@ public final class ImageClasses {
         return null;
     }
 
-    /** As {@link #find}, but a class that the program has and the executable lacks is an error. */
+    /** As {@link #find}, but a class that exists and was not compiled is an error. */
     static Class<?> findOrReport(String name) {
         Class<?> found = find(name);
-        if (found == null && indexOf(Intrinsics.image().absentClasses, name) >= 0) {
+        if (found == null && (indexOf(Intrinsics.image().absentClasses, name) >= 0 || isOfLibrary(name))) {
             throw notCompiled("class " + name, name, " { *; }");
         }
         return found;
+    }
+
+    private static boolean isOfLibrary(String name) {
+        byte[] hashes = Intrinsics.image().libraryClassHashes;
+        for (int at = 0; name.startsWith("java") && at < hashes.length; at += Integer.BYTES) {
+            int hash = 0;
+            for (int i = 0; i < Integer.BYTES; i++) {
+                hash = hash << 8 | hashes[at + i] & 0xff;
+            }
+            if (hash == name.hashCode()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** As {@link #find}, among the classes of the bootstrap loader. */
