@@ -16,6 +16,7 @@ bitflags::bitflags! {
         const NATIVE = 0x0100;
         const INTERFACE = 0x0200;
         const ABSTRACT = 0x0400;
+        const ANNOTATION = 0x2000;
         const ENUM = 0x4000;
     }
 }
