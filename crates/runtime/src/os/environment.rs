@@ -69,7 +69,7 @@ extern "C" fn Java_jdk_internal_cortado_Platform_facts() -> Array<Object> {
         let mut facts = vec![name, home, until_nul(&release)];
         facts.extend([architecture, word_size, format.encoding()].map(str::as_bytes));
         for locale in [display, format] {
-            facts.extend([locale.language(), locale.script(), locale.country].map(str::as_bytes));
+            facts.extend([locale.language(), locale.script(), locale.country()].map(str::as_bytes));
         }
         Array::of_byte_arrays(&facts)
     })

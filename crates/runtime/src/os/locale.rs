@@ -11,7 +11,7 @@ const FOLDER: &str = "/usr/lib/locale";
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Locale<'a> {
     language: &'a str,
-    pub country: &'a str,
+    country: &'a str,
     codeset: &'a str,
     modifier: &'a str,
 }
@@ -63,6 +63,10 @@ impl<'a> Locale<'a> {
         if self.is_portable() { "en" } else { self.language }
     }
 
+    pub fn country(&self) -> &'a str {
+        if self.is_portable() && self.codeset.is_empty() { "US" } else { self.country }
+    }
+
     pub fn script(&self) -> &'static str {
         match self.modifier {
             "arabic" => "Arab",
@@ -103,14 +107,14 @@ mod tests {
     #[test]
     fn a_name_gives_the_properties() {
         for (name, expected) in [
-            ("POSIX", ["en", "", "", "ANSI_X3.4-1968"]),
+            ("POSIX", ["en", "US", "", "ANSI_X3.4-1968"]),
             ("C.utf8", ["en", "", "", "UTF-8"]),
             ("de_AT@euro", ["de", "AT", "", "ISO-8859-15"]),
             ("sr_RS.UTF-8@latin", ["sr", "RS", "Latn", "UTF-8"]),
             ("ru_RU.KOI8-R", ["ru", "RU", "", "KOI8-R"]),
         ] {
             let locale = Locale::parse(name);
-            assert_eq!([locale.language(), locale.country, locale.script(), locale.encoding()], expected);
+            assert_eq!([locale.language(), locale.country(), locale.script(), locale.encoding()], expected);
         }
     }
 

@@ -132,8 +132,8 @@ extern "C" fn Java_jdk_internal_cortado_Posix_readLink(path: Array<u8>, out: Arr
 #[unsafe(no_mangle)]
 extern "C" fn Java_jdk_internal_cortado_Posix_realPath(path: Array<u8>, out: Array<u8>) -> i32 {
     let (path, out, mut buffer) = (CText::new(path), Handle::new(out), [0u8; PATH_MAX]);
-    // SAFETY: the path ends in NUL, and the call writes at most `PATH_MAX` bytes.
     let result = restarting(|| {
+        // SAFETY: the path ends in NUL, and the call writes at most `PATH_MAX` bytes.
         -i32::from(unsafe { libc::realpath(path.pointer(), buffer.as_mut_ptr().cast()) }.is_null())
     });
     if result < 0 { result } else { give_name(until_nul(&buffer), &out) }
