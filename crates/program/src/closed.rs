@@ -246,6 +246,17 @@ impl cortado_opt::Program for ClosedWorld<'_> {
         self.returned_within(invoke, method, RETURN_DEPTH_LIMIT)
     }
 
+    /// Reflection cannot write these: their package is closed, or they belong to a record (JLS 17.5.3).
+    fn is_trusted_final(&self, field: FieldRef) -> bool {
+        let Some(class) = field.declaration.and_then(|declared| self.class(declared.holder)) else {
+            return false;
+        };
+        let parent = class.superclass.map_or(&[][..], Type::name);
+        class.ty == Type::string()
+            || parent == b"java/lang/Record"
+            || parent == b"java/lang/Number" && class.ty.package() == b"java/lang"
+    }
+
     fn longest_array(&self) -> i32 {
         cortado_abi::LONGEST_ARRAY
     }

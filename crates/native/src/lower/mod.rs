@@ -2,11 +2,12 @@
 
 mod division;
 mod objects;
+mod polls;
 mod type_tests;
 
 use cortado_abi::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, ClassHeader, symbol};
 use cortado_ir::low::{Base, Comparison, Index, Location, Low, Order, Scalar};
-use cortado_ir::{Binary, Block, Body, Cfg, Checks, Condition, Constant, Element, Invoke, Op, Value};
+use cortado_ir::{Binary, Body, Cfg, Checks, Condition, Constant, Element, Invoke, Op, Value};
 use cortado_model::{Access, FieldRef, Kind, MethodRef, Type};
 use cortado_opt::Program;
 use cortado_program::{ClosedWorld, Editor, Targets, cold_blocks, map_instructions};
@@ -37,7 +38,7 @@ struct Lowering<'l, 'b> {
 /// Returns the selectors that the body calls through.
 pub(crate) fn lower(cx: Context, body: &mut Body, cfg: &mut Cfg) -> Vec<usize> {
     cfg.compute(body);
-    add_polls(body, cfg);
+    polls::add_polls(body, cfg);
     let (is_cold, mut selectors) = (cold_blocks(body, cfg), Vec::new());
     map_instructions(body, cfg, |e, block, value| {
         Lowering { cx, e, is_cold: is_cold[block.index()], selectors: &mut selectors }.instruction(value);
@@ -48,21 +49,6 @@ pub(crate) fn lower(cx: Context, body: &mut Body, cfg: &mut Cfg) -> Vec<usize> {
         body[terminator].checks = Checks::empty();
     }
     selectors
-}
-
-/// Every cycle gets a poll: each loop, and a method that calls itself.
-fn add_polls(body: &mut Body, cfg: &Cfg) {
-    let calls_itself =
-        |&value: &Value| matches!(body[value].op, Op::Invoke(_, _, method) if method == body.method);
-    let is_recursive = body.layout.iter().flat_map(|&block| &body[block].instructions).any(calls_itself);
-    for &block in cfg.reverse_postorder() {
-        if cfg.is_loop_header(block) || block == Block::ENTRY && is_recursive {
-            let position =
-                body[body[block].instructions.first().copied().unwrap_or(body[block].terminator)].position;
-            let poll = body.create(block, Op::Low(Low::Poll), Kind::Void, &[], position);
-            body[block].instructions.insert(0, poll);
-        }
-    }
 }
 
 const fn signed(condition: Condition) -> Comparison {

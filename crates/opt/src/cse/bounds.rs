@@ -126,6 +126,16 @@ impl Walk<'_, '_> {
                 facts.narrow(body, value, Range::new(0, facts.range(body, shifted).high));
                 facts.add_bound(body, value, shifted, false);
             }
+            (_, Op::Binary(Binary::Div), &[a, b]) if is_natural(facts, a) && facts.range(body, b).low > 0 => {
+                let [x, y] = [a, b].map(|operand| facts.range(body, operand));
+                facts.narrow(body, value, Range::new(x.low / y.high, x.high / y.low));
+                facts.add_bound(body, value, a, false);
+            }
+            (_, Op::Binary(op @ (Binary::Mul | Binary::Shl)), &[a, b]) => {
+                if let Some(range) = natural_product(op, facts.range(body, a), facts.range(body, b)) {
+                    facts.narrow(body, value, range);
+                }
+            }
             (_, Op::Binary(Binary::Sub), &[a, b]) if body.constant(b).is_none() && is_natural(facts, b) => {
                 let is_ordered = is_at_most(body, facts, b, 0, a);
                 if is_ordered {
@@ -138,4 +148,11 @@ impl Walk<'_, '_> {
             _ => {}
         }
     }
+}
+
+/// The range of a product or left shift of what is not negative, unless it may wrap.
+fn natural_product(op: Binary, a: Range, b: Range) -> Option<Range> {
+    let b = if op == Binary::Shl { Range::exactly(1i32.wrapping_shl(b.constant()? as u32)) } else { b };
+    let high = a.high.checked_mul(b.high).filter(|_| a.low >= 0 && b.low >= 0)?;
+    Some(Range::new(a.low * b.low, high))
 }

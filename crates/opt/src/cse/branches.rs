@@ -9,7 +9,7 @@ use super::{Scope, Walk};
 use crate::context::{may_place, may_place_constant};
 use crate::range::{Outcomes, Range};
 use crate::rewrites::Rewrite;
-use crate::{Pipeline, cost, flow, fold};
+use crate::{cost, flow, fold};
 
 /// The edges into a block that the walk has passed and could not rule out.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,7 @@ impl Walk<'_, '_> {
         }
         if !is_header {
             self.merge_arguments(usize::from(is_handler));
-        } else if let Some(only) = only.filter(|_| self.cx.pipeline == Pipeline::Native && !is_handler) {
+        } else if let Some(only) = only.filter(|_| self.cx.pipeline.is_native() && !is_handler) {
             self.bound_counters(only);
         }
     }

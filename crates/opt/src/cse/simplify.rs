@@ -93,7 +93,13 @@ impl Walk<'_, '_> {
             fold::evaluate(op, constant(a)?, rest.first().and_then(|&b| constant(b))).map(Simpler::Constant)
         };
         match op {
-            Op::Binary(op) => folded().or_else(|| binary(body, facts, op, a, rest[0])),
+            Op::Binary(op) => folded().or_else(|| binary(body, facts, op, a, rest[0])).or_else(|| {
+                // Such as the sign that a lowered division corrects for, of what is not negative.
+                let range = |operand| facts.range(body, operand);
+                let may_fold = self.cx.pipeline.is_native() && body[value].kind == Kind::Int;
+                let only = may_fold.then(|| Range::of_binary(op, range(a), range(rest[0])).constant())??;
+                Some(Simpler::Constant(Constant::Int(only)))
+            }),
             Op::Convert(conversion) => folded().or_else(|| convert(body, facts, conversion, a)),
             Op::Negate if body[a].op == Op::Negate && is_integral(body[a].kind) => {
                 Some(Simpler::Earlier(body.operands(a)[0]))
