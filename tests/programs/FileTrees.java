@@ -49,7 +49,8 @@ public class FileTrees {
 
     static void links() throws IOException {
         Path link = Files.createSymbolicLink(path("link"), Path.of("a/text"));
-        show("target", () -> Files.readSymbolicLink(link) + " " + link.toRealPath() + " " + link.toFile().getCanonicalPath());
+        show("target", () -> Files.readSymbolicLink(link) + " " + link.toRealPath());
+        show("canonical", link.toFile()::getCanonicalPath);
         show("kind", () -> Files.isRegularFile(link) + " " + Files.isRegularFile(link, NOFOLLOW_LINKS));
         show("not followed", () -> Files.newInputStream(link, NOFOLLOW_LINKS));
         show("not a link", () -> Files.readSymbolicLink(path("a")));
@@ -71,7 +72,8 @@ public class FileTrees {
         PosixFileAttributes posix = Files.readAttributes(text, PosixFileAttributes.class);
         show("owner", () -> Files.getOwner(Files.setOwner(text, posix.owner())) + " " + posix.group());
         UserPrincipalLookupService accounts = root.getFileSystem().getUserPrincipalLookupService();
-        show("accounts", () -> accounts.lookupPrincipalByName("root") + " " + accounts.lookupPrincipalByGroupName("root"));
+        show("user", () -> accounts.lookupPrincipalByName("root"));
+        show("group", () -> accounts.lookupPrincipalByGroupName("root"));
         show("no account", () -> accounts.lookupPrincipalByName("no such user"));
         show("store", () -> Files.getFileStore(root).type() + " " + Files.getFileStore(root).getBlockSize());
         // Not every file system has these, but both runs use the same one.

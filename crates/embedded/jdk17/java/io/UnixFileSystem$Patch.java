@@ -65,7 +65,8 @@ final class UnixFileSystem$Patch {
         FileStatus status = new FileStatus(path(file));
         int mode = (int) status.values[FileStatus.MODE];
         int bits = access * (ownerOnly ? 0100 : 0111);
-        return status.result == 0 && Posix.setMode(Posix.AT_FDCWD, path(file), enable ? mode | bits : mode & ~bits) == 0;
+        return status.result == 0
+                && Posix.setMode(Posix.AT_FDCWD, path(file), enable ? mode | bits : mode & ~bits) == 0;
     }
 
     public boolean setReadOnly(File file) {

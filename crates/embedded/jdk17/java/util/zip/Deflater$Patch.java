@@ -26,7 +26,8 @@ final class Deflater$Patch {
     }
 
     private long deflateBytesBytes(
-            long stream, byte[] in, int inAt, int inLength, byte[] out, int outAt, int outLength, int flush, int change) {
+            long stream, byte[] in, int inAt, int inLength, byte[] out, int outAt, int outLength,
+            int flush, int change) {
         return step(stream, in, inAt, inLength, out, outAt, outLength, flush, change);
     }
 
@@ -36,16 +37,19 @@ final class Deflater$Patch {
     }
 
     private long deflateBufferBytes(
-            long stream, long in, int inLength, byte[] out, int outAt, int outLength, int flush, int change) {
+            long stream, long in, int inLength, byte[] out, int outAt, int outLength,
+            int flush, int change) {
         return step(stream, null, in, inLength, out, outAt, outLength, flush, change);
     }
 
-    private long deflateBufferBuffer(long stream, long in, int inLength, long out, int outLength, int flush, int change) {
+    private long deflateBufferBuffer(
+            long stream, long in, int inLength, long out, int outLength, int flush, int change) {
         return step(stream, null, in, inLength, null, out, outLength, flush, change);
     }
 
     private static long step(
-            long stream, byte[] in, long inAt, int inLength, byte[] out, long outAt, int outLength, int flush, int change) {
+            long stream, byte[] in, long inAt, int inLength, byte[] out, long outAt, int outLength,
+            int flush, int change) {
         int status = Zlib.deflate(stream, in, inAt, inLength, out, outAt, outLength, flush, change);
         if (status == Zlib.STREAM_ERROR) {
             throw new InternalError(Zlib.message(stream));

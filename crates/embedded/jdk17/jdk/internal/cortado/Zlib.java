@@ -22,12 +22,13 @@ public final class Zlib {
     public static native long openDeflater(int level, int strategy, boolean raw);
 
     public static native int inflate(
-            long stream, byte[] input, long inputStart, int inputLength, byte[] output, long outputStart, int outputLength);
+            long stream, byte[] input, long inputStart, int inputLength,
+            byte[] output, long outputStart, int outputLength);
 
     /** If {@code change} is odd, this sets the strategy in its next two bits and the level above them instead. */
     public static native int deflate(
-            long stream, byte[] input, long inputStart, int inputLength, byte[] output, long outputStart, int outputLength,
-            int flush, int change);
+            long stream, byte[] input, long inputStart, int inputLength,
+            byte[] output, long outputStart, int outputLength, int flush, int change);
 
     public static native int inputLeft(long stream);
 
