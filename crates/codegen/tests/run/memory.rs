@@ -77,6 +77,22 @@ fn a_load_does_not_move_past_a_store_or_a_call() {
 }
 
 #[test]
+fn a_float_is_updated_in_memory_as_a_float() {
+    let mut program = Program::default();
+    let singles = [1.5f32, 2.25, 3.75].map(|value| i64::from(value.to_bits()));
+    let doubles = [1.5f64, 2.25, 3.75].map(|value| value.to_bits() as i64);
+    for (kind, descriptor, [a, b, sum]) in [("float", "(FF)F", singles), ("double", "(DD)D", doubles)] {
+        let at = format!("({kind} thread 64)");
+        let blocks = format!(
+            "entry(a, b):\nstore{at} a\nx = load{at}\ny = add x, b\nstore{at} y\nr = load{at}\nreturn r"
+        );
+        let method = program.add(descriptor, &blocks);
+        program.expect(&method, &[a, b], sum);
+    }
+    program.run();
+}
+
+#[test]
 fn references_read_back_and_only_those_of_the_heap_mark_the_card_of_their_field() {
     let mut program = Program::default();
     for (stored, marks) in [("array", 1), ("null", 0), ("\"text\"", 0), ("class", 0)] {
