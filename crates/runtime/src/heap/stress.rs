@@ -17,6 +17,9 @@ use crate::{image, sync};
 /// As a class or a reference it points at nothing, and as a length it is negative.
 pub const POISON: u8 = 0xfb;
 
+/// A stack that is N times this deep gets 1/N of the collections, or overflowing it would take quadratic time.
+const SHALLOW: usize = 8 << 10;
+
 pub static INTERVAL: AtomicUsize = AtomicUsize::new(0);
 static SAFEPOINTS: AtomicUsize = AtomicUsize::new(0);
 static SINCE_MAJOR: AtomicUsize = AtomicUsize::new(0);
@@ -29,7 +32,8 @@ pub fn is_stressed() -> bool {
 /// Counts a safepoint, and collects if it is time.
 #[cold]
 pub fn stress() {
-    if !SAFEPOINTS.fetch_add(1, Relaxed).is_multiple_of(INTERVAL.load(Relaxed)) {
+    let interval = INTERVAL.load(Relaxed).saturating_mul((Thread::current().stack_in_use() / SHALLOW).max(1));
+    if !SAFEPOINTS.fetch_add(1, Relaxed).is_multiple_of(interval) {
         return;
     }
     let Some(mut world) = World::try_stop() else { return Thread::current().poll() };

@@ -74,8 +74,14 @@ pub(super) fn spawn<F: FnOnce() + Send + 'static>(size: usize, run: F) -> bool {
 
 impl Thread {
     pub fn set_stack(&self, top: usize, size: usize) {
+        self.stack_top.store(top, Relaxed);
         self.normal_stack_limit.store(top - size, Relaxed);
         self.header.stack_limit.store(top - size, Relaxed);
+    }
+
+    /// By Java frames, in bytes.
+    pub fn stack_in_use(&self) -> usize {
+        self.stack_top.load(Relaxed).saturating_sub(self.java_sp())
     }
 
     /// Lowers the limit by a margin, unless `most` are lent already.
