@@ -13,6 +13,10 @@ use cortado_rules::{ClassView, Descriptor, Kept, MemberView};
 
 use crate::{Analysis, Class};
 
+/// How the names of the library's classes begin.
+const LIBRARY_PACKAGES: [&[u8]; 7] =
+    [b"java.", b"javax.", b"sun.", b"jdk.", b"com.sun.", b"org.w3c.", b"org.xml."];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Members {
     Fields,
@@ -159,20 +163,27 @@ impl Analysis<'_> {
             .for_each(|class| self.find_by_name(class));
     }
 
-    /// A name often reaches `Class.forName` through a method that takes any name.
+    /// A name often reaches `Class.forName` through a method that takes any name. That is also how modules
+    /// such as `java.xml` make their default implementations.
     pub(crate) fn scan_class_names(&mut self, body: &Body) {
-        if !self.world.universe.get(body.method.owner).is_some_and(Class::is_program) {
+        let universe = self.world.universe;
+        let Some(owner) = universe.get(body.method.owner) else { return };
+        if owner.module.is_some_and(|module| module.bytes() == b"java.base") {
             return;
         }
         let instructions = body.layout.iter().flat_map(|&block| &body[block].instructions);
         let operands = instructions.flat_map(|&value| body.operands(value));
         let texts = operands.filter_map(|&operand| constant_text(body, operand));
-        let is_of_library = |text: &Symbol| {
-            ["java.", "javax.", "sun.", "jdk."]
-                .iter()
-                .any(|prefix| text.bytes().starts_with(prefix.as_bytes()))
-        };
-        self.reflection.named_classes.extend(texts.filter(is_of_library).filter_map(class_named));
+        for text in
+            texts.filter(|text| LIBRARY_PACKAGES.iter().any(|prefix| text.bytes().starts_with(prefix)))
+        {
+            let Some(class) = class_named(text).and_then(|ty| universe.get(ty)) else { continue };
+            if owner.is_program() {
+                self.reflection.named_classes.push(class.info.ty);
+            } else if class.module == owner.module {
+                self.keep_constructible(text);
+            }
+        }
         if self.reflection.finds_any_class {
             self.find_any_class();
         }
@@ -295,20 +306,13 @@ impl Analysis<'_> {
         }
     }
 
-    /// An open site may list the members of any class that has instances or code, and use those that are
-    /// reachable anyway.
+    /// An open site may list the members of any class that was reached, and use those that are reachable anyway.
     pub(crate) fn finish_reflection(&mut self) {
         if self.reflection.open_queries.is_empty() {
             return;
         }
         let universe = self.world.universe;
-        let is_asked = |ty: &Type| {
-            self.world.is_initializable(*ty)
-                || !self.world.instances(*ty).is_empty()
-                || universe.get(*ty).is_some_and(Class::is_program)
-        };
-        let asked: Vec<Type> = self.world.classes.iter().copied().filter(is_asked).collect();
-        for class in asked.into_iter().filter_map(|ty| universe.get(ty)) {
+        for class in self.world.classes.clone().into_iter().filter_map(|ty| universe.get(ty)) {
             self.show_members(class);
         }
     }
