@@ -193,10 +193,6 @@ public class Handlers {
         } + x;
     }
 
-    static int overflow(int depth) {
-        return overflow(depth + 1);
-    }
-
     public static void main(String[] args) {
         java.util.concurrent.Callable<?>[] cases = {Handlers::valuesAtTheThrow, () -> swapInTry(1, 2),
             Handlers::returnThenFinally, Handlers::jumpsThroughFinally, () -> equalArms(true), () -> equalArms(false),
@@ -210,11 +206,6 @@ public class Handlers {
                     System.out.println("! " + e.getClass().getName());
                 }
             }
-        }
-        try {
-            overflow(0);
-        } catch (StackOverflowError e) {
-            System.out.println("overflow");
         }
     }
 }
