@@ -31,6 +31,9 @@ public class Surroundings {
             System.out.println(name + "=" + System.getProperty(name));
         }
         System.out.println(new File(System.getProperty("user.dir")).isDirectory());
+        ProcessHandle self = ProcessHandle.current();
+        System.out.println(self.isAlive() + " " + new File("/proc/self/task/" + self.pid()).exists());
+        System.out.println(ProcessHandle.of(self.pid()).get().equals(self) + " " + ProcessHandle.of(1 << 30));
         System.out.println(System.getenv("HOME") + " " + System.getenv("NO SUCH VARIABLE"));
         System.out.println(System.getenv().containsKey("PATH") + " " + System.console());
         try {
