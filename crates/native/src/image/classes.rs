@@ -14,6 +14,7 @@ use crate::support::Helper;
 
 /// `ACC_SUPER`, which reflection hides.
 const SUPER: Access = Access::SYNCHRONIZED;
+const SYNTHETIC: Access = Access::from_bits_retain(0x1000);
 
 const REFERENCE_KINDS: [(&[u8], u32); 4] = [
     (b"java/lang/ref/SoftReference", class_flags::SOFT_REFERENCE),
@@ -206,7 +207,9 @@ impl<'i> ImageBuilder<'i> {
             let nested = class.file.as_ref().and_then(|file| {
                 file.inner_classes().ok()?.into_iter().find(|row| row.inner == class.info.ty)
             });
-            nested.map_or(class.info.access, |row| row.access).difference(SUPER)
+            let declared = nested.map_or(class.info.access, |row| row.access).difference(SUPER);
+            // As the JVM's class for a lambda.
+            if class.file.is_none() { Access::FINAL | SYNTHETIC } else { declared }
         });
         let visibility = own & (Access::PUBLIC | Access::PROTECTED | Access::PRIVATE);
         if ty.shape == Shape::Class { own } else { visibility | Access::ABSTRACT | Access::FINAL }

@@ -218,6 +218,15 @@ public final class Class$Patch {
         return outer == null ? null : outer + '.' + simpleBinaryName;
     }
 
+    /** A hidden class's name has no suffix to set apart here. */
+    public String descriptorString() {
+        if (isPrimitive()) {
+            return sun.invoke.util.Wrapper.forPrimitiveType(self()).basicTypeString();
+        }
+        String internalName = name.replace('.', '/');
+        return isArray() ? internalName : 'L' + internalName + ';';
+    }
+
     private String getSimpleBinaryName0() {
         return simpleBinaryName == null || simpleBinaryName.isEmpty() ? null : simpleBinaryName;
     }

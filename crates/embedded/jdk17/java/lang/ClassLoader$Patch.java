@@ -87,11 +87,6 @@ abstract class ClassLoader$Patch {
         throw Support.unsupported("defining a class at run time");
     }
 
-    /** Loading takes no time, so the loader itself is lock enough. */
-    protected static boolean registerAsParallelCapable() {
-        return true;
-    }
-
     // Assertions are disabled when the program is compiled, as if every class had been initialized.
 
     public void setDefaultAssertionStatus(boolean enabled) {}

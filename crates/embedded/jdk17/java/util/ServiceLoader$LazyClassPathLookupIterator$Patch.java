@@ -21,7 +21,7 @@ final class ServiceLoader$LazyClassPathLookupIterator$Patch {
         Class<?> service = this$0.service;
         ClassLoader loader = this$0.loader == null ? ImageLoader.application() : this$0.loader;
         if (pending == null) {
-            pending = providerNames(service, loader).iterator();
+            pending = readNames(service, loader).iterator();
         }
         if (!pending.hasNext()) {
             return null;
@@ -34,7 +34,7 @@ final class ServiceLoader$LazyClassPathLookupIterator$Patch {
         }
     }
 
-    private Set<String> providerNames(Class<?> service, ClassLoader loader) {
+    private Set<String> readNames(Class<?> service, ClassLoader loader) {
         Set<String> names = new LinkedHashSet<>();
         try (InputStream file = loader.getResourceAsStream("META-INF/services/" + service.getName())) {
             if (file != null) {

@@ -58,6 +58,11 @@ public final class Handlers extends URLStreamHandler {
         return openConnection(url);
     }
 
+    private static String contentType(URL url) {
+        String type = URLConnection.guessContentTypeFromName(url.getPath());
+        return type == null ? "content/unknown" : type;
+    }
+
     private static final class ResourceConnection extends URLConnection {
         private final byte[] bytes;
 
@@ -86,6 +91,11 @@ public final class Handlers extends URLStreamHandler {
         @Override
         public long getContentLengthLong() {
             return bytes == null ? -1 : bytes.length;
+        }
+
+        @Override
+        public String getContentType() {
+            return contentType(url);
         }
 
         @Override
@@ -130,6 +140,11 @@ public final class Handlers extends URLStreamHandler {
         @Override
         public long getContentLengthLong() {
             return file.length();
+        }
+
+        @Override
+        public String getContentType() {
+            return contentType(url);
         }
 
         @Override
