@@ -55,8 +55,18 @@ public class Reachability {
         return weak.get() == null;
     }
 
+    /** The loop has no call, but the collector still changes what it reads. */
+    static boolean whileAllocating(WeakReference<?> weak) {
+        for (int i = 0; i < 200_000; i++) {
+            if (weak.get() == null) return true;
+            writeOnly = new byte[20_000];
+        }
+        return false;
+    }
+
     public static void main(String[] args) {
         System.out.println(afterNulling() + " " + afterNullingInTry() + " " + new Reachability().afterNullingField());
         System.out.println(beforeFence() + " " + heldByField());
+        System.out.println(whileAllocating(new WeakReference<>(new Object())));
     }
 }

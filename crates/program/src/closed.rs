@@ -266,7 +266,7 @@ impl cortado_opt::Program for ClosedWorld<'_> {
     }
 
     fn has_finalizer(&self, class: Type) -> bool {
-        self.universe.is_finalizable(class)
+        self.universe.needs_collector(class)
     }
 
     fn declaring_class(&self, method: MethodRef) -> Option<Type> {

@@ -2,6 +2,6 @@ package java.lang.ref;
 
 class PhantomReference$Patch {
     private boolean refersTo0(Object object) {
-        return Reference$Patch.hasReferent((Reference<?>) (Object) this, object);
+        return Reference$Patch.referentOf(this) == object;
     }
 }

@@ -1,5 +1,7 @@
 package java.lang.ref;
 
+import jdk.internal.misc.Unsafe;
+
 /** The collector stops the world, so reading and clearing a referent need no barrier. */
 abstract class Reference$Patch<T> {
     private T referent;
@@ -9,8 +11,13 @@ abstract class Reference$Patch<T> {
         int none = 0;
     }
 
+    @SuppressWarnings("unchecked")
+    public T get() {
+        return (T) referentOf(this);
+    }
+
     boolean refersToImpl(T object) {
-        return referent == object;
+        return referentOf(this) == object;
     }
 
     private void clear0() {
@@ -25,7 +32,9 @@ abstract class Reference$Patch<T> {
         return next;
     }
 
-    static boolean hasReferent(Reference<?> reference, Object object) {
-        return ((Reference$Patch<?>) (Object) reference).referent == object;
+    /** The collector may clear it at any safepoint, so the optimizer must neither reuse nor hoist the read. */
+    static Object referentOf(Object reference) {
+        Unsafe unsafe = Unsafe.getUnsafe();
+        return unsafe.getReferenceVolatile(reference, unsafe.objectFieldOffset(Reference.class, "referent"));
     }
 }
