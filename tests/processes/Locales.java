@@ -59,6 +59,7 @@ public class Locales {
             System.out.println(charset + " " + hex(bytes) + " " + new String(bytes, charset).hashCode());
         }
         System.out.println(Charset.isSupported("absent"));
+        System.out.println(hex("\u65e5\u672c".getBytes(Charset.availableCharsets().get("Shift_JIS"))));
 
         System.out.println(MessageFormat.format(ResourceBundle.getBundle("Locales$Words").getString("hello"), "you"));
         try {
