@@ -152,6 +152,11 @@ impl<'u> Analyzed<'u> {
 fn find_main(universe: &Universe, class: Type) -> Result<MethodRef> {
     let name = class.to_string().replace('/', ".");
     if universe.get(class).is_none() {
+        if let Some((heir, parent)) = universe.incompatible_supertype(class) {
+            bail!(
+                "the main class {name} cannot be loaded: {heir} cannot inherit from {parent}; recompile it"
+            );
+        }
         return match (universe.error(class), universe.missing_supertype(class)) {
             (Some(error), _) => Err(error.clone()),
             (None, Some(missing)) => {

@@ -128,6 +128,12 @@ impl Linker<'_, '_> {
     fn require(&self, ty: Type, from: Type) -> Linked {
         let base = ty.base();
         if !self.universe.exists(ty) {
+            if let Some((class, parent)) = self.universe.incompatible_supertype(base) {
+                return Err(problem(
+                    Failure::IncompatibleChange,
+                    format!("{class} cannot inherit from {parent}"),
+                ));
+            }
             return Err(Problem { missing: Some(base), ..problem(Failure::NoClass, base) });
         }
         let is_hidden = |class: &cortado_model::ClassInfo| {

@@ -6,7 +6,7 @@ use cortado_classfile::{ClassFile, Reader};
 use cortado_desugar::SyntheticClass;
 use cortado_ir::{Body, Bootstrap};
 use cortado_model::{
-    ClassInfo, Classes, Diagnostic, DynamicConstant, MethodRef, Origin, Result, Shape, Symbol, Type,
+    Access, ClassInfo, Classes, Diagnostic, DynamicConstant, MethodRef, Origin, Result, Shape, Symbol, Type,
     TypeTable, bail,
 };
 
@@ -66,6 +66,24 @@ impl<'a> Universe<'a> {
         self.unchecked(ty)?.info.supertypes().find(|&parent| self.get(parent).is_none())
     }
 
+    /// A class, this one or one above it, and a supertype of the wrong sort that keeps it from loading.
+    pub fn incompatible_supertype(&self, ty: Type) -> Option<(Type, Type)> {
+        std::iter::successors(Some(ty), |&ty| self.missing_supertype(ty))
+            .take(DEPTH_LIMIT as usize)
+            .find_map(|ty| Some((ty, self.unfit_supertype(self.unchecked(ty)?)?)))
+    }
+
+    /// JVMS 5.3.5: a superclass is neither an interface nor final, and a superinterface is an interface.
+    fn unfit_supertype(&self, class: &Class) -> Option<Type> {
+        let is_unfit = |&parent: &Type| {
+            self.unchecked(parent).is_some_and(|found| match class.info.superclass == Some(parent) {
+                true => found.info.access.intersects(Access::INTERFACE | Access::FINAL),
+                false => !found.info.is_interface(),
+            })
+        };
+        class.info.supertypes().filter(|_| class.is_program()).find(is_unfit)
+    }
+
     /// Whether the type, or the class under its array dimensions, can be loaded.
     pub fn exists(&self, ty: Type) -> bool {
         ty.base().shape != Shape::Class || self.get(ty.base()).is_some()
@@ -83,7 +101,8 @@ impl<'a> Universe<'a> {
         }
         let Some(class) = self.unchecked(ty) else { return false };
         let is_complete = depth < DEPTH_LIMIT
-            && class.info.supertypes().all(|parent| self.check_supertypes(parent, depth + 1));
+            && class.info.supertypes().all(|parent| self.check_supertypes(parent, depth + 1))
+            && self.unfit_supertype(class).is_none();
         *self.is_complete[ty].get_or_init(|| is_complete)
     }
 
