@@ -38,6 +38,10 @@ pub const CARD_SHIFT: u32 = 9;
 pub const DIRTY_CARD: u8 = 1;
 pub const HEAP_ADDRESS: u32 = 0x8000_0000;
 
+/// On a 32-bit target the heap spans less than this. Compiled code asks for no more than this at once, so
+/// that adding a size to an address cannot wrap.
+pub const SMALL_HEAP_LIMIT: u32 = 0x3f00_0000;
+
 /// Objects are aligned to, and a multiple of, 8 bytes.
 pub const REFERENCE_SHIFT: u32 = 3;
 pub const OBJECT_ALIGNMENT: u32 = 1 << REFERENCE_SHIFT;
@@ -68,6 +72,8 @@ pub struct ThreadHeader<W> {
     pub java_thread: W,
     /// Its first four bytes are not 0 when the thread must call [`symbol::POLL`].
     pub poll: W,
+    /// The return address of that call, on targets where a call does not push it.
+    pub java_pc: W,
 }
 
 /// How far below [`ThreadHeader::stack_limit`] a frame, and then a leaf method's, may each reach.

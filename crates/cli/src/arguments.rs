@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use cortado_driver::{Goal, NativeOptions, Options, Target};
+use cortado_driver::{Goal, NativeOptions, Options, Schedule, Target};
 
 #[derive(Parser)]
 #[command(name = "cortado", version, about)]
@@ -128,11 +128,30 @@ pub struct WholeProgram {
     /// Allocate as few registers as possible, to test spilling
     #[arg(long)]
     pub few_registers: bool,
+    /// Leave ARM instructions in the order of the source
+    #[arg(long)]
+    pub no_schedule: bool,
+    /// Put ARM instructions in a random legal order, to test the scheduler
+    #[arg(long, value_name = "SEED", conflicts_with = "no_schedule")]
+    pub random_schedule: Option<u64>,
+    /// On armv7, divide with `sdiv`, which the Cortex-A8 and A9 lack
+    #[arg(long)]
+    pub hardware_division: bool,
 }
 
 impl WholeProgram {
     pub fn options(&self, shared: &Shared, target: Target) -> NativeOptions {
-        NativeOptions { target, check: shared.check, few_registers: self.few_registers, symbols: false }
+        let Self { few_registers, hardware_division, .. } = *self;
+        let ordinary = if self.no_schedule { Schedule::Off } else { Schedule::CriticalPath };
+        let schedule = self.random_schedule.map_or(ordinary, Schedule::Random);
+        NativeOptions {
+            target,
+            check: shared.check,
+            few_registers,
+            schedule,
+            hardware_division,
+            symbols: false,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod link;
 mod machine;
 mod output;
 mod prepare;
+mod schedule;
 mod target;
 mod x86_64;
 
@@ -23,6 +24,19 @@ pub struct Options {
     pub check: bool,
     /// Allocate as few registers as the instructions allow, to stress spilling.
     pub few_registers: bool,
+    /// Only ARM code is scheduled.
+    pub schedule: Schedule,
+    /// Whether armv7 code may use `sdiv`, which the Cortex-A8 and A9 lack.
+    pub hardware_division: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Schedule {
+    #[default]
+    CriticalPath,
+    Off,
+    /// Any legal order, in every block, chosen by this seed.
+    Random(u64),
 }
 
 /// Scratch memory, to be kept by a thread from method to method.

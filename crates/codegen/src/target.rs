@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use cortado_abi::{REFERENCE_SHIFT, TEXT_ADDRESS};
+use cortado_abi::{DATA_ADDRESS, REFERENCE_SHIFT, TEXT_ADDRESS};
 use cortado_model::{Diagnostic, Result, bail};
 
 use crate::RelocationKind;
@@ -19,6 +19,25 @@ impl Target {
     pub fn word_size(self) -> u32 {
         match self {
             Self::X86_64 => 8,
+        }
+    }
+
+    /// What data holds, and an indirect call takes, for the code at `address`.
+    pub fn code_address(self, address: u32) -> u32 {
+        match self {
+            Self::X86_64 => address,
+        }
+    }
+
+    /// Whether other threads may see plain stores in another order.
+    pub fn is_weakly_ordered(self) -> bool {
+        self != Self::X86_64
+    }
+
+    /// The most bytes of code that calls can span.
+    pub fn code_limit(self) -> usize {
+        match self {
+            Self::X86_64 => (DATA_ADDRESS - TEXT_ADDRESS) as usize,
         }
     }
 

@@ -14,7 +14,7 @@ pub use bisect::{Culprit, Stage};
 pub use config::{Goal, Inputs, Options};
 pub use cortado_archive::default_jdk;
 pub use cortado_model::{Diagnostic, Result};
-pub use cortado_native::{Options as NativeOptions, Target};
+pub use cortado_native::{Options as NativeOptions, Schedule, Target};
 pub use dump::{After, MethodPattern};
 pub use job::{Job, Summary};
 pub use native::{NativeJob, NativeSummary};

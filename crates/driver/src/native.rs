@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use cortado_ir::Body;
 use cortado_model::{Diagnostic, MethodRef, Result, Type};
 use cortado_native::{Analyzed, Built, NativePlatform, Options};
-use cortado_program::{ClosedWorld, Failure, Roots, Universe};
+use cortado_program::{Class, ClosedWorld, Failure, Roots, Universe};
 use cortado_rules::Rules;
 
 use crate::dump::select_stages;
@@ -88,7 +88,9 @@ impl NativeJob {
                 analysis_time,
                 warnings: self.inputs.warnings().iter().cloned().chain(unsupported(world)).collect(),
                 explanation: explained
-                    .map(|&method| format!("{method}{}\n", path(world, method, 1)))
+                    .map(|&method| {
+                        format!("{method}{}\n", world.path_to(method).skip(1).map(line).collect::<String>())
+                    })
                     .collect(),
             })
         })
@@ -125,12 +127,27 @@ impl NativeJob {
     }
 }
 
-fn path(world: &ClosedWorld, method: MethodRef, skip: usize) -> String {
-    world
-        .path_to(method)
-        .skip(skip)
-        .map(|caller| format!("\n    from {}", caller.to_string().replace('/', ".")))
-        .collect()
+/// How many of the JDK's own methods a warning shows at each end of a run of them.
+const SHOWN_IN_JDK: usize = 2;
+
+fn line(method: MethodRef) -> String {
+    format!("\n    from {}", method.to_string().replace('/', "."))
+}
+
+/// Without the middle of long stretches inside the JDK, which `--why` shows.
+fn short_path(world: &ClosedWorld, method: MethodRef) -> String {
+    let is_program = |method: &MethodRef| world.universe.get(method.owner).is_some_and(Class::is_program);
+    let (path, mut text) = (world.path_to(method).collect::<Vec<_>>(), String::new());
+    for run in path.chunk_by(|a, b| is_program(a) == is_program(b)) {
+        if is_program(&run[0]) || run.len() <= 2 * SHOWN_IN_JDK + 1 {
+            text.extend(run.iter().copied().map(line));
+            continue;
+        }
+        text.extend(run[..SHOWN_IN_JDK].iter().copied().map(line));
+        _ = write!(text, "\n    through {} more methods of the JDK", run.len() - 2 * SHOWN_IN_JDK);
+        text.extend(run[run.len() - SHOWN_IN_JDK..].iter().copied().map(line));
+    }
+    text
 }
 
 /// One warning for each distinct thing, with the first path that reached it.
@@ -143,6 +160,9 @@ fn unsupported(world: &ClosedWorld) -> impl Iterator<Item = Diagnostic> {
             Failure::Unsupported => format!("unsupported: {}", item.what),
             _ => format!("cannot be linked: {}", item.what),
         };
-        Diagnostic::new(format_args!("{what}; it throws an error if it runs{}", path(world, item.method, 0)))
+        Diagnostic::new(format_args!(
+            "{what}; it throws an error if it runs{}",
+            short_path(world, item.method)
+        ))
     })
 }

@@ -163,6 +163,7 @@ impl Low {
             Self::Store(_) | Self::CompareExchange(_) | Self::Exchange(_) | Self::FetchAdd(_) => {
                 (Memory::Barrier, false, true)
             }
+            Self::Fence(Order::Release) => (Memory::ReleaseFence, false, true),
             Self::Fence(_) | Self::Poll | Self::KeepAlive => (Memory::Barrier, false, true),
             Self::Call(_) | Self::CallIndirect | Self::CallRuntime(_) | Self::CallIf(..) => {
                 (Memory::Barrier, true, true)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cortado_codegen::{Executable, Target, link};
+use cortado_codegen::{Executable, Schedule, Target, link};
 use cortado_ir::Body;
 use cortado_model::{Access, MethodRef, Proto, Result, Symbol, Type, bail};
 use cortado_program::{Analysis, ClosedWorld, Roots, Universe};
@@ -22,13 +22,16 @@ pub struct Options {
     /// Runs the checker after every pass, and replays every register allocation.
     pub check: bool,
     pub few_registers: bool,
+    pub schedule: Schedule,
+    pub hardware_division: bool,
     /// Names each method in the executable's symbol table.
     pub symbols: bool,
 }
 
 impl Options {
     pub(crate) fn for_generator(&self) -> cortado_codegen::Options {
-        cortado_codegen::Options { target: self.target, check: self.check, few_registers: self.few_registers }
+        let Self { target, check, few_registers, schedule, hardware_division, .. } = *self;
+        cortado_codegen::Options { target, check, few_registers, schedule, hardware_division }
     }
 }
 

@@ -13,6 +13,6 @@ mod roots;
 mod support;
 mod thunks;
 
-pub use cortado_codegen::Target;
+pub use cortado_codegen::{Schedule, Target};
 pub use executable::{Analyzed, Built, Environment, Options};
 pub use platform::NativePlatform;

@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 
 use cortado_codegen::Target;
-use cortado_ir::low::Low;
-use cortado_ir::{Block, Body, Op, Value};
-use cortado_model::{Kind, MethodRef, Symbol};
+use cortado_ir::low::{Low, Order};
+use cortado_ir::{Block, Body, Op, Position, Value};
+use cortado_model::{Access, FieldRef, Kind, MethodRef, Symbol};
 use cortado_program::{Directive, Editor, Method, Platform, Universe};
 
 use crate::intrinsics;
@@ -66,6 +66,24 @@ impl Platform for NativePlatform {
         };
         editor.finish_with_return(&[result][..usize::from(kind != Kind::Void)]);
         true
+    }
+
+    /// A constructor's final fields must be visible before any store that publishes the object (JLS 17.5).
+    fn finish(&self, body: &mut Body) {
+        let is_final = |field: FieldRef| {
+            field.declaration.is_some_and(|declared| declared.access.contains(Access::FINAL))
+        };
+        let writes_final = |&value: &Value| matches!(body[value].op, Op::PutField(field) if is_final(field));
+        if !self.target.is_weakly_ordered()
+            || !body.layout.iter().flat_map(|&block| &body[block].instructions).any(writes_final)
+        {
+            return;
+        }
+        for block in body.layout.clone() {
+            if matches!(body.exit(block), Op::Return) {
+                body.append(block, Op::Low(Low::Fence(Order::Release)), Kind::Void, &[], Position::UNKNOWN);
+            }
+        }
     }
 
     fn error_factory(&self) -> MethodRef {

@@ -31,7 +31,6 @@ helpers! {
     DivideByZero = "throwDivideByZero" "()V",
     NegativeSize = "throwNegativeSize" "(I)V",
     ClassCast = "throwClassCast" "(Ljava/lang/Object;Ljava/lang/Class;)V",
-    IncompatibleReceiver = "throwIncompatibleReceiver" "(Ljava/lang/Object;Ljava/lang/Class;)V",
     AbstractMethod = "throwAbstractMethod" "()V",
     CheckCast = "checkCast" "(Ljava/lang/Object;Ljava/lang/Class;)V",
     IsInstance = "isInstance" "(Ljava/lang/Object;Ljava/lang/Class;)Z",

@@ -111,6 +111,11 @@ impl<'b> Editor<'b> {
             self.body.terminate(block, Op::Goto, &[], self.position);
             self.body.add_edge(block, join, result, Catch::Nothing);
         }
+        self.resume(join);
+    }
+
+    /// Goes on in `join`, after the code has left.
+    pub fn resume(&mut self, join: Block) {
         // Blocks are laid out as they are made, and this one belongs after those that lead to it.
         let made = self.body.layout.iter().rposition(|&block| block == join).expect("it was just made");
         self.body.layout[made..].rotate_left(1);

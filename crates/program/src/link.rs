@@ -6,10 +6,10 @@
 //! the body reaches.
 
 use cortado_classfile::CodeShape;
-use cortado_ir::{Body, Catch, Cfg, Checks, Constant, Invoke, Op, StaticType, Value};
+use cortado_ir::{Body, Catch, Cfg, Checks, Condition, Constant, Invoke, Op, StaticType, Value};
 use cortado_model::{Access, Answer, Classes, FieldRef, Kind, MethodRef, Shape, Symbol, Type};
 
-use crate::{Editor, Failure, Method, Platform, Universe, map_instructions};
+use crate::{Class, Editor, Failure, Method, Platform, Universe, map_instructions};
 
 /// Something that a body can only fail to do.
 #[derive(Clone)]
@@ -51,13 +51,19 @@ impl Linker<'_, '_> {
     }
 
     pub fn fail(&mut self, editor: &mut Editor, problem: Problem) {
-        let message = editor.body.intern(Constant::String(Symbol::from(problem.message.as_str())));
-        let operands = [editor.int(problem.failure as i32), message];
+        let error = self.throw(editor, problem.failure, &problem.message);
+        self.problems.push((error, problem));
+    }
+
+    /// Returns the instruction that makes the error.
+    fn throw(&self, editor: &mut Editor, failure: Failure, message: &str) -> Value {
+        let operands =
+            [editor.int(failure as i32), editor.body.intern(Constant::String(Symbol::from(message)))];
         let factory =
             Op::Invoke(Invoke::Static, cortado_ir::CallEffect::Unknown, self.platform.error_factory());
         let error = editor.emit(factory, Kind::Reference, &operands);
         editor.throw(error);
-        self.problems.push((error, problem));
+        error
     }
 
     /// Nothing of a missing class can be thrown.
@@ -222,6 +228,22 @@ impl Linker<'_, '_> {
         Ok(())
     }
 
+    /// The verifier lets any object pass for an interface, so the program's own may have changed under its
+    /// callers. The check is made here so that it outlives devirtualization.
+    fn check_receiver(&self, editor: &mut Editor, receiver: Value, interface: Type) {
+        editor.check_not_null(receiver);
+        let compared = [editor.emit(Op::InstanceOf(interface), Kind::Int, &[receiver]), editor.int(0)];
+        let (implements, _) = editor.join(None);
+        editor.skip_if(Condition::Ne, compared, implements, &[]);
+        let name = interface.to_string().replace('/', ".");
+        self.throw(
+            editor,
+            Failure::IncompatibleChange,
+            &format!("The receiver does not implement the requested interface {name}"),
+        );
+        editor.resume(implements);
+    }
+
     fn call(&self, editor: &mut Editor, value: Value, invoke: Invoke, written: MethodRef) -> Linked {
         let from = editor.body.method.owner;
         self.require(written.owner, from)?;
@@ -236,6 +258,12 @@ impl Linker<'_, '_> {
         }
         if written.owner.shape == Shape::Class {
             self.check_access(method.reference.owner, method.access, from, written)?;
+        }
+        if self.checks_access
+            && invoke == Invoke::Interface
+            && self.universe.get(written.owner).is_some_and(Class::is_program)
+        {
+            self.check_receiver(editor, editor.body.operands(value)[0], written.owner);
         }
         let is_final =
             |ty: Type| self.universe.class(ty).is_none_or(|class| class.access.contains(Access::FINAL));

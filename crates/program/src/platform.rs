@@ -34,6 +34,9 @@ pub trait Platform: Sync {
     /// Gives a native method its code, after the entry block's parameters. Returns `false` if it has none.
     fn native_code(&self, universe: &Universe, method: &Method, body: &mut Body) -> bool;
 
+    /// The last changes to a body that has been linked.
+    fn finish(&self, body: &mut Body);
+
     /// A static method from a [`Failure`], as an int, and a message to the `Throwable` to throw.
     fn error_factory(&self) -> MethodRef;
 

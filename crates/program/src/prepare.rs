@@ -73,6 +73,7 @@ pub(crate) fn prepare(
         expand_synchronized(body);
     }
     linker.link(body, &mut scratch.cfg);
+    platform.finish(body);
     scratch.optimize(universe, Pipeline::Fold, &mut |_, _| {});
     let body = scratch.body.clone();
     let is_present =

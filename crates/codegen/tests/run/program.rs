@@ -77,7 +77,16 @@ impl Program {
         assert!(!self.calls.is_empty());
         let bodies = cortado_ir::parse(&self.text).unwrap_or_else(|error| panic!("{error}")).bodies;
         for few_registers in [false, true] {
-            self.run_with(&bodies, &Options { target: Target::X86_64, check: true, few_registers });
+            self.run_with(
+                &bodies,
+                &Options {
+                    target: Target::X86_64,
+                    check: true,
+                    few_registers,
+                    schedule: cortado_codegen::Schedule::Off,
+                    hardware_division: false,
+                },
+            );
         }
     }
 

@@ -4,7 +4,13 @@ use cortado_codegen::{CodeGenerator, Options, Target, runtime_symbols};
 
 use crate::program::RUNTIME;
 
-const OPTIONS: Options = Options { target: Target::X86_64, check: true, few_registers: false };
+const OPTIONS: Options = Options {
+    target: Target::X86_64,
+    check: true,
+    few_registers: false,
+    schedule: cortado_codegen::Schedule::Off,
+    hardware_division: false,
+};
 
 fn describe(text: &str) -> String {
     let mut body = cortado_ir::parse(text).unwrap().bodies.remove(0);

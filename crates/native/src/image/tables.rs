@@ -76,8 +76,16 @@ impl ImageBuilder<'_> {
             sections.offsets.push(sections.text.len() as u32);
             sections.text.extend_from_slice(&method.code.bytes);
         }
-        if sections.text.len() > (DATA_ADDRESS - TEXT_ADDRESS) as usize || self.data.len() > DATA_LIMIT {
-            bail!("the executable would have more than 384 MiB of code or 512 MiB of data");
+        let target = self.cx.platform.target;
+        for (what, size, limit) in
+            [("code", sections.text.len(), target.code_limit()), ("data", self.data.len(), DATA_LIMIT)]
+        {
+            if size > limit {
+                bail!(
+                    "the executable would have {size} bytes of {what}, and {} allows {limit}",
+                    target.name()
+                );
+            }
         }
         let addresses: HashMap<MethodRef, u32> = self
             .methods
@@ -105,7 +113,7 @@ impl ImageBuilder<'_> {
             }
         }
         for slot in std::mem::take(&mut self.code_slots) {
-            let address = addresses[&slot.method];
+            let address = target.code_address(addresses[&slot.method]);
             self.write_u32(slot.address, if slot.is_big_endian { address.swap_bytes() } else { address });
         }
         let (methods, method_names) = self.method_tables(compiled, &sections.offsets);
@@ -180,7 +188,7 @@ impl ImageBuilder<'_> {
         words.extend(
             KnownField::ALL.iter().map(|(class, name)| self.field(0, class_named(class), name).unwrap_or(0)),
         );
-        words.extend(entry_points().map(|method| addresses[&method]));
+        words.extend(entry_points().map(|method| self.cx.platform.target.code_address(addresses[&method])));
         assert_eq!(size_of_val(&words[..]), size_of::<Image>());
         self.words(&words).start
     }

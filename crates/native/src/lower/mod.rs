@@ -191,12 +191,6 @@ impl Lowering<'_, '_> {
             Invoke::Static | Invoke::Special => Targets::One(method),
             Invoke::Virtual | Invoke::Interface => world.targets(method).expect("the analysis saw the call"),
         };
-        // The verifier does not check interfaces, so the program's own may have changed under its callers.
-        if invoke == Invoke::Interface
-            && world.universe.get(method.owner).is_some_and(|class| class.is_program())
-        {
-            self.check_type(arguments[0], method.owner, Helper::IncompatibleReceiver);
-        }
         match targets {
             Targets::One(target) => self.low(Low::Call(target), kind, arguments),
             Targets::None => {

@@ -1,8 +1,8 @@
 //! Allocation.
 
-use cortado_abi::{ARRAY_DATA_OFFSET, OBJECT_ALIGNMENT, symbol};
-use cortado_ir::low::{Low, Scalar};
-use cortado_ir::{Binary, Checks, Condition, Constant, Value};
+use cortado_abi::{ARRAY_DATA_OFFSET, OBJECT_ALIGNMENT, SMALL_HEAP_LIMIT, symbol};
+use cortado_ir::low::{Low, Order, Scalar};
+use cortado_ir::{Binary, Checks, Condition, Constant, Op, Value};
 use cortado_model::{Kind, Primitive, Type};
 
 use super::{Lowering, in_array, signed};
@@ -16,14 +16,17 @@ impl Lowering<'_, '_> {
 
     fn allocate(&mut self, ty: Type, size: Value, length: Option<Value>) -> Value {
         let (class, zero) = (self.e.class(ty), self.e.int(0));
-        if self.is_cold {
-            return self.call_runtime(
-                symbol::ALLOCATE,
-                Kind::Reference,
-                &[class, size, length.unwrap_or(zero)],
-            );
+        let object = match self.is_cold {
+            true => {
+                self.call_runtime(symbol::ALLOCATE, Kind::Reference, &[class, size, length.unwrap_or(zero)])
+            }
+            false => self.low(Low::Allocate, Kind::Reference, &[&[class, size], length.as_slice()].concat()),
+        };
+        // Another thread that races to the object must find its header there.
+        if self.cx.platform.target.is_weakly_ordered() && !self.is_cold {
+            self.low(Low::Fence(Order::Release), Kind::Void, &[]);
         }
-        self.low(Low::Allocate, Kind::Reference, &[&[class, size], length.as_slice()].concat())
+        object
     }
 
     pub(super) fn new_object(&mut self, ty: Type) -> Value {
@@ -41,18 +44,24 @@ impl Lowering<'_, '_> {
         let element_size = size_of_type(ty.element().expect("an array type"));
         let (padded_header, alignment) =
             (i64::from(ARRAY_DATA_OFFSET + OBJECT_ALIGNMENT - 1), i64::from(OBJECT_ALIGNMENT));
+        let is_wide = self.cx.platform.word() == Kind::Long;
+        // With small words, an array that is too large asks for just more than any heap has.
+        let most = if is_wide { i32::MAX } else { (SMALL_HEAP_LIMIT / element_size) as i32 };
         if let Some(Constant::Int(count @ 0..)) = self.e.body.constant(length) {
-            let size = self.word((i64::from(count) * i64::from(element_size) + padded_header) & -alignment);
+            let size = self
+                .word((i64::from(count.min(most)) * i64::from(element_size) + padded_header) & -alignment);
             return self.allocate(ty, size, Some(length));
         }
         if checks.contains(Checks::SIZE) {
             let zero = self.e.int(0);
             self.trap(signed(Condition::Lt), Helper::NegativeSize, &[length, zero, length]);
         }
-        let count = if self.cx.platform.word() == Kind::Long {
+        let count = if is_wide {
             self.low(Low::ZeroExtend, Kind::Long, &[length])
         } else {
-            length
+            let most = self.e.int(most);
+            let fits = self.e.emit(Op::Test(Condition::Le), Kind::Int, &[length, most]);
+            self.e.emit(Op::Select(None), Kind::Int, &[fits, length, most])
         };
         let (shift, padded_header, mask) =
             (self.e.int(element_size.ilog2() as i32), self.word(padded_header), self.word(-alignment));

@@ -62,16 +62,16 @@ impl Lowering<'_, '_> {
         Test::Unless(Condition::Eq, [self.e.binary(Binary::And, bits, mask), self.e.int(0)])
     }
 
-    /// `object` is not null. `helper` takes it and the class, and throws.
-    pub(super) fn check_type(&mut self, object: Value, ty: Type, helper: Helper) {
+    /// `object` is not null.
+    fn check_type(&mut self, object: Value, ty: Type) {
         let test = self.test(object, ty);
         // A missing class has no object to name it.
         let class = self.e.class(if self.cx.world.universe.exists(ty) { ty } else { Type::object() });
         match test {
             Test::Always => {}
-            Test::Never => _ = self.call_helper(helper, &[object, class]),
+            Test::Never => _ = self.call_helper(Helper::ClassCast, &[object, class]),
             Test::Unless(condition, [left, right]) => {
-                self.trap(signed(condition), helper, &[left, right, object, class])
+                self.trap(signed(condition), Helper::ClassCast, &[left, right, object, class])
             }
             Test::Slow(actual) => {
                 self.call_if(Condition::Ne, Helper::CheckCast, &[actual, class, object, class])
@@ -82,7 +82,7 @@ impl Lowering<'_, '_> {
     pub(super) fn check_cast(&mut self, object: Value, ty: Type) {
         let ((done, _), null) = (self.e.join(None), self.e.null());
         self.e.skip_if(Condition::Eq, [object, null], done, &[]);
-        self.check_type(object, ty, Helper::ClassCast);
+        self.check_type(object, ty);
         self.e.arrive(done, &[]);
     }
 

@@ -108,6 +108,7 @@ impl Thread {
                 java_sp: word(),
                 java_thread: word(),
                 poll: word(),
+                java_pc: word(),
             },
             id,
             status: AtomicU32::default(),

@@ -135,11 +135,6 @@ public final class Support {
                 : "module ".concat(module).concat(" of loader 'bootstrap'");
     }
 
-    public static void throwIncompatibleReceiver(Object receiver, Class<?> target) {
-        throw new IncompatibleClassChangeError("Class " + receiver.getClass().getName()
-                + " does not implement the requested interface " + target.getName());
-    }
-
     public static void throwAbstractMethod() {
         throw new AbstractMethodError();
     }
