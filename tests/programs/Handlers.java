@@ -193,7 +193,19 @@ public class Handlers {
         } + x;
     }
 
+    /** The builder stays on the operand stack for a while, yet the handler clears its local. */
+    static int clearedInFinally(String text) {
+        StringBuilder builder = new StringBuilder();
+        try {
+            builder.setLength(text.length());
+            return Integer.compare(text.indexOf('a'), builder.indexOf(builder.toString()));
+        } finally {
+            builder = null;
+        }
+    }
+
     public static void main(String[] args) {
+        System.out.println(clearedInFinally("ba"));
         java.util.concurrent.Callable<?>[] cases = {Handlers::valuesAtTheThrow, () -> swapInTry(1, 2),
             Handlers::returnThenFinally, Handlers::jumpsThroughFinally, () -> equalArms(true), () -> equalArms(false),
             Handlers::edgesOfTheRange, () -> divisionBeforeTheRange(failAt), Handlers::order, Handlers::resources,

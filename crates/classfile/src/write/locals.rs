@@ -62,6 +62,7 @@ impl Locals {
             }
         }
         self.liveness.compute(&self.function);
+        assert_eq!(self.live_in(0).next(), None, "a local may be read before it is written");
         if !self.slots.allocate(&self.function, &self.liveness) {
             return Err(Unfit::TooLarge);
         }

@@ -124,10 +124,13 @@ impl Scheduler {
             };
             for &user in body[block].instructions.iter().chain([&body[block].terminator]) {
                 let op = body[user].op;
-                for (index, &operand) in
-                    body.operands(user).iter().enumerate().filter(|_| !matches!(op, Op::Forget))
-                {
+                for (index, &operand) in body.operands(user).iter().enumerate() {
                     let info = &mut self.infos[operand.index()];
+                    if matches!(op, Op::Forget) {
+                        // It asks for no local, but if there is one then a handler must find it written.
+                        info.escapes |= is_elsewhere(operand);
+                        continue;
+                    }
                     info.uses += 1;
                     info.escapes |= op.is_marker() || is_elsewhere(operand);
                     if matches!(body[operand].op, Op::New(_)) {
