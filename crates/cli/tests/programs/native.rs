@@ -36,8 +36,9 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("UnknownAttributes", "reading its own class files as resources"),
 ];
 
-/// Programs that collect only at every Nth safepoint. These fill the stack, which each collection scans.
-const STRESS_INTERVALS: &[(&str, u32)] = &[("EndlessRecursion", 1000), ("Exhaustion", 1000)];
+/// Programs that collect only at every Nth safepoint. Two fill the stack, which each collection scans, and one
+/// loads large tables.
+const STRESS_INTERVALS: &[(&str, u32)] = &[("EndlessRecursion", 1000), ("Exhaustion", 1000), ("Locales", 50)];
 
 /// The heap of the programs that have a process to themselves, one of which fills it.
 const SMALL_HEAP: &str = "-Xmx32m";
