@@ -156,7 +156,7 @@ final class RandomMethod {
     private String simpleStatement(int depth) {
         Local local = pick(locals);
         Kind kind = local.kind;
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(13)) {
             case 0, 1, 2 -> join(value(kind, depth), store(local));
             case 3, 4, 5 -> {
                 String type = pick(storedTypes);
@@ -172,6 +172,14 @@ final class RandomMethod {
             }
             case 10 -> chance(2) ? join(object(depth), "astore " + objectSlot())
                 : join(object(0), object(depth), line(), "putfield this.next " + self);
+            case 11 -> {
+                // Clears a local for the collector's sake, before or after the last use of its object.
+                int slot = objectSlot();
+                String fresh = join(line(), "new this; dup", line(), "invokespecial this.<init> ()V",
+                    "dup; dup; putfield this.next " + self);
+                String use = chance(2) ? "pop" : join("dup", line(), "putfield this.next " + self);
+                yield join("aload " + slot, "aconst_null; astore " + slot, use, fresh, "astore " + slot);
+            }
             default -> {
                 String type = pick(storedTypes);
                 yield join(array(type), "astore " + (FIRST_ARRAY + storedTypes.indexOf(type)));

@@ -43,7 +43,7 @@ pub trait Classes {
     }
 
     /// Whether loading `ty` is sure to succeed at run time: it and all its supertypes belong to the
-    /// program or the platform.
+    /// program or to what every platform has.
     fn is_loadable(&self, ty: Type) -> bool {
         let base = ty.base();
         base.shape != Shape::Class || is_complete(self, base, &mut { WALK_LIMIT })
@@ -53,7 +53,7 @@ pub trait Classes {
     fn is_resolvable(&self, ty: Type, from: Type) -> bool {
         let base = ty.base();
         let is_accessible = |class: &ClassInfo| {
-            class.access.contains(Access::PUBLIC) && !is_internal(base, class.origin)
+            class.access.contains(Access::PUBLIC)
                 || class.origin == Origin::Program && base.package() == from.package()
         };
         base == from
@@ -96,9 +96,17 @@ pub trait Classes {
     }
 }
 
-/// Public classes of the platform outside its API packages are closed to programs by the module system.
-fn is_internal(ty: Type, origin: Origin) -> bool {
-    origin == Origin::Library && !ty.name().starts_with(b"java/")
+/// Whether a class of the platform is in the API of `java.base`. A runtime may lack any other module, and
+/// internal packages are closed to programs.
+fn is_always_present(ty: Type) -> bool {
+    const BASE: [&str; 9] = ["io", "lang", "math", "net", "nio", "security", "text", "time", "util"];
+    const OTHER_MODULES: [&str; 5] =
+        ["lang/instrument", "lang/management", "net/http", "util/logging", "util/prefs"];
+    let is_in = |package: &&str| {
+        let rest = ty.name().strip_prefix(b"java/").and_then(|name| name.strip_prefix(package.as_bytes()));
+        rest.is_some_and(|rest| rest.starts_with(b"/"))
+    };
+    BASE.iter().any(is_in) && !OTHER_MODULES.iter().any(is_in)
 }
 
 fn visit<'a>(classes: &'a (impl Classes + ?Sized), ty: Type, budget: &mut u32) -> Option<&'a ClassInfo> {
@@ -131,7 +139,7 @@ fn inherits(
 fn is_complete(classes: &(impl Classes + ?Sized), ty: Type, budget: &mut u32) -> bool {
     visit(classes, ty, budget).is_some_and(|class| match class.origin {
         Origin::ClassPath => false,
-        Origin::Library => true,
+        Origin::Library => is_always_present(ty),
         Origin::Program => class.supertypes().all(|parent| is_complete(classes, parent, budget)),
     })
 }
@@ -195,6 +203,23 @@ mod tests {
         assert_eq!(classes.join(ty("[I"), ty("[J")), Some(Type::object()));
         assert_eq!(classes.join(ty("B"), ty("D")), None);
         assert!(classes.is_loadable(ty("B")) && !classes.is_loadable(ty("D")));
+    }
+
+    #[test]
+    fn only_the_base_module_is_sure_to_load() {
+        let parents =
+            ["java/util/Date", "java/util/logging/Level", "java/sql/Time", "com/sun/tools/javac/Main"];
+        let mut classes =
+            classes(&[("A", parents[0]), ("B", parents[1]), ("C", parents[2]), ("D", parents[3])]);
+        classes.extend(parents.map(|name| ClassInfo {
+            ty: ty(name),
+            origin: Origin::Library,
+            ..classes[4].clone()
+        }));
+        assert_eq!(
+            ["A", "B", "C", "D"].map(|name| classes.is_loadable(ty(name))),
+            [true, false, false, false]
+        );
     }
 
     #[test]
