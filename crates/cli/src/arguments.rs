@@ -144,14 +144,7 @@ impl WholeProgram {
         let Self { few_registers, hardware_division, .. } = *self;
         let ordinary = if self.no_schedule { Schedule::Off } else { Schedule::CriticalPath };
         let schedule = self.random_schedule.map_or(ordinary, Schedule::Random);
-        NativeOptions {
-            target,
-            check: shared.check,
-            few_registers,
-            schedule,
-            hardware_division,
-            symbols: false,
-        }
+        NativeOptions { target, check: shared.check, few_registers, schedule, hardware_division }
     }
 }
 

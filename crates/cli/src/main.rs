@@ -82,13 +82,13 @@ fn open_native(shared: &Shared, program: &WholeProgram, options: NativeOptions) 
 
 fn build_native(native: &Native) -> Result<String> {
     let (started, shared) = (Instant::now(), &native.shared);
-    let options = NativeOptions { symbols: native.symbols, ..native.program.options(shared, native.target) };
+    let options = native.program.options(shared, native.target);
     let why = native.why.as_deref().map(MethodPattern::from);
     let job = open_native(shared, &native.program, options)?;
     // How much there is to compile is known only at the end. This draws nothing unless on a terminal.
     let spinner = ProgressBar::new_spinner().with_message("compiling");
     spinner.enable_steady_tick(Duration::from_millis(100));
-    let summary = job.build(&native.output, why.as_ref());
+    let summary = job.build(&native.output, native.symbols, why.as_ref());
     spinner.finish_and_clear();
     let summary = summary?;
     summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));

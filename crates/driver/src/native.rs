@@ -71,12 +71,17 @@ impl NativeJob {
         work(&Analyzed::new(&universe, &platform, roots, self.main_class)?)
     }
 
-    /// On failure `output` is untouched.
-    pub fn build(&self, output: &Path, explain: Option<&MethodPattern>) -> Result<NativeSummary> {
+    /// With `has_symbols`, the symbol table names each method. On failure `output` is untouched.
+    pub fn build(
+        &self,
+        output: &Path,
+        has_symbols: bool,
+        explain: Option<&MethodPattern>,
+    ) -> Result<NativeSummary> {
         let start = Instant::now();
         self.with_analysis(|analyzed| {
             let (world, analysis_time) = (&analyzed.world, start.elapsed());
-            let built = analyzed.build(&self.inputs, &self.options, &self.runtime, output)?;
+            let built = analyzed.build(&self.inputs, &self.options, has_symbols, &self.runtime, output)?;
             let explained = world
                 .methods
                 .iter()

@@ -40,7 +40,7 @@ thread_local! {
 
 pub(crate) fn compile(cx: Context, options: &Options, method: MethodRef) -> Result<Compiled> {
     with_lowered(cx, options, method, &mut |_, _| {}, |generator, body, selectors| {
-        let code = generator.compile(body, &options.for_generator())?;
+        let code = generator.compile(body, options)?;
         let mut scopes = Scopes::default();
         let places = code.sites.iter().map(|site| scopes.place(body, site.position)).collect();
         Ok(Compiled { code, scopes: scopes.list, places, selectors })
@@ -54,9 +54,7 @@ pub(crate) fn describe(
     method: MethodRef,
     observe: &mut dyn FnMut(&'static str, &Body),
 ) -> Result<String> {
-    with_lowered(cx, options, method, observe, |generator, body, _| {
-        generator.describe(body, &options.for_generator())
-    })
+    with_lowered(cx, options, method, observe, |generator, body, _| generator.describe(body, options))
 }
 
 /// Names the method in any error. A panic becomes one that names the last pass too.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cortado_codegen::{Executable, Schedule, Target, link};
+use cortado_codegen::{Executable, Options, link};
 use cortado_ir::Body;
 use cortado_model::{Access, MethodRef, Proto, Result, Symbol, Type, bail};
 use cortado_program::{Analysis, ClosedWorld, Roots, Universe};
@@ -15,25 +15,6 @@ use crate::compile::{Compiled, compile, describe};
 use crate::dispatch::Dispatch;
 use crate::image::ImageBuilder;
 use crate::lower::Context;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub target: Target,
-    /// Runs the checker after every pass, and replays every register allocation.
-    pub check: bool,
-    pub few_registers: bool,
-    pub schedule: Schedule,
-    pub hardware_division: bool,
-    /// Names each method in the executable's symbol table.
-    pub symbols: bool,
-}
-
-impl Options {
-    pub(crate) fn for_generator(&self) -> cortado_codegen::Options {
-        let Self { target, check, few_registers, schedule, hardware_division, .. } = *self;
-        cortado_codegen::Options { target, check, few_registers, schedule, hardware_division }
-    }
-}
 
 /// What an executable embeds besides classes.
 pub trait Environment: Sync {
@@ -105,6 +86,7 @@ impl<'u> Analyzed<'u> {
         &self,
         environment: &dyn Environment,
         options: &Options,
+        has_symbols: bool,
         runtime: &[u8],
         output: &Path,
     ) -> Result<Built> {
@@ -128,7 +110,7 @@ impl<'u> Analyzed<'u> {
         let symbol = |index: usize| {
             (methods[index].to_string(), sections.offsets[index], compiled[index].code.bytes.len() as u32)
         };
-        let symbols: Vec<_> = (0..methods.len()).filter(|_| options.symbols).map(symbol).collect();
+        let symbols: Vec<_> = (0..methods.len()).filter(|_| has_symbols).map(symbol).collect();
         let (text, data, runtime_calls, laid_out_at) =
             (&sections.text, &sections.data, &sections.runtime_calls, Instant::now());
         link(

@@ -13,6 +13,6 @@ mod roots;
 mod support;
 mod thunks;
 
-pub use cortado_codegen::{Schedule, Target};
-pub use executable::{Analyzed, Built, Environment, Options};
+pub use cortado_codegen::{Options, Schedule, Target};
+pub use executable::{Analyzed, Built, Environment};
 pub use platform::NativePlatform;

@@ -9,7 +9,7 @@ use cortado_classfile::CodeShape;
 use cortado_ir::{Body, Catch, Cfg, Checks, Condition, Constant, Invoke, Op, StaticType, Value};
 use cortado_model::{Access, Answer, Classes, FieldRef, Kind, MethodRef, Shape, Symbol, Type};
 
-use crate::{Class, Editor, Failure, Method, Platform, Universe, map_instructions};
+use crate::{Editor, Failure, Method, Platform, Universe, map_instructions};
 
 /// Something that a body can only fail to do.
 #[derive(Clone)]
@@ -228,8 +228,8 @@ impl Linker<'_, '_> {
         Ok(())
     }
 
-    /// The verifier lets any object pass for an interface, so the program's own may have changed under its
-    /// callers. The check is made here so that it outlives devirtualization.
+    /// The verifier lets any object pass for an interface, and a class may have lost one since its caller
+    /// was compiled. The check is made here so that it outlives devirtualization.
     fn check_receiver(&self, editor: &mut Editor, receiver: Value, interface: Type) {
         editor.check_not_null(receiver);
         let compared = [editor.emit(Op::InstanceOf(interface), Kind::Int, &[receiver]), editor.int(0)];
@@ -259,10 +259,7 @@ impl Linker<'_, '_> {
         if written.owner.shape == Shape::Class {
             self.check_access(method.reference.owner, method.access, from, written)?;
         }
-        if self.checks_access
-            && invoke == Invoke::Interface
-            && self.universe.get(written.owner).is_some_and(Class::is_program)
-        {
+        if self.checks_access && invoke == Invoke::Interface {
             self.check_receiver(editor, editor.body.operands(value)[0], written.owner);
         }
         let is_final =

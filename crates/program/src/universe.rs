@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use cortado_classfile::{ClassFile, Reader};
-use cortado_desugar::SyntheticClass;
+use cortado_desugar::{HandleCache, SyntheticClass};
 use cortado_ir::{Body, Bootstrap};
 use cortado_model::{
     Access, ClassInfo, Classes, Diagnostic, DynamicConstant, MethodRef, Origin, Result, Shape, Symbol, Type,
@@ -42,11 +42,17 @@ pub struct Universe<'a> {
     classes: TypeTable<Result<Option<Box<Class>>>>,
     /// Whether all of a class's supertypes are there, with no cycle.
     is_complete: TypeTable<bool>,
+    handles: HandleCache,
 }
 
 impl<'a> Universe<'a> {
     pub fn new(source: &'a dyn ClassSource) -> Self {
-        Self { source, classes: TypeTable::default(), is_complete: TypeTable::default() }
+        Self {
+            source,
+            classes: TypeTable::default(),
+            is_complete: TypeTable::default(),
+            handles: HandleCache::default(),
+        }
     }
 
     /// `None` for a class that the JVM would fail to load.
@@ -209,6 +215,10 @@ impl cortado_desugar::Source for Universe<'_> {
             Some(file) => file.dynamic_constant(constant.entry, self),
             None => bail!("{} has no dynamic constants", constant.holder),
         }
+    }
+
+    fn handle_cache(&self) -> Option<&HandleCache> {
+        Some(&self.handles)
     }
 
     fn initializer(&self, class: Type) -> Option<Body> {
