@@ -7,6 +7,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use cortado_driver::{Goal, NativeOptions, Options, Schedule, Target};
 
+const HOST_TARGET: &str = if cfg!(target_arch = "arm") { "armv7" } else { std::env::consts::ARCH };
+
 #[derive(Parser)]
 #[command(name = "cortado", version, about)]
 pub struct Arguments {
@@ -105,7 +107,7 @@ pub struct Native {
     #[arg(short, long, value_name = "EXE")]
     pub output: PathBuf,
     /// The processor to compile for
-    #[arg(long, value_parser = parse_target, default_value = "x86_64")]
+    #[arg(long, value_parser = parse_target, default_value = HOST_TARGET)]
     pub target: Target,
     #[command(flatten)]
     pub program: WholeProgram,

@@ -85,7 +85,7 @@ pub fn find<'a>(entries: &'a [Entry], name: &str) -> &'a Entry {
 pub fn classes(prefix: &str) -> Vec<Entry> {
     static COMPILED: LazyLock<Result<Vec<Entry>, String>> = LazyLock::new(|| {
         let scratch = Scratch::new();
-        let sources = ["Sample", "Client", "Launched", "Unsupported"]
+        let sources = ["Sample", "Client", "Launched", "Tables", "Unsupported"]
             .map(|name| source(&format!("command/{name}.java")));
         run(javac(&scratch.path(""))?.args(sources))?.success()?;
         let names = files(&scratch.path(""))?;

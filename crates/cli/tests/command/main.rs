@@ -3,6 +3,7 @@
 mod archives;
 mod bad_input;
 mod fixtures;
+mod inspection;
 mod native;
 mod options;
 #[path = "../toolchain/mod.rs"]
