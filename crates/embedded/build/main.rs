@@ -6,6 +6,8 @@ mod overlay;
 #[path = "../src/pack.rs"]
 mod pack;
 mod runtime;
+#[path = "../src/targets.rs"]
+mod targets;
 
 use std::path::PathBuf;
 use std::{env, fs, thread};

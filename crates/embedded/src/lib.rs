@@ -2,13 +2,18 @@
 //! overlay, the classes in `jdk17/` that adapt the JDK to it. The build script makes both.
 //!
 //! `CORTADO_RUNTIME` names a library, and `CORTADO_OVERLAY` a folder of class files, to use in their place.
-//! One that is set while this crate is built becomes the default, and that part is not built at all.
+//! One that is set while this crate is built becomes the default, and that part is not built at all. The library
+//! is the host's, and another target's is `runtime-TARGET.a` beside it.
 
 mod pack;
+#[expect(dead_code, reason = "only the build script runs a compiler")]
+mod targets;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use targets::{TARGETS, Target};
 
 /// The name of each target whose runtime was built, and its library.
 static RUNTIMES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/runtimes.rs"));
@@ -22,18 +27,32 @@ fn replacement(variable: &str, when_built: Option<&str>) -> Option<PathBuf> {
 
 /// The runtime for a target such as `x86_64`, as an `ar` archive.
 pub fn runtime(target_name: &str) -> Result<Cow<'static, [u8]>, String> {
-    if let Some(path) = replacement("CORTADO_RUNTIME", option_env!("CORTADO_RUNTIME")) {
-        let unreadable =
-            |error| format!("cannot read {}, which CORTADO_RUNTIME names: {error}", path.display());
-        return fs::read(&path).map(Cow::Owned).map_err(unreadable);
-    }
-    match RUNTIMES.iter().find(|(name, _)| *name == target_name) {
-        Some((_, library)) => Ok(Cow::Borrowed(library)),
-        None => Err(format!(
-            "this cortado was built without a runtime for {target_name}: add Rust's Linux target for it with \
-             `rustup target add`, and build cortado again"
-        )),
-    }
+    let target = TARGETS.iter().find(|target| target.name == target_name).expect("every target is listed");
+    let Some(named) = replacement("CORTADO_RUNTIME", option_env!("CORTADO_RUNTIME")) else {
+        let built = RUNTIMES.iter().find(|(name, _)| *name == target_name);
+        return built.map(|(_, library)| Cow::Borrowed(*library)).ok_or_else(|| {
+            format!("this cortado was built without a runtime for {target_name}: {}", advice(target))
+        });
+    };
+    let path = if is_host(target) { named } else { named.with_file_name(format!("runtime-{target_name}.a")) };
+    fs::read(&path).map(Cow::Owned).map_err(|error| {
+        format!(
+            "cannot read {}, which CORTADO_RUNTIME leads to: {error}. To use a built-in runtime, unset it, {}",
+            path.display(),
+            advice(target)
+        )
+    })
+}
+
+fn is_host(target: &Target) -> bool {
+    env::consts::OS == "linux" && target.triple.starts_with(env::consts::ARCH)
+}
+
+fn advice(target: &Target) -> String {
+    let Target { triple, cross_packages, .. } = target;
+    let compiler =
+        if is_host(target) { String::new() } else { format!(" and `apt-get install {cross_packages}`") };
+    format!("run `rustup target add {triple}`{compiler}, then build cortado again")
 }
 
 pub fn overlay() -> Result<Overlay, String> {
@@ -93,7 +112,8 @@ mod tests {
 
     #[test]
     fn both_parts_were_built() {
-        assert!(runtime("x86_64").unwrap().starts_with(b"!<arch>\n"));
+        let host = TARGETS.iter().find(|target| is_host(target)).unwrap();
+        assert!(runtime(host.name).unwrap().starts_with(b"!<arch>\n"));
         let overlay = overlay().unwrap();
         assert!(
             overlay.find(b"jdk/internal/cortado/Support").unwrap().starts_with(&[0xca, 0xfe, 0xba, 0xbe])

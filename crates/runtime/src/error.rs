@@ -45,7 +45,7 @@ impl Error {
         let arguments = [kind as usize, bytes.map_or(0, |bytes| bytes.object().address())];
         let thread = Thread::current();
         // SAFETY: Java code called the runtime at `java_sp`, and `Support.raise` never returns.
-        unsafe { arch::replace_call(thread, thread.java_sp(), image::method(KnownMethod::Raise), arguments) }
+        unsafe { arch::replace_call(thread, image::method(KnownMethod::Raise), arguments) }
     }
 }
 

@@ -77,27 +77,50 @@ impl Frame {
     }
 }
 
+/// A Java frame that is making a call, and where that call returns.
+#[derive(Clone, Copy)]
+pub struct Caller {
+    pub sp: usize,
+    pub pc: usize,
+}
+
+impl Caller {
+    /// The frame that called the runtime, if the thread has Java frames. It is the current one or is stopped.
+    pub fn innermost(thread: &Thread) -> Option<Self> {
+        // SAFETY: such a thread is in a call of the runtime.
+        (thread.java_sp() != 0).then(|| Self { sp: thread.java_sp(), pc: unsafe { arch::java_pc(thread) } })
+    }
+
+    /// # Safety
+    /// `method` has a whole frame at `sp`, with its return address.
+    pub unsafe fn of(method: &Method, sp: usize) -> Self {
+        let sp = sp + method.record.frame_size as usize;
+        // SAFETY: by the caller's promise.
+        Self { sp, pc: unsafe { arch::return_address(sp) } }
+    }
+}
+
 /// The thread is the current one or is stopped, and stays so while the iterator is used.
 pub fn frames(thread: &Thread) -> impl Iterator<Item = Frame> + use<> {
-    let mut next = thread.java_sp();
+    let mut next = Caller::innermost(thread);
     std::iter::from_fn(move || {
-        let sp = Some(next).filter(|&sp| sp != 0)?;
-        // SAFETY: the frame is calling the runtime, or the frame that came before.
-        let call = Call::returning_to(unsafe { arch::return_address(sp) })?;
-        next += call.method.record.frame_size as usize;
+        let Caller { sp, pc } = next?;
+        let call = Call::returning_to(pc)?;
+        // SAFETY: the method is making a call.
+        next = Some(unsafe { Caller::of(&call.method, sp) });
         Some(Frame { sp, call })
     })
 }
 
-/// The return addresses of the Java frame at `sp`, which may be 0, and of its callers. It reads no sites.
+/// The return addresses of a Java frame and of its callers. It reads no sites.
 ///
 /// # Safety
-/// The frame is making a call, for as long as the iterator is used.
-pub unsafe fn return_addresses(mut sp: usize) -> impl Iterator<Item = usize> {
+/// The frame is making that call, for as long as the iterator is used.
+pub unsafe fn return_addresses(mut next: Option<Caller>) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
+        let Caller { sp, pc } = next?;
         // SAFETY: by the caller's promise, and then because the frame called the one before.
-        let address = (sp != 0).then(|| unsafe { arch::return_address(sp) })?;
-        sp += Method::containing(address.wrapping_sub(1))?.record.frame_size as usize;
-        Some(address)
+        next = Some(unsafe { Caller::of(&Method::containing(pc.wrapping_sub(1))?, sp) });
+        Some(pc)
     })
 }

@@ -37,8 +37,12 @@ fn parse_size(text: &[u8]) -> Option<usize> {
 
 fn size_option(word: &[u8], what: &str, smallest: usize, largest: usize) -> Result<usize, String> {
     parse_size(&word["-Xmx".len()..]).filter(|size| (smallest..=largest).contains(size)).ok_or_else(|| {
-        let (word, smallest, largest) = (String::from_utf8_lossy(word), smallest >> 10, largest >> 30);
-        format!("invalid {what}: {word} (expected a size from {smallest}k to {largest}g, with k, m or g)")
+        let (word, smallest) = (String::from_utf8_lossy(word), smallest >> 10);
+        let (largest, unit) =
+            if largest.is_multiple_of(1 << 30) { (largest >> 30, 'g') } else { (largest >> 20, 'm') };
+        format!(
+            "invalid {what}: {word} (expected a size from {smallest}k to {largest}{unit}, with k, m or g)"
+        )
     })
 }
 

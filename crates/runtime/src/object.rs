@@ -1,7 +1,7 @@
 //! Java objects as Rust values. Each is an address, good until its thread next allocates or blocks.
 
 use std::marker::PhantomData;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, Ordering::Release, fence};
 
 use cortado_abi::{
     ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, KnownClass, KnownField, OBJECT_ALIGNMENT, REFERENCE_SHIFT,
@@ -251,6 +251,8 @@ pub fn new_string(text: &str) -> Result<Object, Error> {
         value.get().object().store(string.0 + image::field(KnownField::StringValue));
         *((string.0 + image::field(KnownField::StringCoder)) as *mut u8) = coder;
     }
+    // They are final (JLS 17.5).
+    fence(Release);
     Ok(string)
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use crate::arch;
-use crate::frames::{Call, Method, return_addresses};
+use crate::frames::{Call, Caller, Method, return_addresses};
 use crate::image::Class;
 use crate::sync::Permit;
 use crate::thread::{Thread, blocking};
@@ -87,21 +87,25 @@ extern "C" fn crashed(signal: c_int, info: &libc::siginfo_t, context: *mut c_voi
     static REPORTING: AtomicBool = AtomicBool::new(false);
     if !REPORTING.swap(true, SeqCst) {
         // SAFETY: the kernel passes a context, and an address for these signals.
-        let ((pc, sp), address) = unsafe { (arch::interrupted_at(&*context.cast()), info.si_addr()) };
+        let ((pc, sp, link), address) = unsafe { (arch::interrupted_at(&*context.cast()), info.si_addr()) };
         report(format_args!("fatal signal {signal} at {pc:#x}, address {address:p}"));
-        report_frames(pc, sp);
+        report_frames(pc, sp, link);
     }
     // SAFETY: it is delivered when this handler returns.
     unsafe { libc::raise(signal) };
 }
 
-fn report_frames(pc: usize, sp: usize) {
+fn report_frames(pc: usize, sp: usize, link: Option<usize>) {
     let caller = match Method::containing(pc) {
         Some(method) => {
             report_position(Position::new(method.record.scope(0).method, None));
-            sp + method.record.frame_size as usize
+            Some(match link.filter(|_| method.record.frame_size == 0) {
+                Some(pc) => Caller { sp, pc },
+                // SAFETY: a guess, as below.
+                None => unsafe { Caller::of(&method, sp) },
+            })
         }
-        None => Thread::try_current().map_or(0, Thread::java_sp),
+        None => Thread::try_current().and_then(Caller::innermost),
     };
     // SAFETY: this is a guess, right outside prologues and epilogues. The process is ending either way.
     let calls = unsafe { return_addresses(caller) }.filter_map(Call::find);

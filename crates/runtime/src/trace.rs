@@ -2,7 +2,7 @@
 
 use cortado_abi::MethodName;
 
-use crate::frames::{Call, return_addresses};
+use crate::frames::{Call, Caller, return_addresses};
 use crate::image::{self, Class, image};
 use crate::thread::Thread;
 
@@ -55,7 +55,9 @@ pub fn positions(call: Call) -> impl Iterator<Item = Position> {
 pub fn capture(thread: &Thread, limit: usize) -> Vec<i32> {
     let mut addresses = Vec::with_capacity(64);
     // SAFETY: the thread is in a call of the runtime.
-    addresses.extend(unsafe { return_addresses(thread.java_sp()) }.take(limit).map(|address| address as i32));
+    addresses.extend(
+        unsafe { return_addresses(Caller::innermost(thread)) }.take(limit).map(|address| address as i32),
+    );
     addresses
 }
 

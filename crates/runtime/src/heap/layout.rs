@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use cortado_abi::{CARD_SHIFT, CARD_TABLE, HEAP_ADDRESS};
+use cortado_abi::{CARD_SHIFT, CARD_TABLE, HEAP_ADDRESS, SMALL_HEAP_LIMIT};
+
+use crate::arch::WORD;
 
 pub const HEAP: usize = HEAP_ADDRESS as usize;
 pub const CARD: usize = 1 << CARD_SHIFT;
@@ -14,7 +16,9 @@ pub const CLASS_SPACE: Range<usize> = 0x7800_0000..HEAP;
 pub const GRANULE: usize = 2 << 20;
 /// How far past its limit the heap may grow while an error is being reported.
 pub const RESERVE: usize = 1 << 20;
-const LARGEST_EDEN: usize = 256 << 20;
+const LARGEST_EDEN: usize = if WORD == 8 { 256 << 20 } else { 32 << 20 };
+
+const _: () = assert!(WORD == 8 || Layout::new(super::LARGEST).end - HEAP < SMALL_HEAP_LIMIT as usize);
 
 pub struct Layout {
     /// Where the old space's reservation ends, and the first survivor space begins.
@@ -27,10 +31,10 @@ pub struct Layout {
 impl Layout {
     pub const EMPTY: Self = Self { young: 0, eden: 0..0, end: 0 };
 
-    pub fn new(limit: usize) -> Self {
+    pub const fn new(limit: usize) -> Self {
         // The extra card is for the collector, which copies a little more than a small object.
         let young = HEAP + (limit + RESERVE + CARD).next_multiple_of(GRANULE);
-        let eden = (limit / 3).min(LARGEST_EDEN).next_multiple_of(GRANULE);
+        let eden = if limit / 3 < LARGEST_EDEN { limit / 3 } else { LARGEST_EDEN }.next_multiple_of(GRANULE);
         let survivor = (eden / 2).next_multiple_of(GRANULE);
         let eden = young + survivor..young + survivor + eden;
         Self { young, end: eden.end + survivor, eden }
@@ -62,11 +66,16 @@ impl Layout {
         let access = libc::PROT_READ | libc::PROT_WRITE;
         // SAFETY: this replaces no mapping.
         let mapped = unsafe { libc::mmap(range.start as *mut _, range.len(), access, flags, -1, 0) };
-        // A small program would pay for clearing a whole huge page in each part that it touches.
-        mapped as usize == range.start && {
-            advise(range, libc::MADV_NOHUGEPAGE);
-            true
+        if mapped as usize != range.start {
+            if mapped != libc::MAP_FAILED {
+                // SAFETY: it is the new mapping. Old kernels and qemu take the address only as a hint.
+                unsafe { libc::munmap(mapped, range.len()) };
+            }
+            return false;
         }
+        // A small program would pay for clearing a whole huge page in each part that it touches.
+        advise(range, libc::MADV_NOHUGEPAGE);
+        true
     }
 
     /// For a program that has shown that it allocates much.

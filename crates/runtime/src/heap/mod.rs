@@ -26,14 +26,15 @@ pub use stress::{is_stressed, stress};
 
 use crate::error::{Error, ErrorKind, throwing};
 use crate::image::Class;
-use crate::monitor;
 use crate::object::{Object, Reference};
 use crate::sync::{self, Permit};
 use crate::thread::{Thread, World, blocking};
+use crate::{arch, monitor};
 
-/// The range of `-Xmx`. With the young spaces, the largest ends within the 32 GiB that a reference reaches.
+/// The range of `-Xmx`. With the young spaces, the largest ends within the 32 GiB that a reference reaches,
+/// or within [`cortado_abi::SMALL_HEAP_LIMIT`].
 pub const SMALLEST: usize = 2 << 20;
-pub const LARGEST: usize = 29 << 30;
+pub const LARGEST: usize = if arch::WORD == 8 { 29 << 10 } else { 896 } << 20;
 
 /// Small enough to be in the cache still when it is used.
 const BUFFER: usize = 32 << 10;
@@ -96,7 +97,8 @@ static REFERENCES_PENDING: Permit = Permit::new();
 
 /// Reserves the address space. With a `stress_interval` other than 0, see [`stress`].
 pub fn reserve(requested: Option<usize>, stress_interval: usize) -> Result<(), String> {
-    let mut limit = requested.unwrap_or_else(|| (layout::physical_memory() / 4).clamp(SMALLEST, LARGEST));
+    let default = || (layout::physical_memory() / 4).clamp(SMALLEST, arch::LARGEST_DEFAULT_HEAP);
+    let mut limit = requested.unwrap_or_else(default);
     while !Layout::new(limit).map() {
         if requested.is_some() || limit < 2 * SMALLEST {
             return Err(format!("cannot reserve address space for a heap of {} MB: see -Xmx", limit >> 20));
@@ -310,7 +312,9 @@ pub fn allocate(class: Class, length: usize) -> Result<Object, Error> {
     if class.is_array() && length > LONGEST_ARRAY as usize {
         return Err(Error::new(ErrorKind::OutOfMemory, "Requested array size exceeds VM limit"));
     }
-    let (thread, size) = (Thread::current(), class.size_of(|| length));
+    // An array's size may pass what a 32-bit word holds. Any size that no heap has room for fails alike.
+    let within_word = || length.min((LARGEST + 2 * RESERVE) >> class.element_shift());
+    let (thread, size) = (Thread::current(), class.size_of(within_word));
     let mut address = thread.header.allocation_top.load(Relaxed);
     if size <= thread.header.allocation_end.load(Relaxed) - address {
         thread.header.allocation_top.store(address + size, Relaxed);

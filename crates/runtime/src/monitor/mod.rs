@@ -8,10 +8,13 @@
 //!
 //! Any thread may inflate a lock, on its owner's behalf. Each collection deflates the idle ones, so the table
 //! keeps no object alive that a thread is not using.
+//!
+//! The header word and a monitor's state carry all the ordering. A monitor's other fields are written before the
+//! word names it, or by its owner, and the collector reads them only after it has stopped every thread.
 
 use std::collections::VecDeque;
 use std::ptr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
@@ -141,7 +144,7 @@ impl Monitor {
         self.owner.store(0, Relaxed);
         if !heap_is_shared() {
             self.state.store(FREE, Relaxed);
-        } else if self.state.swap(FREE, Release) == CONTENDED {
+        } else if self.state.swap(FREE, SeqCst) == CONTENDED {
             sync::wake(&self.state);
         }
     }

@@ -55,8 +55,33 @@ fn move_elements(from: Place, to: Place, length: i32) {
     if class.has(class_flags::HOLDS_REFERENCES) && bytes != 0 {
         heap::dirty_cards(target..target + bytes);
     }
-    // SAFETY: both ranges are in bounds. The C library moves aligned elements whole, as racing readers need.
-    unsafe { (target as *mut u8).copy_from(address(from) as *const u8, bytes) };
+    // Racing readers must see whole elements. x86-64's C library moves them so. AArch64's uses wide unaligned
+    // accesses, which promise too little to trust with references, and 32-bit ARM's may move single bytes.
+    let (source, is_arm32) = (address(from), cfg!(target_arch = "arm"));
+    let holds_references = cfg!(target_arch = "aarch64") && class.has(class_flags::HOLDS_REFERENCES);
+    // SAFETY: both ranges are in bounds, and aligned as their elements.
+    unsafe {
+        if holds_references || is_arm32 && shift >= 2 {
+            move_whole::<u32>(source, target, bytes);
+        } else if is_arm32 && shift == 1 {
+            move_whole::<u16>(source, target, bytes);
+        } else {
+            (target as *mut u8).copy_from(source as *const u8, bytes);
+        }
+    }
+}
+
+/// As `memmove`, with one access for each `T`.
+///
+/// # Safety
+/// Both ranges are valid and aligned.
+unsafe fn move_whole<T>(source: usize, target: usize, bytes: usize) {
+    let indices = 0..bytes / size_of::<T>();
+    // SAFETY: by the caller's promise.
+    let copy = |index| unsafe {
+        (target as *mut T).add(index).write_volatile((source as *const T).add(index).read_volatile());
+    };
+    if target <= source { indices.for_each(copy) } else { indices.rev().for_each(copy) }
 }
 
 #[inline(never)]

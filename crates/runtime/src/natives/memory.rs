@@ -1,6 +1,7 @@
 //! `jdk.internal.cortado.Memory`, and the collector as `Runtime` and the reference handler see it.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::atomic::fence;
 
 use cortado_abi::{KnownClass, OBJECT_HEADER_SIZE, class_flags};
 
@@ -22,6 +23,8 @@ unsafe fn copy_body(original: Object, copy: Object, size: usize) {
     let (from, to) = ((original.address() + HEADER) as *const u8, (copy.address() + HEADER) as *mut u8);
     // SAFETY: by the caller's promise.
     unsafe { to.copy_from_nonoverlapping(from, size - HEADER) };
+    // The copy's final fields are frozen before it can be published (JLS 17.5).
+    fence(Release);
 }
 
 #[unsafe(no_mangle)]

@@ -55,7 +55,6 @@ extern "C" fn Java_jdk_internal_cortado_Platform_facts() -> Array<Object> {
         (system, libc::getuid())
     };
     let release = system.release.map(|character| character.to_ne_bytes()[0]);
-    let architecture = if cfg!(target_arch = "x86_64") { "amd64" } else { std::env::consts::ARCH };
     let word_size = if cfg!(target_pointer_width = "64") { "64" } else { "32" };
     let [format, display] = Locale::chosen(|name| str::from_utf8(variable(name.as_bytes())?).ok());
 
@@ -67,7 +66,7 @@ extern "C" fn Java_jdk_internal_cortado_Platform_facts() -> Array<Object> {
             None => [b"USER", b"HOME"].map(|name| variable(name).unwrap_or(b"?")),
         };
         let mut facts = vec![name, home, until_nul(&release)];
-        facts.extend([architecture, word_size, format.encoding()].map(str::as_bytes));
+        facts.extend([crate::arch::NAME, word_size, format.encoding()].map(str::as_bytes));
         for locale in [display, format] {
             facts.extend([locale.language(), locale.script(), locale.country()].map(str::as_bytes));
         }

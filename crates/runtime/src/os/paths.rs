@@ -6,6 +6,7 @@ use std::ffi::CStr;
 use std::mem::zeroed;
 
 use super::descriptors::open_flags;
+use super::time::{futimens, utimensat};
 use super::{CText, give_name, pointer, restarting, until_nul};
 use crate::{Array, Handle, Reference};
 
@@ -181,13 +182,12 @@ extern "C" fn Java_jdk_internal_cortado_Posix_setTimes(
     times: Array<i64>,
 ) -> i32 {
     let path = (!path.is_null()).then(|| CText::new(path));
-    let times = [0, 2]
-        .map(|index| libc::timespec { tv_sec: times.get(index) as _, tv_nsec: times.get(index + 1) as _ });
+    let times = [0, 2].map(|index| [times.get(index), times.get(index + 1)]);
     // SAFETY: the path ends in NUL, and both calls read two times.
     restarting(|| unsafe {
         match &path {
-            Some(path) => libc::utimensat(at, path.pointer(), times.as_ptr(), flags),
-            None => libc::futimens(at, times.as_ptr()),
+            Some(path) => utimensat(at, path.pointer(), times.as_ptr(), flags),
+            None => futimens(at, times.as_ptr()),
         }
     })
 }

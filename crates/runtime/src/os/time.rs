@@ -2,13 +2,26 @@
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
-/// Seconds and nanoseconds.
-#[allow(clippy::useless_conversion, reason = "both are narrower on 32-bit targets")]
+/// Seconds and nanoseconds. With 32-bit words, the upper half of the second is padding.
+pub(super) type Timespec = [i64; 2];
+
+// With 32-bit words, the functions of these names count seconds in 32 bits, which ends in 2038.
+unsafe extern "C" {
+    #[cfg_attr(target_pointer_width = "32", link_name = "__clock_gettime64")]
+    fn clock_gettime(clock: libc::clockid_t, time: *mut Timespec) -> i32;
+    #[cfg_attr(target_pointer_width = "32", link_name = "__localtime64_r")]
+    fn localtime_r(seconds: *const i64, local: *mut libc::tm) -> *mut libc::tm;
+    #[cfg_attr(target_pointer_width = "32", link_name = "__utimensat64")]
+    pub(super) fn utimensat(at: i32, path: *const libc::c_char, times: *const Timespec, flags: i32) -> i32;
+    #[cfg_attr(target_pointer_width = "32", link_name = "__futimens64")]
+    pub(super) fn futimens(fd: i32, times: *const Timespec) -> i32;
+}
+
 fn now(clock: libc::clockid_t) -> (i64, i64) {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = [0; 2];
     // SAFETY: it fills the structure.
-    unsafe { libc::clock_gettime(clock, &raw mut time) };
-    (time.tv_sec.into(), time.tv_nsec.into())
+    unsafe { clock_gettime(clock, &raw mut time) };
+    (time[0], (time[1] as i32).into())
 }
 
 #[unsafe(no_mangle)]
@@ -32,11 +45,11 @@ extern "C" fn Java_jdk_internal_misc_VM_getNanoTimeAdjustment(base: i64) -> i64 
 
 #[unsafe(no_mangle)]
 extern "C" fn Java_jdk_internal_cortado_Posix_zoneOffset() -> i32 {
-    let seconds = now(libc::CLOCK_REALTIME).0 as _;
+    let seconds = now(libc::CLOCK_REALTIME).0;
     // SAFETY: the structure may be all zero, and the call fills it.
     crate::blocking(|| unsafe {
         let mut local: libc::tm = std::mem::zeroed();
-        libc::localtime_r(&raw const seconds, &raw mut local);
+        localtime_r(&raw const seconds, &raw mut local);
         local.tm_gmtoff as i32
     })
 }

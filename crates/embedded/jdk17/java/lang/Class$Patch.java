@@ -40,7 +40,7 @@ public final class Class$Patch {
     public int typeId;
     public int lastSubtypeId;
     public int interfaceBit;
-    public int initState;
+    public volatile int initState;
     public Class<?> superclass;
     public Class<?> componentType;
     public Class<?> arrayClass;

@@ -1,4 +1,4 @@
-//! All that depends on the processor. On x86-64, `r15` holds the thread and a call pushes its return address.
+//! x86-64: `r15` holds the thread, and a call pushes its return address.
 
 use std::arch::{asm, naked_asm};
 use std::mem::offset_of;
@@ -8,7 +8,11 @@ use cortado_abi::ThreadHeader;
 use crate::object::Object;
 use crate::thread::Thread;
 
-pub const WORD: usize = size_of::<usize>();
+/// As `os.arch`.
+pub const NAME: &str = "amd64";
+pub const THUMB_BIT: usize = 0;
+/// The most that the heap's limit is without `-Xmx`.
+pub const LARGEST_DEFAULT_HEAP: usize = crate::heap::LARGEST;
 
 /// Calls a Java method on the stack that ends at `stack_top`, or on this one if that is 0.
 ///
@@ -33,17 +37,17 @@ pub unsafe extern "C" fn call_java(argument: Object, code: usize, thread: &Threa
     )
 }
 
-/// Enters `code` as if the frame at `sp` had called it in place of what it did call.
+/// Enters `code` as if Java code had called it in place of the runtime.
 ///
 /// # Safety
-/// `sp` is that of a Java frame of this thread, and nothing below it needs dropping.
-pub unsafe fn replace_call(thread: &Thread, sp: usize, code: usize, arguments: [usize; 2]) -> ! {
-    // SAFETY: the return address is still just below `sp`.
+/// Java code of this thread called the runtime, and no frame of the runtime needs dropping.
+pub unsafe fn replace_call(thread: &Thread, code: usize, arguments: [usize; 2]) -> ! {
+    // SAFETY: the return address is still just below `java_sp`.
     unsafe {
         asm!(
             "lea rsp, [{sp} - 8]",
             "jmp {code}",
-            sp = in(reg) sp,
+            sp = in(reg) thread.java_sp(),
             code = in(reg) code,
             in("rdi") arguments[0],
             in("rsi") arguments[1],
@@ -82,17 +86,17 @@ unsafe extern "C" fn cortado_stack_overflow() -> ! {
     )
 }
 
-/// Where the call that the Java frame at `sp` is making will return.
+/// Where the thread's call of the runtime will return.
 ///
 /// # Safety
-/// The frame is making a call.
-pub unsafe fn return_address(sp: usize) -> usize {
+/// Java code of the thread is calling the runtime.
+pub unsafe fn java_pc(thread: &Thread) -> usize {
     // SAFETY: the call pushed it.
-    unsafe { *((sp - WORD) as *const usize) }
+    unsafe { super::return_address(thread.java_sp()) }
 }
 
-/// The program counter and stack pointer that a signal interrupted.
-pub fn interrupted_at(context: &libc::ucontext_t) -> (usize, usize) {
+/// The program counter and stack pointer that a signal interrupted. There is no link register.
+pub fn interrupted_at(context: &libc::ucontext_t) -> (usize, usize, Option<usize>) {
     let registers = &context.uc_mcontext.gregs;
-    (registers[libc::REG_RIP as usize] as usize, registers[libc::REG_RSP as usize] as usize)
+    (registers[libc::REG_RIP as usize] as usize, registers[libc::REG_RSP as usize] as usize, None)
 }
