@@ -38,3 +38,20 @@ install_toolchain() {
     fi
     install_packages "${packages[@]}"
 }
+
+# Installs what it takes to build and run executables for both ARM targets. The host's own needs no cross compiler.
+install_cross_toolchains() {
+    local packages=(qemu-user) host triple
+    host=$(rustc -vV | sed -n 's/^host: //p')
+    [[ $host == aarch64-* ]] || packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+    [[ $host == armv7-* ]] || packages+=(gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
+    install_packages "${packages[@]}"
+    for triple in aarch64-unknown-linux-gnu armv7-unknown-linux-gnueabihf; do
+        [[ -d $(rustc --print target-libdir --target "$triple") ]] && continue
+        if ! command -v rustup >/dev/null; then
+            echo "Install Rust's standard library for $triple, then try again: rustup target add $triple" >&2
+            return 1
+        fi
+        rustup target add "$triple"
+    done
+}

@@ -2,6 +2,7 @@
 import functools
 import hashlib
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ BENCH = Path(__file__).resolve().parents[1]
 REPOSITORY = BENCH.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cortado-workloads"
 DEBIAN_JARS = Path("/usr/share/java")
+EMULATORS = {"x86_64": "qemu-x86_64", "aarch64": "qemu-aarch64", "armv7": "qemu-arm"}
 
 
 class Failure(Exception):
@@ -45,6 +47,15 @@ def cortado() -> Path:
     print("building cortado", file=sys.stderr)
     run("cargo", "build", "--release", "--package", "cortado", cwd=REPOSITORY)
     return REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target") / "release/cortado"
+
+
+def emulator(target: str | None) -> list[Word]:
+    """What goes before an executable for the target, to run it here."""
+    if target is None or platform.machine().startswith(target):
+        return []
+    if not shutil.which(EMULATORS[target]):
+        raise Failure(f"{EMULATORS[target]} is missing: `apt-get install qemu-user`")
+    return [EMULATORS[target]]
 
 
 def run(*command: Word, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:

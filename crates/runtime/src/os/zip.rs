@@ -3,7 +3,7 @@
 //! Bytes are an array and an index, or null and an address. zlib works on an array where it lies, so the
 //! collector waits for each call, as HotSpot's does.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_ulong, c_void};
 use std::ptr::null_mut;
 
 use libz_sys as z;
@@ -18,7 +18,7 @@ fn bytes(array: Array<u8>, start: i64, length: i32) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn Java_jdk_internal_cortado_Zlib_crc(crc: i32, array: Array<u8>, start: i64, length: i32) -> i32 {
     // SAFETY: Java code owns the bytes.
-    unsafe { z::crc32((crc as u32).into(), bytes(array, start, length), length as u32) as i32 }
+    unsafe { z::crc32(crc as u32 as c_ulong, bytes(array, start, length), length as u32) as i32 }
 }
 
 #[unsafe(no_mangle)]
@@ -29,7 +29,7 @@ extern "C" fn Java_jdk_internal_cortado_Zlib_adler(
     length: i32,
 ) -> i32 {
     // SAFETY: Java code owns the bytes.
-    unsafe { z::adler32((adler as u32).into(), bytes(array, start, length), length as u32) as i32 }
+    unsafe { z::adler32(adler as u32 as c_ulong, bytes(array, start, length), length as u32) as i32 }
 }
 
 extern "C" fn allocate(_: *mut c_void, count: u32, size: u32) -> *mut c_void {
