@@ -5,7 +5,7 @@ use std::fmt::{Debug, Write};
 use std::ops::Range;
 
 use cortado_ir::low::Order;
-use cortado_ir::{Block, Body};
+use cortado_ir::{Block, Body, Edge};
 use cortado_regalloc::linear_scan::{RegSet, Role, Safepoint, Var};
 use cranelift_entity::EntityRef;
 
@@ -89,8 +89,7 @@ pub struct Node {
     pub instructions: Range<usize>,
     action: Action,
     pub timing: Timing,
-    /// Cycles before the machine instruction that `timing` is about.
-    pub internal: u32,
+
     /// The nodes whose results it uses.
     pub inputs: Nodes,
     /// The nodes whose results it uses in the next iteration.
@@ -126,13 +125,19 @@ pub struct Place {
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
+    /// The legal order that is nearest to that of selection.
+    pub source_order: Vec<u8>,
     pub locals: Vec<Local>,
     /// The locals that each node uses or defines, once each.
     pub mentions: Vec<usize>,
     /// By register class: how many locals fit beside the loop's invariants.
     pub registers: [u32; 2],
+    /// Whether the region is all of a loop's body, and so follows itself.
+    pub is_whole_loop: bool,
     /// By variable. An entry is stale unless that local names the variable.
     local_numbers: Vec<u32>,
+    /// Nodes that make a parameter's next value too early, each with the parameter's readers.
+    early: Vec<(usize, Nodes)>,
 }
 
 impl Graph {
@@ -152,14 +157,16 @@ impl Graph {
         self.add_data_edges(method, variables, code, place.block, end);
         self.add_order_edges();
         self.add_loop_edges(method, &place, end);
-        for number in 0..self.nodes.len() {
+        self.sink_next_values();
+        for number in self.source_order.iter().map(|&number| usize::from(number)) {
             let mut depth = 0;
             for earlier in members(self.nodes[number].predecessors) {
-                let is_input = self.nodes[number].inputs >> earlier & 1 != 0;
+                let (is_input, user) =
+                    (self.nodes[number].inputs >> earlier & 1 != 0, self.nodes[number].timing);
                 let earlier = &mut self.nodes[earlier];
                 earlier.successors |= 1 << number;
-                let latency = if is_input { earlier.timing.latency } else { 0 };
-                depth = depth.max(earlier.depth + earlier.internal + latency);
+                let latency = if is_input { earlier.timing.delay(&user) } else { 0 };
+                depth = depth.max(earlier.depth + earlier.timing.internal + latency);
             }
             self.nodes[number].depth = depth;
         }
@@ -179,12 +186,11 @@ impl Graph {
         for (index, selected) in code.iter().enumerate().skip(start) {
             let behaviour = selected.instruction.op.behaviour();
             let action = Action::of(body, selected, behaviour.effect);
-            let (timing, internal) = (core.timing(behaviour.work), u32::from(behaviour.leading));
+            let timing = core.timing(behaviour);
             let is_full = self.nodes.len() == MAX_NODES;
             match self.nodes.last_mut() {
                 Some(last) if behaviour.effect == Effect::ReadsFlags => {
-                    last.internal += last.timing.latency + internal;
-                    (last.instructions.end, last.timing) = (index + 1, timing);
+                    (last.instructions.end, last.timing) = (index + 1, last.timing.then(timing));
                     last.action = last.action.and(action);
                 }
                 Some(last) if last.action == Action::Barrier || is_full => return index,
@@ -192,7 +198,6 @@ impl Graph {
                     instructions: index..index + 1,
                     action,
                     timing,
-                    internal,
                     inputs: 0,
                     carried: 0,
                     predecessors: 0,
@@ -278,10 +283,15 @@ impl Graph {
     /// only if the parameter's readers come first.
     fn add_loop_edges(&mut self, method: Method, place: &Place, end: usize) {
         let Method { body, layout, vars, .. } = method;
+        self.is_whole_loop = false;
+        self.early.clear();
         let edges = body[place.block].edges.iter().filter(|_| end == place.instructions.end);
         for edge in
             edges.filter(|edge| !edge.is_catch() && layout.cfg.is_retreating(place.block, edge.target))
         {
+            let is_next = |edge: &Edge| edge.target == place.block;
+            self.is_whole_loop |= place.start == place.instructions.start
+                && (is_next(edge) || body[edge.target].edges.iter().any(is_next));
             let tested = body.operands(body[edge.target].terminator);
             for (argument, param) in body[edge.arguments].iter().zip(body.edge_params(edge)) {
                 let [next, current] = [argument, param].map(|value| self.local(vars[value.index()]?));
@@ -292,22 +302,41 @@ impl Graph {
                 }
                 let readers = current.map_or(0, |current| self.locals[current].users);
                 members(readers).for_each(|reader| self.nodes[reader].carried |= 1 << definition);
-                // Edges only go forwards, so none closes a cycle. A later reader costs the move anyway.
-                if readers >> definition <= 1 {
-                    self.nodes[definition].predecessors |= readers & !(1 << definition);
+                let others = readers & !(1 << definition);
+                match others >> definition {
+                    0 => self.nodes[definition].predecessors |= others,
+                    _ => self.early.push((definition, others)),
                 }
             }
         }
     }
 
+    /// An edge against the order of selection closes no cycle if nothing but the last node follows its end.
+    fn sink_next_values(&mut self) {
+        let last = self.nodes.len() - 1;
+        self.source_order.clear();
+        self.source_order.extend(0..last as u8);
+        for &(definition, readers) in &self.early {
+            if readers >> last == 0
+                && self.nodes[..last].iter().all(|node| node.predecessors >> definition & 1 == 0)
+            {
+                self.nodes[definition].predecessors |= readers;
+                self.source_order.retain(|&number| usize::from(number) != definition);
+                self.source_order.push(definition as u8);
+            }
+        }
+        self.source_order.push(last as u8);
+    }
+
     /// A line for each node: internal and result latency, the nodes it uses, and those it only follows.
     /// Of the latter, any that a chain implies is left out.
     pub fn describe<I: Debug>(&self, code: &[Selected<I>], out: &mut String) {
-        let mut ancestors: Vec<Nodes> = Vec::new();
-        for (number, node) in self.nodes.iter().enumerate() {
+        let mut ancestors = [0; MAX_NODES];
+        for number in self.source_order.iter().map(|&number| usize::from(number)) {
+            let node = &self.nodes[number];
             let implied = members(node.predecessors).fold(0, |all, earlier| all | ancestors[earlier]);
-            ancestors.push(implied | node.predecessors);
-            let _ = write!(out, "  n{number} {}+{}", node.internal, node.timing.latency);
+            ancestors[number] = implied | node.predecessors;
+            let _ = write!(out, "  n{number} {}+{}", node.timing.internal, node.timing.latency);
             for (word, set) in [("uses", node.inputs), ("after", node.predecessors & !node.inputs & !implied)]
             {
                 if set != 0 {

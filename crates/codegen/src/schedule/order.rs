@@ -2,11 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::graph::{Graph, MAX_NODES, Nodes, members};
+use super::graph::{Graph, MAX_NODES, Node, Nodes, members};
 use super::timing::Pipeline;
 
 /// How often scheduling starts again with fewer registers, when its order needs too many.
 const RETRIES: u32 = 3;
+
+/// Polishing takes time cubic in the number of nodes.
+const MAX_POLISHED_NODES: usize = 48;
+const POLISHING_ROUNDS: u32 = 3;
 
 /// SplitMix64.
 pub struct Random(pub u64);
@@ -23,6 +27,8 @@ impl Random {
 #[derive(Default)]
 pub struct Order {
     pub best: Vec<u8>,
+    /// The estimate for `best`, while choosing.
+    cycles: u32,
     candidate: Vec<u8>,
 }
 
@@ -77,18 +83,19 @@ fn peak_pressure(graph: &Graph, order: &[u8]) -> [i32; 2] {
 }
 
 /// The cycles that the nodes take in this order, when they have just run once before.
-fn estimate(graph: &Graph, order: impl Iterator<Item = u8> + Clone) -> u32 {
-    let (mut pipeline, mut results, mut start) = (Pipeline::default(), [0; MAX_NODES], 0);
-    for _ in 0..2 {
+fn estimate(graph: &Graph, order: &[u8]) -> u32 {
+    let (mut pipeline, mut issued) = (Pipeline::default(), [0; MAX_NODES]);
+    let (mut start, mut completed) = (0u32, 0u32);
+    for is_repeat in [false, true] {
         start = pipeline.cycle();
-        let previous = results;
-        for number in order.clone().map(usize::from) {
-            let node = &graph.nodes[number];
-            let inputs = members(node.inputs).map(|input| results[input]);
-            let ready = inputs.chain(members(node.carried).map(|input| previous[input])).max().unwrap_or(0);
-            let cycle = pipeline.earliest(node.timing.unit, ready.max(pipeline.cycle()) + node.internal);
-            pipeline.issue(node.timing, cycle);
-            results[number] = cycle + node.timing.latency;
+        for number in order.iter().map(|&number| usize::from(number)) {
+            let Node { inputs, carried, ref timing, .. } = graph.nodes[number];
+            let inputs = members(inputs | if is_repeat { carried } else { 0 });
+            let ready = inputs.map(|input| issued[input] + graph.nodes[input].timing.delay(timing));
+            let ready = ready.fold(pipeline.cycle(), u32::max) + timing.internal;
+            issued[number] = pipeline.earliest(timing, ready.max(completed.saturating_sub(timing.latency)));
+            pipeline.issue(timing, issued[number]);
+            completed = issued[number] + timing.latency;
         }
     }
     pipeline.cycle() - start
@@ -100,22 +107,17 @@ fn schedule_upwards(graph: &Graph, registers: [i32; 2], order: &mut Vec<u8>) -> 
     let (mut tail, mut pipeline, mut due) = (Tail::new(graph), Pipeline::default(), [0; MAX_NODES]);
     order.clear();
     while let Some(number) = members(tail.ready).min_by_key(|&number| {
-        let (node, growth) = (&graph.nodes[number], tail.growth(number));
-        let excess = [0, 1].map(|class| (tail.live[class] + growth[class] - registers[class]).max(0));
-        let cycle = pipeline.earliest(node.timing.unit, due[number]);
-        (
-            excess[0] + excess[1],
-            cycle,
-            Reverse(node.depth + node.internal),
-            node.timing.latency,
-            Reverse(number),
-        )
+        let (Node { timing, depth, .. }, growth) = (&graph.nodes[number], tail.growth(number));
+        let excess: i32 =
+            (0..2).map(|class| (tail.live[class] + growth[class] - registers[class]).max(0)).sum();
+        let cycle = pipeline.earliest(timing, due[number]);
+        (excess, cycle, Reverse(depth + timing.internal), timing.latency, Reverse(number))
     }) {
-        let node = &graph.nodes[number];
-        let start = pipeline.earliest(node.timing.unit, due[number]) + node.internal;
-        pipeline.issue(node.timing, start);
-        for input in members(node.inputs) {
-            due[input] = due[input].max(start + graph.nodes[input].timing.latency);
+        let Node { inputs, ref timing, .. } = graph.nodes[number];
+        let start = pipeline.earliest(timing, due[number]) + timing.internal;
+        pipeline.issue(timing, start);
+        for input in members(inputs) {
+            due[input] = due[input].max(start + graph.nodes[input].timing.delay(timing));
         }
         tail.place(number);
         order.push(number as u8);
@@ -124,28 +126,64 @@ fn schedule_upwards(graph: &Graph, registers: [i32; 2], order: &mut Vec<u8>) -> 
     tail.peak
 }
 
-fn as_selected(graph: &Graph) -> impl Iterator<Item = u8> + Clone + use<> {
-    (0..graph.nodes.len()).map(|node| node as u8)
+fn fits(pressure: [i32; 2], limit: [i32; 2]) -> bool {
+    pressure[0] <= limit[0] && pressure[1] <= limit[1]
 }
 
 impl Order {
     /// Keeps the order of selection unless another is faster, and spills no more.
     pub fn choose(&mut self, graph: &Graph) {
-        self.best.clear();
-        self.best.extend(as_selected(graph));
+        self.best.clone_from(&graph.source_order);
+        self.cycles = estimate(graph, &graph.source_order);
         let needed = peak_pressure(graph, &self.best);
         let limit = [0, 1].map(|class| needed[class].max(graph.registers[class] as i32));
         let mut registers = limit;
         for _ in 0..=RETRIES {
             let peak = schedule_upwards(graph, registers, &mut self.candidate);
-            if peak[0] <= limit[0] && peak[1] <= limit[1] {
-                if estimate(graph, self.candidate.iter().copied()) < estimate(graph, as_selected(graph)) {
-                    std::mem::swap(&mut self.best, &mut self.candidate);
-                }
-                return;
+            if fits(peak, limit) {
+                self.take_if_faster(graph, limit);
+                break;
             }
             registers = [0, 1].map(|class| registers[class] - i32::from(peak[class] > limit[class]));
         }
+        if graph.is_whole_loop && graph.nodes.len() <= MAX_POLISHED_NODES {
+            for _ in 0..POLISHING_ROUNDS {
+                if !self.polish(graph, limit) {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn take_if_faster(&mut self, graph: &Graph, limit: [i32; 2]) -> bool {
+        let cycles = estimate(graph, &self.candidate);
+        let is_better = cycles < self.cycles && fits(peak_pressure(graph, &self.candidate), limit);
+        if is_better {
+            self.best.clone_from(&self.candidate);
+            self.cycles = cycles;
+        }
+        is_better
+    }
+
+    /// Slides each node up and down as far as it may go. The list scheduler cannot see what overlaps with
+    /// the next iteration, nor that a short instruction waits to complete behind a long one.
+    fn polish(&mut self, graph: &Graph, limit: [i32; 2]) -> bool {
+        let mut has_improved = false;
+        for (number, node) in graph.nodes.iter().enumerate() {
+            for step in [-1, 1] {
+                self.candidate.clone_from(&self.best);
+                let mut place =
+                    self.best.iter().position(|&other| usize::from(other) == number).expect("all are");
+                while let Some(&other) = self.candidate.get(place.wrapping_add_signed(step))
+                    && (node.predecessors | node.successors) >> other & 1 == 0
+                {
+                    self.candidate.swap(place, place.wrapping_add_signed(step));
+                    place = place.wrapping_add_signed(step);
+                    has_improved |= self.take_if_faster(graph, limit);
+                }
+            }
+        }
+        has_improved
     }
 
     pub fn shuffle(&mut self, graph: &Graph, random: &mut Random) {
@@ -162,6 +200,6 @@ impl Order {
 
     /// Estimates for the order of selection, and for the best.
     pub fn cycles(&self, graph: &Graph) -> [u32; 2] {
-        [estimate(graph, as_selected(graph)), estimate(graph, self.best.iter().copied())]
+        [estimate(graph, &graph.source_order), estimate(graph, &self.best)]
     }
 }

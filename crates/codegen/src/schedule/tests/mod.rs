@@ -177,8 +177,7 @@ fn s3_accesses_keep_their_order_if_they_may_alias() {
 
 #[test]
 fn s3_static_fields_alias_only_by_name() {
-    let addresses =
-        "f: int = static_address T.f:I\ng: int = static_address T.g:I\nh: int = static_address U.f:I";
+    let addresses = "f: int = static_address T.f:I {}\ng: int = static_address T.g:I {}\nh: int = static_address U.f:I {}";
     let passes = |load| {
         let code = format!("{addresses}\nstore(int address 0) f, i\nx = load{load}\nreturn");
         random_orders(&code).iter().any(|order| order.iter().find(|&&place| place >= 3) == Some(&4))
@@ -201,11 +200,11 @@ fn s3_a_trap_holds_back_stores_traps_and_later_loads() {
 fn s3_the_description_leaves_out_implied_edges() {
     let code = format!("{TRAP}\nstore(int object 12) a, i\nx = load(int object 12) b\ny = add x, 1\nreturn");
     let graph = "; schedule in L0
-  n0 0+1  ; #0
-  n1 0+1 after n0  ; #1
-  n2 0+3 after n1  ; #2
-  n3 0+1 uses n2  ; #3
-  n4 0+1 after n3  ; #4
+  n0 0+3  ; #0
+  n1 0+4 after n0  ; #1
+  n2 0+4 after n1  ; #2
+  n3 0+3 uses n2  ; #3
+  n4 0+3 after n3  ; #4
   order n0 n1 n2 n3 n4\n";
     let description = schedule(&code, Schedule::Random(0)).1;
     assert!(description.starts_with(graph), "{description}");
@@ -215,11 +214,15 @@ fn s3_the_description_leaves_out_implied_edges() {
 fn s4_a_parameter_is_read_before_its_next_value_is_made() {
     let orders = |code: &str| {
         let head = "goto head(0)\nhead(k: int):\nif eq k, j then done else body";
-        random_orders(&format!("{head}\nbody:\n{code}\ngoto head(next)\ndone:\nreturn")).len()
+        Vec::from_iter(random_orders(&format!("{head}\nbody:\n{code}\ngoto head(next)\ndone:\nreturn")))
     };
-    assert_eq!(orders("store(int object 12) a, k\nnext = add k, 1"), 1);
-    assert_eq!(orders("store(int object 12) a, i\nnext = add k, 1"), 2);
-    assert_eq!(orders("next = add k, 1\nx = add next, k"), 1);
+    assert_eq!(orders("store(int object 12) a, k\nnext = add k, 1"), [[0, 1]]);
+    assert_eq!(orders("next = add k, 1\nstore(int object 12) a, k"), [[1, 0]]);
+    assert_eq!(orders("store(int object 12) a, i\nnext = add k, 1"), [[0, 1], [1, 0]]);
+    assert_eq!(orders("next = add k, 1\nx = add next, k"), [[0, 1]]);
+    // Each reads the other's parameter, so only one can wait.
+    let crossed = "goto head(0, 1)\nhead(k: int, m: int):\nif eq k, j then done else body\nbody:\nx = add k, m\ny = sub k, m\ngoto head(x, y)\ndone:\nreturn";
+    assert_eq!(Vec::from_iter(random_orders(crossed)), [[0, 1]]);
 }
 
 #[test]
@@ -250,13 +253,29 @@ fn sum_of_loads(count: usize) -> String {
 }
 
 #[test]
-fn loads_are_not_hoisted_past_the_number_of_registers() {
-    let order = best_in_loop(&sum_of_loads(40));
-    let waiting = order.iter().filter(|&&place| place > 0).scan(0, |waiting, place| {
-        *waiting += if place % 2 == 1 { 1 } else { -1 };
-        Some(*waiting)
-    });
-    assert!((2..=7).contains(&waiting.max().unwrap()), "{order:?}");
+fn waiting_is_not_avoided_at_the_price_of_spills() {
+    // Each chain keeps its loaded value to the end, and only many at once would fill the pipeline.
+    let chain = |n| {
+        let load = format!("x{n} = load(int object {}) a\ny{n} = mul x{n}, x{n}\n", 16 + 4 * n);
+        format!(
+            "{load}z{n} = mul y{n}, y{n}\nw{n} = mul z{n}, x{n}\nstore(int object {}) a, w{n}\n",
+            16 + 4 * n
+        )
+    };
+    let most_at_once = |invariants: usize| {
+        let before: String = (0..invariants).map(|n| format!("k{n} = add i, {n}\n")).collect();
+        let uses: String =
+            (0..invariants).map(|n| format!("store(byte object {}) a, k{n}\n", 8 + n)).collect();
+        let code = in_loop(&((0..12).map(chain).collect::<String>() + &uses));
+        let order = schedule(&(before + &code), Schedule::CriticalPath).0;
+        let open = order.iter().filter(|&&place| place < 60).scan(0, |open, place| {
+            *open += i32::from(place % 5 == 0) - i32::from(place % 5 == 4);
+            Some(*open)
+        });
+        open.max().unwrap()
+    };
+    let (free, crowded) = (most_at_once(0), most_at_once(5));
+    assert!(free > 3 && (1..=3).contains(&crowded), "{free} {crowded}");
 }
 
 #[test]
