@@ -102,6 +102,13 @@ pub(super) fn widen_arrays(body: &mut Body, classes: &dyn Classes) {
     let mut misfits = Vec::new();
     for &block in &body.layout {
         for &user in body[block].instructions.iter().chain([&body[block].terminator]) {
+            let may_expect_interface = matches!(
+                body[user].op,
+                Op::Invoke(..) | Op::InvokeDynamic(_) | Op::PutField(_) | Op::PutStatic(_) | Op::Return
+            );
+            if !may_expect_interface {
+                continue;
+            }
             for (index, &operand) in body.operands(user).iter().enumerate() {
                 if is_array(body, operand)
                     && operand_type(body, classes, user, index).is_some_and(refuses_arrays)
