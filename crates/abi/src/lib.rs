@@ -98,6 +98,8 @@ pub mod symbol {
     /// `(float, float) -> float` and `(double, double) -> double`: Java's `%`.
     pub const FLOAT_REMAINDER: &str = "cortado_float_remainder";
     pub const DOUBLE_REMAINDER: &str = "cortado_double_remainder";
+    /// `(double) -> long`: Java's cast, for targets with no instruction for it.
+    pub const DOUBLE_TO_LONG: &str = "cortado_double_to_long";
 }
 
 /// `Java_a_b_C_m`, with `_` for each `/` and `$`. An overloaded method may instead be that name followed

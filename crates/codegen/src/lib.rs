@@ -1,12 +1,18 @@
 //! Machine code from lowered SSA, and executables from machine code. `docs/code-generation.md` describes
 //! the steps.
 
+mod aarch64;
+mod armv7;
+mod backend;
+mod buffer;
+mod emit;
 mod layout;
 mod link;
 mod machine;
 mod output;
 mod prepare;
 mod schedule;
+mod select;
 mod target;
 mod x86_64;
 
@@ -20,7 +26,7 @@ pub use target::Target;
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub target: Target,
-    /// Replay each register allocation symbolically.
+    /// Check the IR after every pass, and replay each register allocation symbolically.
     pub check: bool,
     /// Allocate as few registers as the instructions allow, to stress spilling.
     pub few_registers: bool,
@@ -44,7 +50,9 @@ pub enum Schedule {
 pub struct CodeGenerator {
     preparer: prepare::Preparer,
     layout: layout::Layout,
-    x86_64: x86_64::Backend,
+    x86_64: backend::Backend<x86_64::Inst>,
+    aarch64: backend::Backend<aarch64::Inst>,
+    armv7: backend::Backend<armv7::Inst>,
 }
 
 impl CodeGenerator {
@@ -70,6 +78,8 @@ impl CodeGenerator {
         self.layout.compute(body);
         match options.target {
             Target::X86_64 => self.x86_64.compile(body, &self.layout, options, description),
+            Target::Aarch64 => self.aarch64.compile(body, &self.layout, options, description),
+            Target::Armv7 => self.armv7.compile(body, &self.layout, options, description),
         }
     }
 }

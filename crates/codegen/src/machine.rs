@@ -15,8 +15,9 @@ use cortado_regalloc::linear_scan::{Class, Constraint, Function, Incoming, Opera
 use cortado_regalloc::linear_scan::{Role, Safepoint, Var, VarData};
 use cranelift_entity::EntityRef;
 
-use crate::Global;
 use crate::layout::Layout;
+use crate::schedule::{Core, Method, Scheduled, Scheduler};
+use crate::{Global, Options, Schedule};
 
 /// A value that needs no computing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +44,16 @@ impl Known {
             Op::Low(Low::ImageRoot) => Self::Address(Global::ImageRoot),
             _ => return None,
         })
+    }
+}
+
+/// A block's number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Target(pub u32);
+
+impl Debug for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "L{}", self.0)
     }
 }
 
@@ -83,16 +94,19 @@ impl<I> MachineIr<I> {
     }
 }
 
-struct Selected<I> {
-    instruction: Instruction<I>,
-    operands: Range<usize>,
-    clobbers: RegSet,
-    safepoint: Safepoint,
+pub struct Selected<I> {
+    pub instruction: Instruction<I>,
+    /// What it was selected for.
+    pub value: Value,
+    pub operands: Range<usize>,
+    pub clobbers: RegSet,
+    pub safepoint: Safepoint,
 }
 
 pub struct Builder<I> {
     pub ir: MachineIr<I>,
     word_size: u8,
+    /// By value. Where longs are halved it has their low halves, and then by value again their high ones.
     vars: Vec<Option<Var>>,
     constant_vars: HashMap<(Known, Kind), Var>,
     uses: Vec<u32>,
@@ -108,11 +122,13 @@ pub struct Builder<I> {
     /// Those of the next instruction start at `first_operand`.
     operands: Vec<Operand>,
     first_operand: usize,
+    value: Value,
     position: Position,
     is_guarded: bool,
     pub arguments: Vec<(Var, Incoming)>,
     /// The last block to have an edge to each.
     last_sources: Vec<usize>,
+    scheduler: Scheduler,
 }
 
 impl<I> Default for Builder<I> {
@@ -137,10 +153,12 @@ impl<I> Default for Builder<I> {
             block_ends: Vec::new(),
             operands: Vec::new(),
             first_operand: 0,
+            value: Value::NONE,
             position: Position::UNKNOWN,
             is_guarded: false,
             arguments: Vec::new(),
             last_sources: Vec::new(),
+            scheduler: Scheduler::default(),
         }
     }
 }
@@ -180,7 +198,7 @@ impl<I> Builder<I> {
         self.operands.clear();
         self.arguments.clear();
         (self.word_size, self.first_selected, self.first_operand) = (word_size, 0, 0);
-        refill(&mut self.vars, body.value_count(), None);
+        refill(&mut self.vars, body.value_count() * usize::from(8 / word_size), None);
         refill(&mut self.epochs, body.value_count(), 0);
         refill(&mut self.block_numbers, body.block_count(), 0);
         body.count_uses(&mut self.uses);
@@ -205,7 +223,7 @@ impl<I> Builder<I> {
     pub fn begin(&mut self, body: &Body, value: Value, is_guarded: bool) {
         self.settle();
         self.epoch = Some(self.epochs[value.index()]);
-        (self.position, self.is_guarded) = (body[value].position, is_guarded);
+        (self.value, self.position, self.is_guarded) = (value, body[value].position, is_guarded);
     }
 
     #[inline]
@@ -246,7 +264,7 @@ impl<I> Builder<I> {
     fn add_var(&mut self, kind: Kind, constant: Option<Known>) -> Var {
         let (class, size) = match kind {
             Kind::Int => (Class::Integer, 4),
-            Kind::Long => (Class::Integer, 8),
+            Kind::Long => (Class::Integer, self.word_size),
             Kind::Float => (Class::Float, 4),
             Kind::Double => (Class::Float, 8),
             Kind::Reference => (Class::Integer, self.word_size),
@@ -284,6 +302,41 @@ impl<I> Builder<I> {
         var
     }
 
+    /// The index in `vars` of one half of a long, on a target that halves them.
+    #[inline]
+    fn half_index(&self, value: Value, is_high: bool) -> usize {
+        value.index() + if is_high { self.uses.len() } else { 0 }
+    }
+
+    /// The `is_high` of each variable that the value has.
+    #[inline]
+    fn halves(&self, body: &Body, value: Value) -> &'static [bool] {
+        if body[value].kind == Kind::Long && self.word_size < 8 { &[false, true] } else { &[false] }
+    }
+
+    #[inline]
+    pub fn is_half_needed(&self, value: Value, is_high: bool) -> bool {
+        self.vars[self.half_index(value, is_high)].is_some()
+    }
+
+    /// As `var`. A long constant must have had its halves set.
+    #[inline]
+    pub fn half(&mut self, body: &Body, value: Value, is_high: bool) -> Var {
+        if !is_high {
+            return self.var(body, value);
+        }
+        let var = self.vars[self.half_index(value, true)].unwrap_or_else(|| self.temporary(Kind::Int));
+        self.set_half(value, true, var);
+        var
+    }
+
+    /// Says which variable edges pass for it.
+    #[inline]
+    pub fn set_half(&mut self, value: Value, is_high: bool, var: Var) {
+        let index = self.half_index(value, is_high);
+        self.vars[index] = Some(var);
+    }
+
     /// Adds to the next instruction, and gives the operand's index in it.
     #[inline]
     pub fn operand(&mut self, var: Var, role: Role, constraint: Constraint) -> u16 {
@@ -300,7 +353,7 @@ impl<I> Builder<I> {
     pub fn push_with(&mut self, op: I, clobbers: RegSet, safepoint: Safepoint) {
         let instruction = Instruction { op, position: self.position, is_guarded: self.is_guarded };
         let operands = std::mem::replace(&mut self.first_operand, self.operands.len())..self.operands.len();
-        self.selected.push(Selected { instruction, operands, clobbers, safepoint });
+        self.selected.push(Selected { instruction, value: self.value, operands, clobbers, safepoint });
     }
 
     /// Puts everything in running order. Edge arguments must have their variables by now.
@@ -312,8 +365,8 @@ impl<I> Builder<I> {
             self.add_params(body, layout, block, exception);
             let mut is_guarded = false;
             let start = self.block_ends.pop().unwrap_or(0);
-            for Selected { instruction, operands, clobbers, safepoint } in self.selected.drain(start..).rev()
-            {
+            for selected in self.selected.drain(start..).rev() {
+                let Selected { instruction, operands, clobbers, safepoint, .. } = selected;
                 if instruction.is_guarded && !std::mem::replace(&mut is_guarded, true) {
                     self.ir.function.begin_guarded();
                 }
@@ -323,8 +376,11 @@ impl<I> Builder<I> {
             let first_catch = self.ir.catches.len();
             for edge in &body[block].edges {
                 let target = self.block_number(edge.target);
-                let var = |value: &Value| self.vars[value.index()].expect("edge arguments have variables");
-                let arguments = body[edge.arguments].iter().map(var);
+                let (vars, count, is_halved) = (&self.vars, self.uses.len(), self.word_size < 8);
+                let arguments = body[edge.arguments].iter().flat_map(|&value| {
+                    let halves = 0..1 + usize::from(is_halved && body[value].kind == Kind::Long);
+                    halves.map(move |half| vars[value.index() + half * count].expect("it has a variable"))
+                });
                 if edge.is_catch() {
                     let number = self.ir.function.add_catch_edge(target as usize, arguments);
                     self.ir.catches.push(CatchEdge { catch: edge.catch, edge: number, target });
@@ -342,12 +398,36 @@ impl<I> Builder<I> {
         }
         let is_handler = layout.cfg.is_handler(body, block);
         for (index, &param) in body[block].params.iter().enumerate() {
-            let var = self.var(body, param);
-            match index {
-                0 if is_handler => self.ir.function.add_incoming(var, Incoming::Register(exception)),
-                _ => self.ir.function.add_param(var),
+            for &is_high in self.halves(body, param) {
+                let var = self.half(body, param, is_high);
+                match index {
+                    0 if is_handler => self.ir.function.add_incoming(var, Incoming::Register(exception)),
+                    _ => self.ir.function.add_param(var),
+                }
             }
         }
+    }
+}
+
+impl<I: Scheduled + Debug> Builder<I> {
+    /// Reorders the instructions of each block. It comes between the last `end_block` and `finish`.
+    pub fn schedule(
+        &mut self,
+        body: &Body,
+        layout: &Layout,
+        options: &Options,
+        description: Option<&mut String>,
+    ) {
+        if options.schedule == Schedule::Off
+            || options.schedule == Schedule::CriticalPath && !layout.cfg.has_loops()
+        {
+            return;
+        }
+        let Self { ir, operands, vars, block_ends, selected, scheduler, .. } = self;
+        let method = Method { body, layout, function: &ir.function, operands, vars, block_ends };
+        selected.reverse();
+        scheduler.run(method, selected, Core::of(options.target), options.schedule, description);
+        selected.reverse();
     }
 }
 

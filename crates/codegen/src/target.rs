@@ -10,22 +10,27 @@ use crate::RelocationKind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     X86_64,
+    Aarch64,
+    /// Thumb-2 with VFPv3-D16, and floats passed in registers.
+    Armv7,
 }
 
 impl Target {
-    pub const ALL: [Self; 1] = [Self::X86_64];
+    pub const ALL: [Self; 3] = [Self::X86_64, Self::Aarch64, Self::Armv7];
 
     /// Of an address, in bytes.
     pub fn word_size(self) -> u32 {
         match self {
-            Self::X86_64 => 8,
+            Self::X86_64 | Self::Aarch64 => 8,
+            Self::Armv7 => 4,
         }
     }
 
     /// What data holds, and an indirect call takes, for the code at `address`.
     pub fn code_address(self, address: u32) -> u32 {
         match self {
-            Self::X86_64 => address,
+            Self::X86_64 | Self::Aarch64 => address,
+            Self::Armv7 => address | 1,
         }
     }
 
@@ -38,12 +43,16 @@ impl Target {
     pub fn code_limit(self) -> usize {
         match self {
             Self::X86_64 => (DATA_ADDRESS - TEXT_ADDRESS) as usize,
+            Self::Aarch64 => 120 << 20,
+            Self::Armv7 => 15 << 20,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::X86_64 => "x86_64",
+            Self::Aarch64 => "aarch64",
+            Self::Armv7 => "armv7",
         }
     }
 
@@ -59,6 +68,8 @@ impl Target {
                 };
                 text[at..at + 4].copy_from_slice(&field.to_le_bytes());
             }
+            Self::Aarch64 => crate::aarch64::patch(text, at, kind, address),
+            Self::Armv7 => crate::armv7::patch(text, at, kind, address),
         }
     }
 }

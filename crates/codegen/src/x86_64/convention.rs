@@ -7,6 +7,7 @@ use cortado_model::Kind;
 use cortado_regalloc::linear_scan::{Class, Incoming, Machine, Reg, RegSet};
 
 use super::operand::{Address, R8, R9, R11, R15, RAX, RCX, RDI, RDX, RSI, RSP, Register, xmm};
+use crate::select::{Places, is_float};
 
 pub const WORD_SIZE: u8 = 8;
 pub const THREAD: Register = R15;
@@ -55,16 +56,10 @@ pub fn machine(few_registers: bool) -> Machine {
     }
 }
 
-#[inline]
-pub fn is_float(kind: Kind) -> bool {
-    matches!(kind, Kind::Float | Kind::Double)
-}
-
 pub fn result_register(kind: Kind) -> Reg {
     if is_float(kind) { xmm(0) } else { RAX }.into()
 }
 
-/// Gives places to the arguments of one call, first to last.
 #[derive(Default)]
 pub struct Arguments {
     integers: usize,
@@ -72,8 +67,8 @@ pub struct Arguments {
     stack: u32,
 }
 
-impl Arguments {
-    pub fn place(&mut self, kind: Kind) -> Incoming {
+impl Places for Arguments {
+    fn place(&mut self, kind: Kind) -> Incoming {
         if is_float(kind) && self.floats < FLOAT_ARGUMENTS {
             self.floats += 1;
             Incoming::Register(xmm(self.floats - 1).into())

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::encode::{Alu, Opcode, Shift, Unary};
 use super::operand::{Flags, Size};
+use crate::machine::Target;
 use crate::{Global, RelocationKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,16 +129,6 @@ pub enum Inst {
         cases: Range<usize>,
     },
     Return,
-}
-
-/// A block's number.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Target(pub u32);
-
-impl fmt::Debug for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "L{}", self.0)
-    }
 }
 
 impl fmt::Debug for Arg {

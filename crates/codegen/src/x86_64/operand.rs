@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::buffer::Label;
+use crate::buffer::Label;
 use crate::{Global, RelocationKind};
 
 /// The general registers by their numbers, then the sixteen SSE registers.

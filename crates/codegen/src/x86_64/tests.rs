@@ -2,9 +2,10 @@
 
 use std::process::Command;
 
-use super::buffer::{Buffer, Label};
+use super::buffer::Buffer;
 use super::encode::{self, Alu, Shift, Unary};
 use super::operand::{Address, Flags, Operand, RSP, Register, Size, xmm};
+use crate::buffer::Label;
 
 const WIDE: [Size; 2] = [Size::Dword, Size::Qword];
 const SIZES: [Size; 4] = [Size::Byte, Size::Word, Size::Dword, Size::Qword];
@@ -65,7 +66,7 @@ fn assert_disassembles(labels: usize, write: impl FnOnce(&mut Buffer)) -> Vec<u8
     let mut theirs =
         lines.map(|(at, text)| (usize::from_str_radix(at.trim(), 16).unwrap(), normalize(text))).peekable();
     for (range, ours) in buffer.notes().filter(|(range, _)| !range.is_empty()) {
-        if ours.starts_with(".align") {
+        if ours.starts_with(".balign") {
             while let Some((_, text)) = theirs.next_if(|(at, _)| *at < range.end) {
                 assert!(text.starts_with("nop") || text == "xchg ax, ax", "{text} is no padding");
             }

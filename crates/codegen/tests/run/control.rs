@@ -132,7 +132,10 @@ fn arguments_in_registers_and_on_the_stack() {
 #[test]
 fn an_indirect_call_goes_to_an_int() {
     let mut program = Program::new("method static T.first(II)I {\nentry(a, b):\nr = sub a, b\nreturn r\n}\n");
-    let method = program.add("(III)I", "entry(code, a, b):\nr: int = call_indirect code, b, a\nreturn r");
+    let method = program.add(
+        "(III)I",
+        "entry(at, a, b):\ncode = CODE_ADDRESS at\nr: int = call_indirect code, b, a\nreturn r",
+    );
     program.expect(&method, &[i64::from(cortado_abi::TEXT_ADDRESS) | 1 << 45, 2, 9], 7);
     program.run();
 }
@@ -152,7 +155,7 @@ fn values_survive_calls_slow_paths_and_exceptions() {
         for middle in [
             "call T.trample(I)V n",
             "call_if ne T.trample(I)V n, 0, n",
-            "store(int thread 40) n\npoll",
+            "store(int thread POLL) n\npoll",
             "r = call T.raiseIfOdd(I)I n\ntry next catch all handler\nhandler(e: ref):\ngoto end\nnext:\ngoto end\nend:",
             "trap ne T.raise(II)V n, 0, 1, n\ntry next catch all handler\nhandler(e: ref):\ngoto end\nnext:\ngoto end\nend:",
             "throw null catch all handler\nhandler(e: ref):",
@@ -203,12 +206,9 @@ fn the_stack_limit_stops_recursion_and_a_large_frame() {
     program.expect_outcome("endless", &[], Outcome::Overflow);
     let (make, sum) = many_values(1200);
     let leaf = program.add("(J)J", &format!("entry(a):\n{make}{sum}return sum"));
-    let limit = "poll\nsp = load(long thread 24)\nlimit = sub sp, room\nstore(long thread 16) limit";
-    let method = program.add(
-        "(J)J",
-        &format!("entry(room):\nstore(int thread 40) 1\n{limit}\nr = call T.{leaf}(J)J 0L\nreturn r"),
-    );
-    program.expect(&method, &[30_000], 1200 * 1199);
+    let blocks = format!("entry(room):\ncall_runtime limit_stack room\nr = call T.{leaf}(J)J 0L\nreturn r");
+    let method = program.add("(I)J", &blocks);
+    program.expect(&method, &[60_000], 1200 * 1199);
     program.expect_outcome(&method, &[1000], Outcome::Overflow);
     program.run();
 }

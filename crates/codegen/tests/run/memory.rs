@@ -181,7 +181,7 @@ fn objects_survive_allocation_and_polls() {
           if ge i, n then done else body
         body:
           odd = and i, 1
-          store(int thread 40) odd
+          store(int thread POLL) odd
           poll
           next = allocate class, size, i
           length = load(int object 8) next

@@ -4,25 +4,36 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::fs::{self, File};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use cortado_abi::{DATA_ADDRESS, TEXT_ADDRESS};
-use cortado_codegen::{CodeGenerator, Executable, Global, MachineCode, Options, Target, link};
-use cortado_ir::Body;
+use cortado_codegen::{CodeGenerator, Executable, Global, MachineCode, Options, Schedule, Target, link};
+use cortado_ir::{Block, Body};
 use cortado_model::Kind;
 
 /// Each class, string and static field gets this many zero bytes.
 const GLOBAL_SIZE: usize = 64;
 
-pub static RUNTIME: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("runtime.c"), include_str!("runtime.c")).unwrap();
-    for (tool, arguments) in [("cc", ["-O1", "-c", "runtime.c"]), ("ar", ["rcs", "runtime.a", "runtime.o"])] {
-        let status = Command::new(tool).args(arguments).current_dir(&folder).status();
-        assert!(status.unwrap_or_else(|_| panic!("these tests need `{tool}`")).success());
-    }
-    fs::read(folder.path().join("runtime.a")).unwrap()
-});
+/// Each with its C compiler and its emulator.
+const TARGETS: [(Target, &str, Option<&str>); 3] = [
+    (Target::X86_64, "cc", None),
+    (Target::Aarch64, "aarch64-linux-gnu-gcc", Some("qemu-aarch64")),
+    (Target::Armv7, "arm-linux-gnueabihf-gcc", Some("qemu-arm")),
+];
+
+pub fn runtime(target: Target) -> &'static [u8] {
+    static ARCHIVES: [OnceLock<Vec<u8>>; TARGETS.len()] = [const { OnceLock::new() }; TARGETS.len()];
+    ARCHIVES[target as usize].get_or_init(|| {
+        let (folder, cc) = (tempfile::tempdir().unwrap(), TARGETS[target as usize].1);
+        fs::write(folder.path().join("runtime.c"), include_str!("runtime.c")).unwrap();
+        for (tool, arguments) in [(cc, ["-O1", "-c", "runtime.c"]), ("ar", ["rcs", "runtime.a", "runtime.o"])]
+        {
+            let status = Command::new(tool).args(arguments).current_dir(&folder).status();
+            assert!(status.unwrap_or_else(|_| panic!("these tests need `{tool}`")).success());
+        }
+        fs::read(folder.path().join("runtime.a")).unwrap()
+    })
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -73,20 +84,21 @@ impl Program {
         self.expect_outcome(method, arguments, Outcome::Bits(result));
     }
 
+    /// In the text, `POLL` is that field's offset in the thread, and `CODE_ADDRESS x` gives what calls `x`.
     pub fn run(&self) {
         assert!(!self.calls.is_empty());
-        let bodies = cortado_ir::parse(&self.text).unwrap_or_else(|error| panic!("{error}")).bodies;
-        for few_registers in [false, true] {
-            self.run_with(
-                &bodies,
-                &Options {
-                    target: Target::X86_64,
-                    check: true,
-                    few_registers,
-                    schedule: cortado_codegen::Schedule::Off,
-                    hardware_division: false,
-                },
-            );
+        for (target, ..) in TARGETS {
+            let text = self.text.replace("POLL", &(5 * target.word_size()).to_string());
+            let text =
+                text.replace("CODE_ADDRESS", if target.code_address(0) == 0 { "copy" } else { "or 1," });
+            let bodies = cortado_ir::parse(&text).unwrap_or_else(|error| panic!("{error}")).bodies;
+            for (few_registers, schedule) in [(false, Schedule::CriticalPath), (true, Schedule::Random(1))] {
+                let hardware_division = few_registers;
+                self.run_with(
+                    &bodies,
+                    &Options { target, check: true, few_registers, schedule, hardware_division },
+                );
+            }
         }
     }
 
@@ -98,15 +110,25 @@ impl Program {
         let codes: Vec<_> = bodies.iter().map(compile).collect();
         let folder = tempfile::tempdir().unwrap();
         let (executable, input) = (folder.path().join("program"), folder.path().join("input"));
-        let addresses = build(bodies, &codes, &executable);
+        let addresses = build(options.target, bodies, &codes, &executable);
         let numbers: HashMap<_, _> =
             bodies.iter().map(|body| body.method.name.to_string()).zip(0..).collect();
         let mut lines = String::new();
         for (method, [a, b, c], _) in &self.calls {
-            let _ = writeln!(lines, "{:x} {a:x} {b:x} {c:x}", addresses[numbers[method]]);
+            let code = options.target.code_address(addresses[numbers[method]]);
+            let kinds = bodies[numbers[method]][Block::ENTRY]
+                .params
+                .iter()
+                .map(|&param| bodies[numbers[method]][param].kind);
+            let integers = kinds.filter(|kind| !matches!(kind, Kind::Float | Kind::Double)).enumerate();
+            let longs: u32 = integers.map(|(index, kind)| u32::from(kind == Kind::Long) << index).sum();
+            let _ = writeln!(lines, "{code:x} {longs:x} {a:x} {b:x} {c:x}");
         }
         fs::write(&input, lines).unwrap();
-        let output = Command::new(executable).stdin(File::open(input).unwrap()).output().unwrap();
+        let emulator = TARGETS[options.target as usize].2;
+        let mut command = emulator.map_or_else(|| Command::new(&executable), Command::new);
+        let output = command.args(emulator.map(|_| &executable)).stdin(File::open(input).unwrap()).output();
+        let output = output.unwrap_or_else(|error| panic!("these tests need {emulator:?}: {error}"));
         let text = String::from_utf8(output.stdout).unwrap();
         assert!(output.status.success(), "{} with {options:?}", output.status);
         assert_eq!(text.lines().count(), self.calls.len());
@@ -130,7 +152,7 @@ impl Program {
 }
 
 /// Gives the address of each method.
-fn build(bodies: &[Body], codes: &[MachineCode], output: &std::path::Path) -> Vec<u32> {
+fn build(target: Target, bodies: &[Body], codes: &[MachineCode], output: &std::path::Path) -> Vec<u32> {
     let (mut text, mut data, mut addresses) = (Vec::new(), Vec::new(), Vec::new());
     let (mut globals, mut runtime_calls) = (HashMap::new(), Vec::new());
     for (body, code) in bodies.iter().zip(codes) {
@@ -157,16 +179,16 @@ fn build(bodies: &[Body], codes: &[MachineCode], output: &std::path::Path) -> Ve
                 runtime_calls.push((at, name));
                 continue;
             }
-            let target = *globals.entry(relocation.target).or_insert_with(|| {
+            let address = *globals.entry(relocation.target).or_insert_with(|| {
                 data.extend([0; GLOBAL_SIZE]);
                 DATA_ADDRESS + (data.len() - GLOBAL_SIZE) as u32
             });
-            let target = target.wrapping_add_signed(relocation.addend);
-            Target::X86_64.patch(&mut text, at as usize, relocation.kind, target);
+            let address = address.wrapping_add_signed(relocation.addend);
+            target.patch(&mut text, at as usize, relocation.kind, address);
         }
     }
     let executable =
         Executable { text: &text, data: &data, image_offset: 0, runtime_calls: &runtime_calls, symbols: &[] };
-    link(Target::X86_64, &executable, &RUNTIME, output).unwrap_or_else(|error| panic!("{error}"));
+    link(target, &executable, runtime(target), output).unwrap_or_else(|error| panic!("{error}"));
     addresses
 }

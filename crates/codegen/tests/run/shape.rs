@@ -2,7 +2,7 @@
 
 use cortado_codegen::{CodeGenerator, Options, Target, runtime_symbols};
 
-use crate::program::RUNTIME;
+use crate::program::runtime;
 
 const OPTIONS: Options = Options {
     target: Target::X86_64,
@@ -44,7 +44,7 @@ fn a_loop_is_rotated() {
         done:
           return
         }";
-    assert_eq!(mnemonics(text), "xor jmp .align mov inc cmp jl ret");
+    assert_eq!(mnemonics(text), "xor jmp .balign mov inc cmp jl ret");
 }
 
 #[test]
@@ -73,6 +73,6 @@ fn what_was_not_lowered_is_refused() {
 
 #[test]
 fn the_runtime_lists_what_it_defines() {
-    let symbols = runtime_symbols(&RUNTIME).unwrap();
+    let symbols = runtime_symbols(runtime(Target::X86_64)).unwrap();
     assert!(symbols.contains("cortado_poll") && !symbols.contains("printf"));
 }

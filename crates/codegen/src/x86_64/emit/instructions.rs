@@ -78,7 +78,7 @@ impl Emitter<'_> {
             Inst::LoadReference(place) => {
                 self.out.mov(Size::Dword, self.result(), self.address(place));
                 self.out.shift(Shift::Shl, Size::Qword, self.result(), Some(REFERENCE_SHIFT as u8));
-                self.tested = Some((self.out.mark(), self.result(), Size::Qword));
+                self.state.tested = Some((self.out.mark(), self.result(), Size::Qword));
             }
             Inst::Store { size, to, from, marks_card } => {
                 let (to, from) = (self.address(to), self.operand(from));
@@ -121,7 +121,7 @@ impl Emitter<'_> {
             }
             Inst::Allocate { class, size, length } => self.allocate(class, size, length),
             Inst::Jump(target) => self.jump(self.label(target)),
-            Inst::Branch(predicate, targets) => self.branch(predicate, targets),
+            Inst::Branch(predicate, targets) => self.branch(targets, |this| this.test(predicate).into()),
             Inst::Switch { default, ref cases } => self.switch(default, cases.clone()),
             Inst::Return => self.epilogue(),
         }
@@ -142,7 +142,7 @@ impl Emitter<'_> {
             _ => self.out.alu(op, size, to, from),
         }
         if let Operand::Register(register) = to {
-            self.tested = Some((self.out.mark(), register, size));
+            self.state.tested = Some((self.out.mark(), register, size));
         }
     }
 

@@ -1,106 +1,85 @@
-//! From allocated machine IR to bytes: the frame, the blocks and their moves, then the paths that are out
-//! of line, the tables of switches and the float constants.
+//! The bytes of x86-64 code: frames, moves and operands.
 
 mod branches;
 mod instructions;
-mod order;
 mod slow_paths;
 
-use std::collections::HashMap;
-
 use cortado_abi::{UNCHECKED_STACK, symbol};
-use cortado_ir::Body;
-use cortado_regalloc::linear_scan::{Allocation, Location, Move};
+use cortado_regalloc::linear_scan::{Location, Move};
 
-use self::order::BlockOrder;
-use self::slow_paths::SlowPaths;
-use super::buffer::{Buffer, Label, Mark};
+use super::buffer::Jump;
 use super::convention::{SCRATCH, STACK_LIMIT, THREAD, WORD_SIZE};
 use super::encode::{self, Alu};
-use super::inst::{Arg, Inst, Place, Target};
+use super::inst::{Arg, Inst, Place};
 use super::operand::{Address, Flags, Operand, RAX, RCX, RSP, Register, Size};
-use super::select::Selection;
-use crate::layout::Layout;
-use crate::machine::{Known, MachineIr};
-use crate::{Global, MachineCode, RelocationKind};
+use crate::buffer::{Label, Mark};
+use crate::emit::{self, Emit, Flow};
+use crate::machine::Known;
+use crate::{Global, RelocationKind};
 
-const LOOP_ALIGNMENT: u32 = 16;
+type Emitter<'a> = emit::Emitter<'a, Inst>;
 
 #[derive(Default)]
-pub struct Emission {
-    pub buffer: Buffer,
-    order: BlockOrder,
-    slow_paths: SlowPaths,
-    data: Data,
-}
-
-/// What follows the code.
-#[derive(Default)]
-struct Data {
-    literals: Vec<(Label, u64, Size)>,
-    literal_labels: HashMap<(u64, bool), Label>,
-    /// Each entry of a switch's table, with the label of the table.
-    entries: Vec<(Label, Label)>,
-}
-
-/// Block `n` has label `n`.
-struct Emitter<'a> {
-    body: &'a Body,
-    layout: &'a Layout,
-    ir: &'a MachineIr<Inst>,
-    cases: &'a [(i32, Target)],
-    allocation: &'a Allocation,
-    order: &'a BlockOrder,
-    out: &'a mut Buffer,
-    slow_paths: &'a mut SlowPaths,
-    data: &'a mut Data,
-    /// The current instruction, and where its operands are.
-    index: usize,
-    locations: &'a [Location],
-    next_block: Option<Label>,
+pub struct State {
     /// If nothing was emitted since the mark, the zero flag tells whether this register is zero.
     tested: Option<(Mark, Register, Size)>,
 }
 
-impl Emission {
-    pub fn run(
-        &mut self,
-        body: &Body,
-        layout: &Layout,
-        selection: &Selection,
-        allocation: &Allocation,
-        wants_listing: bool,
-    ) -> MachineCode {
-        let (Self { buffer, order, slow_paths, data }, ir) = (self, &selection.builder.ir);
-        order.compute(ir, allocation, layout);
-        buffer.reset(ir.function.block_count(), wants_listing);
-        slow_paths.clear();
-        let mut emitter = Emitter {
-            body,
-            layout,
-            ir,
-            cases: &selection.cases,
-            allocation,
-            order,
-            out: buffer,
-            slow_paths,
-            data,
-            index: 0,
-            locations: &[],
-            next_block: None,
-            tested: None,
-        };
-        emitter.prologue();
-        for (position, &block) in order.blocks.iter().enumerate() {
-            emitter.next_block = order.blocks.get(position + 1).copied().map(Label);
-            emitter.block(block as usize);
+impl Emit for Inst {
+    type Jump = Jump;
+    type State = State;
+    const LOOP_ALIGNMENT: u32 = 16;
+
+    #[inline]
+    fn flow(&self) -> Flow {
+        match *self {
+            Self::Jump(target) => Flow::Jump(target),
+            Self::Branch(_, targets) => Flow::Branch(targets),
+            Self::Return => Flow::Return,
+            Self::Call(_) | Self::CallIndirect => Flow::Call,
+            _ => Flow::Other,
         }
-        emitter.out_of_line();
-        emitter.trailing_data();
-        let mut code = buffer.finish();
-        code.frame_size = allocation.frame.size;
-        slow_paths.describe_sites(buffer, ir, allocation, &mut code);
-        code
+    }
+
+    fn prologue(emitter: &mut Emitter) {
+        emitter.prologue();
+    }
+
+    fn epilogue(emitter: &mut Emitter) {
+        emitter.epilogue();
+    }
+
+    #[inline]
+    fn moves(emitter: &mut Emitter, moves: &[Move]) {
+        emitter.moves(moves);
+    }
+
+    #[inline]
+    fn emit(&self, emitter: &mut Emitter) {
+        emitter.instruction(self);
+    }
+
+    fn call(emitter: &mut Emitter, target: Global) {
+        emitter.call(target);
+    }
+
+    fn rare_case(emitter: &mut Emitter, resume: Label) {
+        emitter.rare_case(resume);
+    }
+
+    fn compare_key(emitter: &mut Emitter, case: i32) -> [Jump; 2] {
+        emitter.out.alu(Alu::Cmp, Size::Dword, emitter.register(0), case);
+        [Flags::Equal.into(), Flags::Greater.into()]
+    }
+
+    fn table(emitter: &mut Emitter, first: i32, targets: Vec<Label>, default: Label) {
+        let span = targets.len() as i32;
+        let table = emitter.trailing_table(targets);
+        emitter.jump_by_table(table, first, span, default);
+    }
+
+    fn breakpoint(emitter: &mut Emitter) {
+        emitter.out.breakpoint();
     }
 }
 
@@ -140,51 +119,8 @@ impl Emitter<'_> {
         self.out.ret();
     }
 
-    fn block(&mut self, block: usize) {
-        if self.order.is_aligned[block] {
-            self.out.align(LOOP_ALIGNMENT);
-        }
-        self.out.bind(Label(block as u32));
-        self.tested = None;
-        self.find_handlers(block);
-        for index in self.ir.function.insts(block) {
-            self.moves(self.allocation.moves_before(index));
-            self.enter(index);
-            self.instruction(&self.ir.instructions[index].op);
-        }
-    }
-
-    fn enter(&mut self, index: usize) {
-        (self.index, self.locations) = (index, self.allocation.locations(index));
-    }
-
-    fn trailing_data(&mut self) {
-        let mut last_table = None;
-        for (table, target) in self.data.entries.drain(..) {
-            if last_table.replace(table) != Some(table) {
-                self.out.bind(table);
-            }
-            self.out.note(|| format!(".long L{} - L{}", target.0, table.0));
-            self.out.distance(target, Some(table));
-        }
-        for (label, bits, size) in self.data.literals.drain(..) {
-            self.data.literal_labels.remove(&(bits, size == Size::Qword));
-            self.out.bind(label);
-            self.out.note(|| format!("{} {bits:#x}", if size == Size::Qword { ".quad" } else { ".long" }));
-            self.out.bytes(&bits.to_le_bytes()[..1 << size as u8]);
-        }
-        // The runtime finds a method by a return address, which must lie inside it.
-        if self.slow_paths.last_return_address() == Some(self.out.mark()) {
-            self.out.breakpoint();
-        }
-    }
-
-    fn literal(&mut self, bits: u64, size: Size) -> Operand {
-        Operand::Local(*self.data.literal_labels.entry((bits, size == Size::Qword)).or_insert_with(|| {
-            let label = self.out.new_label();
-            self.data.literals.push((label, bits, size));
-            label
-        }))
+    fn literal_operand(&mut self, bits: u64, size: Size) -> Operand {
+        Operand::Local(self.literal(bits, size == Size::Qword))
     }
 
     #[inline]
@@ -221,7 +157,7 @@ impl Emitter<'_> {
             Arg::Immediate(value) => Operand::Immediate(value),
             Arg::Global(global, kind) => Operand::Global(global, kind),
             Arg::Memory(place) => self.address(place).into(),
-            Arg::Literal(bits, size) => self.literal(bits, size),
+            Arg::Literal(bits, size) => self.literal_operand(bits, size),
         }
     }
 
@@ -251,7 +187,7 @@ impl Emitter<'_> {
             }
             _ => self.out.mov(size, to, from),
         }
-        if let Some((mark, register, _)) = &mut self.tested
+        if let Some((mark, register, _)) = &mut self.state.tested
             && *mark == before
             && to != Operand::Register(*register)
         {
@@ -269,7 +205,7 @@ impl Emitter<'_> {
                 return self.out.op(encode::XORPS, Size::Dword, to, to);
             }
             (Operand::Register(_), Known::Float(bits)) => {
-                let literal = self.literal(bits, size);
+                let literal = self.literal_operand(bits, size);
                 return self.copy(size, to, literal);
             }
             (_, Known::Float(bits)) => bits as i64,

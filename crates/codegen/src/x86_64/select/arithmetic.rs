@@ -7,7 +7,8 @@ use cortado_regalloc::linear_scan::{Constraint, Role, Safepoint};
 
 use super::{Selector, is_wide, size_of};
 use crate::machine::Known;
-use crate::x86_64::convention::{is_float, set_of};
+use crate::select::{is_commutative, is_float};
+use crate::x86_64::convention::set_of;
 use crate::x86_64::encode::{self, Alu, Opcode, Shift, Unary};
 use crate::x86_64::inst::{Arg, Inst, Place};
 use crate::x86_64::operand::{RAX, RCX, RDX, Size};
@@ -21,10 +22,6 @@ pub(super) fn alu_of(op: Binary) -> Option<Alu> {
         Binary::Xor => Some(Alu::Xor),
         Binary::Mul | Binary::Div | Binary::Rem | Binary::Shl | Binary::Shr | Binary::Ushr => None,
     }
-}
-
-fn is_commutative(op: Binary) -> bool {
-    matches!(op, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor)
 }
 
 impl Selector<'_> {
@@ -166,16 +163,6 @@ impl Selector<'_> {
                 self.define(value, Constraint::SameAs(0), Inst::Shift(op, size, None));
             }
         }
-    }
-
-    /// `x` and `n` from `x << n` and `x >>> -n`, in either order.
-    fn rotation(&self, left: Value, right: Value) -> Option<(Value, u8)> {
-        let mask = (8 << size_of(self.body[left].kind) as u8) - 1;
-        [(left, right), (right, left)].into_iter().find_map(|(up, down)| {
-            let (up, down) = (self.sole_use_of(up, Binary::Shl)?, self.sole_use_of(down, Binary::Ushr)?);
-            let (distance, back) = (self.small(up.1)? & mask, self.small(down.1)? & mask);
-            (up.0 == down.0 && distance + back == mask + 1).then_some((up.0, distance as u8))
-        })
     }
 
     /// From the low byte or two of `operand`, which come first in memory.

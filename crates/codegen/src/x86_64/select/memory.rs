@@ -3,7 +3,6 @@
 //! x86 reorders only a store with a later load, so only what is `Volatile` needs a fence.
 
 use cortado_abi::REFERENCE_SHIFT;
-use cortado_ir::Conversion::{ToByte, ToChar, ToShort};
 use cortado_ir::low::{Base, Index, Location, Low, Order, Scalar};
 use cortado_ir::{Binary, Op, Value};
 use cortado_model::Kind;
@@ -39,15 +38,6 @@ impl Place {
 }
 
 impl Selector<'_> {
-    /// A load that the current instruction may make itself.
-    #[inline]
-    pub(super) fn foldable_load(&self, value: Value) -> Option<Location> {
-        match self.body[value].op {
-            Op::Low(Low::Load(location)) if self.out.may_fold(value) => Some(location),
-            _ => None,
-        }
-    }
-
     /// As `foldable_load`, of what is the same in memory as in a register.
     #[inline]
     pub(super) fn whole_load(&self, value: Value) -> Option<Location> {
@@ -163,12 +153,6 @@ impl Selector<'_> {
         shifted
     }
 
-    /// Null and static objects are never young.
-    fn marks_card(&self, location: Location, stored: Value) -> bool {
-        let is_reference = matches!(location.scalar, Scalar::Reference | Scalar::WordReference);
-        location.base == Base::Object && is_reference && self.known(stored).is_none()
-    }
-
     pub(super) fn store(&mut self, value: Value, location: Location) {
         let (stored, size) =
             (self.body.operands(value)[location.operand_count()], size_in_memory(location.scalar));
@@ -178,7 +162,7 @@ impl Selector<'_> {
                 Some(Arg::Immediate(bits)) if size == Size::Word => Arg::Immediate((bits as i16).into()),
                 Some(constant) => constant,
                 None => {
-                    let var = self.var_as_stored(self.untruncated(stored, size), location.scalar);
+                    let var = self.var_as_stored(self.untruncated(stored, location.scalar), location.scalar);
                     Arg::Operand(self.out.operand(var, Role::Use, Constraint::Register))
                 }
             };
@@ -186,18 +170,6 @@ impl Selector<'_> {
             self.out.push(Inst::Store { size, to, from, marks_card });
         }
         self.fence(location.order);
-    }
-
-    /// Looks through a conversion that changes no bit that is stored.
-    fn untruncated(&self, value: Value, size: Size) -> Value {
-        match (self.body[value].op, size) {
-            (Op::Convert(ToByte), Size::Byte) | (Op::Convert(ToChar | ToShort), Size::Byte | Size::Word)
-                if self.out.has_one_use(value) =>
-            {
-                self.body.operands(value)[0]
-            }
-            _ => value,
-        }
     }
 
     /// One instruction for a store of what was computed from the same place. Returns whether it applies.

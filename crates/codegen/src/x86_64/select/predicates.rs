@@ -7,7 +7,7 @@ use cortado_regalloc::linear_scan::{Constraint, Role};
 
 use super::memory::size_in_memory;
 use super::{Selector, size_of};
-use crate::x86_64::convention::is_float;
+use crate::select::{is_equality, is_float};
 use crate::x86_64::inst::{Arg, Comparer, Inst, Predicate};
 use crate::x86_64::operand::{Flags, Size};
 
@@ -24,10 +24,6 @@ fn flags_of(condition: Condition, is_unsigned: bool) -> Flags {
         (Condition::Gt, true) => Flags::Above,
         (Condition::Le, true) => Flags::BelowOrEqual,
     }
-}
-
-fn is_equality(condition: Condition) -> bool {
-    matches!(condition, Condition::Eq | Condition::Ne)
 }
 
 impl Selector<'_> {
@@ -51,15 +47,8 @@ impl Selector<'_> {
         self.comparison(flags_of(condition, is_unsigned), left, right)
     }
 
-    /// A branch has no unsigned conditions, so the IR compares `x + c` with both sign bits flipped. Flipping
-    /// them back gives short immediates.
     fn range_test(&mut self, condition: Condition, left: Value, right: Value) -> Option<Predicate> {
-        let limit = self.small(right)? ^ i32::MIN;
-        let (operand, addend) = self.sole_use_of(left, Binary::Add)?;
-        let addend = self.small(addend)? ^ i32::MIN;
-        if self.body[left].kind != Kind::Int || !(0..=0xffff).contains(&limit) {
-            return None;
-        }
+        let (operand, addend, limit) = self.unsigned_range(left, right)?;
         let sum = self.out.temporary(Kind::Int);
         self.register(operand);
         self.out.operand(sum, Role::Def, Constraint::Register);
@@ -76,19 +65,10 @@ impl Selector<'_> {
     }
 
     /// Signed.
-    fn against_zero(&mut self, mut condition: Condition, mut value: Value) -> Predicate {
-        let body = self.body;
-        while let Op::Test(inner) = body[value].op
-            && is_equality(condition)
-            && body[value].block == self.block
-        {
-            self.out.absorb(value);
-            condition = if condition == Condition::Ne { inner } else { inner.negated() };
-            let (left, right) = (body.operands(value)[0], body.operands(value)[1]);
-            if self.integer(right) != Some(0) {
-                return self.plain_predicate(condition, left, right);
-            }
-            value = left;
+    fn against_zero(&mut self, condition: Condition, value: Value) -> Predicate {
+        let (body, (condition, value, other)) = (self.body, self.through_tests(condition, value));
+        if let Some(right) = other {
+            return self.plain_predicate(condition, value, right);
         }
         let (flags, size) = (flags_of(condition, false), size_of(body[value].kind));
         if let Op::Compare(bias) = body[value].op {

@@ -4,9 +4,9 @@
 use cortado_ir::refill;
 use cortado_regalloc::linear_scan::Allocation;
 
+use super::{Emit, Flow};
 use crate::layout::Layout;
-use crate::machine::MachineIr;
-use crate::x86_64::inst::{Inst, Target};
+use crate::machine::{MachineIr, Target};
 
 /// A longer loop gains too little from alignment.
 const MAX_ALIGNED_INSTRUCTIONS: usize = 40;
@@ -17,10 +17,12 @@ pub struct BlockOrder {
     /// By block, as is the next. An emitted block leads to itself.
     leads_to: Vec<u32>,
     pub is_aligned: Vec<bool>,
+    /// Whether it is in a loop that is aligned.
+    pub is_tight: Vec<bool>,
 }
 
-fn exit(ir: &MachineIr<Inst>, block: u32) -> &Inst {
-    &ir.instructions[ir.function.insts(block as usize).end - 1].op
+fn exit(ir: &MachineIr<impl Emit>, block: u32) -> Flow {
+    ir.instructions[ir.function.insts(block as usize).end - 1].op.flow()
 }
 
 impl BlockOrder {
@@ -33,14 +35,15 @@ impl BlockOrder {
         block
     }
 
-    pub fn compute(&mut self, ir: &MachineIr<Inst>, allocation: &Allocation, layout: &Layout) {
+    pub fn compute(&mut self, ir: &MachineIr<impl Emit>, allocation: &Allocation, layout: &Layout) {
         let count = ir.function.block_count();
         refill(&mut self.is_aligned, count, false);
+        refill(&mut self.is_tight, count, false);
         self.leads_to.clear();
         self.leads_to.extend(0..count as u32);
         for block in (1..count).rev() {
             let insts = ir.function.insts(block);
-            if let Inst::Jump(target) = ir.instructions[insts.start].op
+            if let Flow::Jump(target) = ir.instructions[insts.start].op.flow()
                 && allocation.moves_before(insts.start).is_empty()
             {
                 self.leads_to[block] = self.resolve(target);
@@ -54,7 +57,7 @@ impl BlockOrder {
     }
 
     /// If a loop has its header at `start`. The loops inside it are done.
-    fn shape_loop(&mut self, ir: &MachineIr<Inst>, layout: &Layout, start: usize) {
+    fn shape_loop(&mut self, ir: &MachineIr<impl Emit>, layout: &Layout, start: usize) {
         let (header, source) = (self.blocks[start], |block: u32| layout.order[block as usize]);
         let Some(id) = layout.loops.innermost(source(header)) else { return };
         if layout.loops[id].header != source(header) || layout.is_cold(source(header)) {
@@ -62,9 +65,9 @@ impl BlockOrder {
         }
         let is_inside = |block| layout.loops.contains(id, source(block));
         let end = start + self.blocks[start..].iter().take_while(|&&block| is_inside(block)).count();
-        if let Inst::Jump(target) = *exit(ir, self.blocks[end - 1])
+        if let Flow::Jump(target) = exit(ir, self.blocks[end - 1])
             && self.resolve(target) == header
-            && let Inst::Branch(_, targets) = exit(ir, header)
+            && let Flow::Branch(targets) = exit(ir, header)
             && targets.iter().any(|&Target(block)| !is_inside(block) && !layout.is_cold(source(block)))
         {
             self.blocks[start..end].rotate_left(1);
@@ -73,8 +76,10 @@ impl BlockOrder {
         let mut insts = blocks.iter().flat_map(|&block| ir.function.insts(block as usize)).enumerate();
         self.is_aligned[blocks[0] as usize] |=
             insts.all(|(count, index)| {
-                count < MAX_ALIGNED_INSTRUCTIONS
-                    && !matches!(ir.instructions[index].op, Inst::Call(_) | Inst::CallIndirect)
+                count < MAX_ALIGNED_INSTRUCTIONS && !matches!(ir.instructions[index].op.flow(), Flow::Call)
             }) && blocks.iter().all(|&block| layout.loops.innermost(source(block)) == Some(id));
+        if self.is_aligned[blocks[0] as usize] {
+            blocks.iter().for_each(|&block| self.is_tight[block as usize] = true);
+        }
     }
 }

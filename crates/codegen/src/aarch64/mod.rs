@@ -1,0 +1,45 @@
+//! The AArch64 back end, for Armv8.0.
+
+mod convention;
+mod emit;
+mod encode;
+mod immediate;
+mod inst;
+mod jump;
+mod operand;
+mod select;
+#[cfg(test)]
+mod tests;
+
+use cortado_ir::Body;
+use cortado_model::{Kind, Result};
+use cortado_regalloc::linear_scan::Machine;
+
+pub use self::inst::Inst;
+pub use self::jump::patch;
+use crate::Options;
+use crate::backend::InstructionSet;
+use crate::layout::Layout;
+use crate::select::Selection;
+
+impl InstructionSet for Inst {
+    type Scratch = ();
+
+    fn machine(options: &Options) -> Machine {
+        convention::machine(options.few_registers)
+    }
+
+    fn select(
+        selection: &mut Selection<Self>,
+        (): &mut (),
+        body: &Body,
+        layout: &Layout,
+        options: &Options,
+        description: Option<&mut String>,
+    ) -> Result<()> {
+        selection.run(body, layout)?;
+        selection.builder.schedule(body, layout, options, description);
+        selection.builder.finish(body, layout, convention::result_register(Kind::Reference));
+        Ok(())
+    }
+}
