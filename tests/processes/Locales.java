@@ -90,5 +90,7 @@ public class Locales {
         });
         logger.log(Level.WARNING, "{0} left", 3);
         System.getLogger("sample").log(System.Logger.Level.INFO, "through System.Logger");
+        // The log manager holds it weakly, with its handler.
+        java.lang.ref.Reference.reachabilityFence(logger);
     }
 }

@@ -145,3 +145,43 @@ fn a_missing_jdk_or_linker_says_what_to_install() {
     command.env("JAVA_HOME", checked(jdk_home()));
     assert_refused(&checked(run(&mut command)), &scratch, &["gcc", "nstall"]);
 }
+
+/// The targets that are not the host, with Rust's name and Debian's packages for each.
+fn cross_targets() -> impl Iterator<Item = [&'static str; 3]> {
+    let targets = [
+        ["aarch64", "aarch64-unknown-linux-gnu", "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"],
+        ["armv7", "armv7-unknown-linux-gnueabihf", "gcc-arm-linux-gnueabihf libc6-dev-armhf-cross"],
+    ];
+    targets.into_iter().filter(|[name, ..]| !name.starts_with(std::env::consts::ARCH))
+}
+
+fn cross_build(scratch: &Scratch, target: &str) -> Command {
+    let mut command = cortado();
+    command.current_dir(scratch.path(""));
+    command.args(["native", "in.jar", "--main", "sample.Sample", "-o", "out", "--target", target]);
+    command
+}
+
+#[test]
+fn a_missing_runtime_says_which_rust_target_to_add() {
+    let scratch = Scratch::with_jar(&classes("Sample"));
+    for [target, triple, _] in cross_targets() {
+        let outcome = run(cross_build(&scratch, target).env("CORTADO_RUNTIME", scratch.path("runtime.a")));
+        let advice = format!("`rustup target add {triple}`");
+        assert_refused(&checked(outcome), &scratch, &[&advice, "build cortado again"]);
+    }
+}
+
+#[test]
+fn a_missing_cross_compiler_says_what_to_install() {
+    let scratch = Scratch::with_jar(&classes("Sample"));
+    for [target, _, packages] in cross_targets() {
+        let (mut command, variable) = (cross_build(&scratch, target), format!("CC_{target}"));
+        command
+            .env("PATH", scratch.path("empty"))
+            .env("JAVA_HOME", checked(jdk_home()))
+            .env_remove(&variable);
+        let advice = format!("`apt-get install {packages}`");
+        assert_refused(&checked(run(&mut command)), &scratch, &[&advice, &variable]);
+    }
+}

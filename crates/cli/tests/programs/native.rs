@@ -1,13 +1,13 @@
-//! The programs as native executables, compared with HotSpot.
+//! The programs as native executables, compared with HotSpot. Those for ARM run under qemu.
 //!
 //! Most of a build goes to the JDK, so the chosen programs of a group share one executable, whose first argument
 //! names the one to run. A test that is run alone has an executable to itself.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::{env, fs};
 
 use crate::corpus::{Corpus, class_names, same_lines};
 use crate::toolchain::{Outcome, cortado, files, javac, jdk_tool, run, run_limited, source};
@@ -17,16 +17,30 @@ pub struct Mode {
     pub name: &'static str,
     /// An index into [`BUILDS`].
     build: usize,
-    is_stressed: bool,
+    /// Collects at every Nth safepoint.
+    stress_interval: Option<u32>,
 }
 
-pub const MODES: [Mode; 3] = [
-    Mode { name: "native", build: 0, is_stressed: false },
-    Mode { name: "native_few_registers", build: 1, is_stressed: false },
-    Mode { name: "native_gc_stress", build: 0, is_stressed: true },
+/// Emulation is slow, so one mode on each ARM target has all the stresses, and collects less often.
+pub const MODES: [Mode; 7] = [
+    Mode { name: "native", build: 0, stress_interval: None },
+    Mode { name: "native_few_registers", build: 1, stress_interval: None },
+    Mode { name: "native_gc_stress", build: 0, stress_interval: Some(1) },
+    Mode { name: "aarch64", build: 2, stress_interval: None },
+    Mode { name: "aarch64_stress", build: 3, stress_interval: Some(23) },
+    Mode { name: "armv7", build: 4, stress_interval: None },
+    Mode { name: "armv7_stress", build: 5, stress_interval: Some(23) },
 ];
 
-const BUILDS: [&[&str]; 2] = [&["--check"], &["--check", "--few-registers"]];
+/// The target, or none for the host, and the flags beside `--check`.
+const BUILDS: [(Option<&str>, &[&str]); 6] = [
+    (None, &[]),
+    (None, &["--few-registers"]),
+    (Some("aarch64"), &[]),
+    (Some("aarch64"), &["--few-registers", "--random-schedule", "1"]),
+    (Some("armv7"), &[]),
+    (Some("armv7"), &["--few-registers", "--random-schedule", "2", "--hardware-division"]),
+];
 
 /// Programs that need what executables lack. Each must still end by itself, with other output than HotSpot's.
 const UNSUPPORTED: &[(&str, &str)] = &[
@@ -36,7 +50,7 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("UnknownAttributes", "reading its own class files as resources"),
 ];
 
-/// Programs that collect only at every Nth safepoint. Two fill the stack, which each collection scans, and one
+/// Programs that collect N times less often. Two fill the stack, which each collection scans, and one
 /// loads large tables.
 const STRESS_INTERVALS: &[(&str, u32)] = &[("EndlessRecursion", 1000), ("Exhaustion", 1000), ("Locales", 50)];
 
@@ -85,11 +99,10 @@ impl Executables {
     }
 
     pub fn compare(&self, corpus: &Corpus, mode: Mode, group: Group, program: &str) -> Result<(), String> {
-        let mut command = Command::new(self.executable(corpus, group, mode.build)?);
-        if mode.is_stressed {
-            let interval =
-                STRESS_INTERVALS.iter().find(|entry| entry.0 == program).map_or(1, |entry| entry.1);
-            command.env("CORTADO_GC_STRESS", interval.to_string());
+        let mut command = launcher(BUILDS[mode.build].0, &self.executable(corpus, group, mode.build)?)?;
+        if let Some(interval) = mode.stress_interval {
+            let factor = STRESS_INTERVALS.iter().find(|entry| entry.0 == program).map_or(1, |entry| entry.1);
+            command.env("CORTADO_GC_STRESS", (interval * factor).to_string());
         }
         let want = match group {
             Group::Processes => {
@@ -121,7 +134,13 @@ impl Executables {
             let classes = self.classes(corpus, group)?;
             let executable = classes.with_extension(build.to_string());
             let mut command = cortado();
-            command.arg("native").arg(classes).args(["--main", DISPATCHER, "--symbols"]).args(BUILDS[build]);
+            let (target, flags) = BUILDS[build];
+            command
+                .arg("native")
+                .arg(classes)
+                .args(["--main", DISPATCHER, "--symbols", "--check"])
+                .args(flags);
+            command.args(target.iter().flat_map(|target| ["--target", target]));
             let outcome = run(command.arg("-o").arg(&executable))?.success()?;
             write(&executable.with_extension(format!("{build}.log")), outcome.stderr.as_bytes())?;
             Ok(executable)
@@ -157,6 +176,23 @@ impl Executables {
         };
         bundle.classes.get_or_init(gather).clone()
     }
+}
+
+/// A command that runs the executable, under qemu unless it is the host's.
+fn launcher(target: Option<&str>, executable: &Path) -> Result<Command, String> {
+    let emulator = match target {
+        Some("aarch64") if !cfg!(target_arch = "aarch64") => "qemu-aarch64",
+        Some("armv7") if !cfg!(target_arch = "arm") => "qemu-arm",
+        _ => return Ok(Command::new(executable)),
+    };
+    if !env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(emulator).is_file())
+    {
+        return Err(format!("{emulator} is missing: `apt-get install qemu-user`"));
+    }
+    let mut command = Command::new(emulator);
+    command.arg(executable);
+    Ok(command)
 }
 
 const DISPATCHER: &str = "Dispatcher";
