@@ -139,6 +139,8 @@ fn elements_share_a_sum_but_not_across_a_safepoint() {
     assert_eq!(accesses("a, c", "", "a, d"), "add str str");
     assert_eq!(accesses("a, c", "", "b, c"), "add str str");
     assert_eq!(accesses("a, c", "", "b, d"), "add str add str");
+    let neighbours = "store(int object element 20) a, c, 0\nstore(int object element 24) a, c, 0";
+    assert_eq!(accesses("a, c", neighbours, "a, c"), "add str str str str");
     assert!(accesses("a, c", "trap eq T.g()V c, 0", "a, d").contains("add str cbz str"));
     assert!(accesses("a, c", "poll", "a, d").contains("add str ldr cbnz add str"));
 }

@@ -215,3 +215,26 @@ fn objects_survive_allocation_and_polls() {
     }
     program.run();
 }
+
+#[test]
+fn accesses_with_parts_of_their_address_in_common_reach_their_own_elements() {
+    let mut program = Program::default();
+    // Each names the elements from 3 on, given `i` = 3.
+    for places in [
+        ["16) array, i", "16) array, j", "16) array, k"],
+        ["16) array, i", "20) array, i", "24) array, i"],
+        ["16) array, i", "16) same, j", "20) same, j"],
+    ] {
+        for between in ["", "store(int thread POLL) 1\npoll"] {
+            let mut code =
+                format!("entry(i):\n{NEW_ARRAY}\nsame = select i, array, null\nj = add i, 1\nk = add i, 2\n");
+            for (place, value) in places.iter().zip([1, 20, 300]) {
+                code += &format!("store(int object element {place}, {value}\n{between}\n");
+            }
+            code += "x = load(int object 28) array\ny = load(int object 32) array\nz = load(int object 36) array\n";
+            let method = program.add("(I)I", &format!("{code}s = sub z, y\nr = add s, x\nreturn r"));
+            program.expect(&method, &[3 | DIRTY], 281);
+        }
+    }
+    program.run();
+}

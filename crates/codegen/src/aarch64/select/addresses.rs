@@ -1,9 +1,8 @@
 //! Selection for addresses.
 //!
-//! An address has an index or an offset but not both, so an element's needs a sum first: the array plus the
-//! offset of its data, or the index plus that offset in elements. Neighbouring accesses share whichever they
-//! have in common. The first kind points inside an object, unknown to the collector, so no sum lives across a
-//! safepoint that returns.
+//! An address has an index or an offset but not both, so an element's needs a sum first, of two among the
+//! array, the index and the offset. Neighbouring accesses share whichever two they have in common. A sum with
+//! the array points inside it, unknown to the collector, so no sum lives across a safepoint that returns.
 
 use cortado_ir::low::{Base, Index, Location, Low};
 use cortado_ir::{Binary, Op, Value};
@@ -23,8 +22,12 @@ const MAX_OFFSET: i64 = 1 << 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sum {
+    /// The array and the offset.
     Base(Value, i32),
+    /// The index and the offset in elements.
     Index(Value, i32),
+    /// The array and the index, shifted by this.
+    Element(Value, Value, u8),
 }
 
 /// One that has uses, and is to be computed just before `first`.
@@ -49,7 +52,7 @@ impl Selector<'_> {
     /// Where `access` reads or writes.
     pub(super) fn address(&mut self, access: Value, location: Location) -> Address<Input> {
         if let Some(sums) = self.sums(access) {
-            return self.element(access, sums, size_in_memory(location.scalar) as u8);
+            return self.element(access, location, sums);
         }
         let (base, index, offset) = self.terms(access, location);
         let size = size_in_memory(location.scalar);
@@ -120,13 +123,13 @@ impl Selector<'_> {
         }
     }
 
-    /// The two that would each serve an access to an array's element.
-    fn sums(&self, access: Value) -> Option<[Sum; 2]> {
+    /// Those that would each serve an access to an array's element.
+    fn sums(&self, access: Value) -> Option<[Sum; 3]> {
         let Op::Low(Low::Load(location) | Low::Store(location)) = self.body[access].op else { return None };
         if location.base != Base::Object || location.index != Index::Element || is_ordered(location) {
             return None;
         }
-        let (operands, size) = (self.body.operands(access), 1 << size_in_memory(location.scalar) as u8);
+        let (operands, size) = (self.body.operands(access), 1i32 << size_in_memory(location.scalar) as u8);
         if self.known(operands[1]).is_some() || location.offset <= 0 || location.offset % size != 0 {
             return None;
         }
@@ -136,14 +139,19 @@ impl Selector<'_> {
             Some((rest, addend @ -1024..1024)) => Sum::Index(rest, elements + addend as i32),
             _ => Sum::Index(operands[1], elements),
         };
-        Some([Sum::Base(operands[0], location.offset), index])
+        Some([
+            Sum::Base(operands[0], location.offset),
+            index,
+            Sum::Element(operands[0], operands[1], size.ilog2() as u8),
+        ])
     }
 
-    fn element(&mut self, access: Value, sums: [Sum; 2], shift: u8) -> Address<Input> {
+    fn element(&mut self, access: Value, location: Location, sums: [Sum; 3]) -> Address<Input> {
         let shared = self.state.iter().find(|shared| sums.contains(&shared.sum)).copied();
         let SharedSum { sum, var, .. } = shared.unwrap_or_else(|| self.add_sum(access, sums));
-        let operands = self.body.operands(access);
+        let (operands, shift) = (self.body.operands(access), size_in_memory(location.scalar) as u8);
         match sum {
+            Sum::Element(..) => Address::Offset(Input::Var(var), location.offset),
             Sum::Base(..) => Address::Indexed(Input::Var(var), self.register(operands[1]), Size::Word, shift),
             Sum::Index(..) => {
                 Address::Indexed(self.register(operands[0]), Input::Var(var), Size::Word, shift)
@@ -151,9 +159,9 @@ impl Selector<'_> {
         }
     }
 
-    /// Chooses the sum that more of the earlier accesses can use.
-    fn add_sum(&mut self, access: Value, sums: [Sum; 2]) -> SharedSum {
-        let mut sharers = [(0, None); 2];
+    /// Chooses the sum that most of the earlier accesses can use.
+    fn add_sum(&mut self, access: Value, sums: [Sum; 3]) -> SharedSum {
+        let mut sharers = [(0, None); 3];
         for &earlier in self.earlier.iter().rev().take(MAX_SHARING_DISTANCE) {
             if let Op::Low(
                 Low::Call(_)
@@ -175,8 +183,11 @@ impl Selector<'_> {
         // Adding to the index is free if that takes over a sum that nothing else needs.
         let index = self.body.operands(access)[1];
         let is_free = matches!(sums[1], Sum::Index(rest, _) if rest != index) && self.out.has_one_use(index);
-        let which = usize::from(sharers[1].0 > sharers[0].0 || is_free);
-        let var = self.out.temporary([Kind::Long, Kind::Int][which]);
+        let scores = [sharers[0].0, sharers[1].0 + usize::from(is_free), sharers[2].0];
+        // Of equals, the first: it does not wait for the index.
+        let which = (0..sums.len()).rev().max_by_key(|&which| scores[which]).unwrap_or(0);
+        let var =
+            self.out.temporary(if matches!(sums[which], Sum::Index(..)) { Kind::Int } else { Kind::Long });
         let shared = SharedSum { sum: sums[which], var, first: sharers[which].1.unwrap_or(access) };
         match sharers[which].1 {
             Some(_) => self.state.push(shared),
@@ -186,12 +197,18 @@ impl Selector<'_> {
     }
 
     fn define_sum(&mut self, SharedSum { sum, var, .. }: SharedSum) {
-        let (kind, value, addend) = match sum {
-            Sum::Base(value, addend) => (Kind::Long, value, addend),
-            Sum::Index(value, addend) => (Kind::Int, value, addend),
+        let (Sum::Base(from, _) | Sum::Index(from, _) | Sum::Element(from, ..)) = sum;
+        let from = self.register(from);
+        let inst = match sum {
+            Sum::Base(_, offset) => self.add_constant(Kind::Long, from, offset.into()),
+            Sum::Index(_, offset) => self.add_constant(Kind::Int, from, offset.into()),
+            Sum::Element(_, index, shift) => Inst::Alu(
+                Alu::Add,
+                Size::Double,
+                from,
+                Second::Extended(self.register(index), Extend::Uxtw, shift),
+            ),
         };
-        let from = self.register(value);
-        let inst = self.add_constant(kind, from, addend.into());
         self.add_inputs(&inst);
         self.out.operand(var, Role::Def, Constraint::Register);
         self.out.push(inst);
