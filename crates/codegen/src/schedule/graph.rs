@@ -12,7 +12,7 @@ use cranelift_entity::EntityRef;
 use super::alias::Memory;
 use super::timing::{Core, Timing};
 use super::variables::Variables;
-use super::{Effect, Method, Scheduled};
+use super::{Behaviour, Effect, Method, Scheduled};
 use crate::machine::Selected;
 
 /// Bit `n` stands for node `n`.
@@ -156,7 +156,7 @@ impl Graph {
         }
         self.add_data_edges(method, variables, code, place.block, end);
         self.add_order_edges();
-        self.add_loop_edges(method, &place, end);
+        self.add_loop_edges(method, core, &place, end);
         self.sink_next_values();
         for number in self.source_order.iter().map(|&number| usize::from(number)) {
             let mut depth = 0;
@@ -281,8 +281,8 @@ impl Graph {
 
     /// Finds what goes round the loop. The next value of a parameter can take its register, with no move,
     /// only if the parameter's readers come first.
-    fn add_loop_edges(&mut self, method: Method, place: &Place, end: usize) {
-        let Method { body, layout, vars, .. } = method;
+    fn add_loop_edges(&mut self, method: Method, core: &Core, place: &Place, end: usize) {
+        let Method { body, layout, .. } = method;
         self.is_whole_loop = false;
         self.early.clear();
         let edges = body[place.block].edges.iter().filter(|_| end == place.instructions.end);
@@ -293,10 +293,16 @@ impl Graph {
             self.is_whole_loop |= place.start == place.instructions.start
                 && (is_next(edge) || body[edge.target].edges.iter().any(is_next));
             let tested = body.operands(body[edge.target].terminator);
-            for (argument, param) in body[edge.arguments].iter().zip(body.edge_params(edge)) {
-                let [next, current] = [argument, param].map(|value| self.local(vars[value.index()]?));
+            let last = self.nodes.len() - 1;
+            // The jump becomes the loop's test.
+            if !tested.is_empty() && self.nodes[last].instructions.len() == 1 {
+                self.nodes[last].timing = core.timing(Behaviour::TRAP);
+            }
+            let passed = body[edge.arguments].iter().zip(body.edge_params(edge));
+            for ((argument, param), half) in passed.flat_map(|pair| [(pair, 0), (pair, 1)]) {
+                let [next, current] =
+                    [argument, param].map(|&value| self.local(method.vars_of(value)[half]?));
                 let Some(definition) = next.and_then(|next| self.locals[next].definition) else { continue };
-                let last = self.nodes.len() - 1;
                 if tested.contains(param) && definition != last {
                     self.nodes[last].inputs |= 1 << definition;
                 }

@@ -16,8 +16,9 @@ mod variables;
 use std::fmt::{Debug, Write};
 use std::ops::Range;
 
-use cortado_ir::{Block, Body};
+use cortado_ir::{Block, Body, Value};
 use cortado_regalloc::linear_scan::{Function, Operand, Var};
+use cranelift_entity::EntityRef;
 
 pub use behaviour::{Behaviour, Effect, Scheduled, Work};
 pub use timing::Core;
@@ -34,7 +35,7 @@ pub struct Method<'a> {
     /// It has its variables, and no blocks yet.
     pub function: &'a Function,
     pub operands: &'a [Operand],
-    /// By value.
+    /// By value, and then by value again for the high halves of longs, on a target that halves them.
     pub vars: &'a [Option<Var>],
     /// Where each block ends, counted from the method's end, the last block first.
     pub block_ends: &'a [usize],
@@ -47,6 +48,11 @@ impl Method<'_> {
         let starts = self.block_ends.iter().rev().map(move |end| count - end);
         let ends = starts.clone().skip(1).chain([count]);
         self.layout.order.iter().copied().zip(starts.zip(ends).map(|(start, end)| start..end))
+    }
+
+    /// The variables of a value and of its high half.
+    fn vars_of(&self, value: Value) -> [Option<Var>; 2] {
+        [0, self.body.value_count()].map(|start| self.vars.get(start + value.index()).copied().flatten())
     }
 
     fn is_in_hot_loop(&self, block: Block) -> bool {

@@ -28,7 +28,7 @@ impl Random {
 pub struct Order {
     pub best: Vec<u8>,
     /// The estimate for `best`, while choosing.
-    cycles: u32,
+    cost: Cost,
     candidate: Vec<u8>,
 }
 
@@ -82,8 +82,15 @@ fn peak_pressure(graph: &Graph, order: &[u8]) -> [i32; 2] {
     tail.peak
 }
 
-/// The cycles that the nodes take in this order, when they have just run once before.
-fn estimate(graph: &Graph, order: &[u8]) -> u32 {
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    cycles: u32,
+    /// The sum of the times of issue. It leads across orders of equal length to one that can be shortened.
+    lateness: u32,
+}
+
+/// What the nodes take in this order, when they have just run once before.
+fn estimate(graph: &Graph, order: &[u8]) -> Cost {
     let (mut pipeline, mut issued) = (Pipeline::default(), [0; MAX_NODES]);
     let (mut start, mut completed) = (0u32, 0u32);
     for is_repeat in [false, true] {
@@ -98,7 +105,8 @@ fn estimate(graph: &Graph, order: &[u8]) -> u32 {
             completed = issued[number] + timing.latency;
         }
     }
-    pipeline.cycle() - start
+    let lateness = issued[..order.len()].iter().map(|cycle| cycle - start).sum();
+    Cost { cycles: pipeline.cycle() - start, lateness }
 }
 
 /// List scheduling from the bottom, with time running backwards. It places the node that keeps within
@@ -134,7 +142,8 @@ impl Order {
     /// Keeps the order of selection unless another is faster, and spills no more.
     pub fn choose(&mut self, graph: &Graph) {
         self.best.clone_from(&graph.source_order);
-        self.cycles = estimate(graph, &graph.source_order);
+        self.cost = estimate(graph, &graph.source_order);
+        let before = self.cost.cycles;
         let needed = peak_pressure(graph, &self.best);
         let limit = [0, 1].map(|class| needed[class].max(graph.registers[class] as i32));
         let mut registers = limit;
@@ -153,14 +162,17 @@ impl Order {
                 }
             }
         }
+        if self.cost.cycles == before {
+            self.best.clone_from(&graph.source_order);
+        }
     }
 
     fn take_if_faster(&mut self, graph: &Graph, limit: [i32; 2]) -> bool {
-        let cycles = estimate(graph, &self.candidate);
-        let is_better = cycles < self.cycles && fits(peak_pressure(graph, &self.candidate), limit);
+        let cost = estimate(graph, &self.candidate);
+        let is_better = cost < self.cost && fits(peak_pressure(graph, &self.candidate), limit);
         if is_better {
             self.best.clone_from(&self.candidate);
-            self.cycles = cycles;
+            self.cost = cost;
         }
         is_better
     }
@@ -200,6 +212,6 @@ impl Order {
 
     /// Estimates for the order of selection, and for the best.
     pub fn cycles(&self, graph: &Graph) -> [u32; 2] {
-        [estimate(graph, &graph.source_order), estimate(graph, &self.best)]
+        [&graph.source_order, &self.best].map(|order| estimate(graph, order).cycles)
     }
 }

@@ -59,14 +59,14 @@ impl Core {
     /// After the Cortex-A53 and A55.
     const AARCH64: Self = Self {
         registers: [26, 31],
-        latencies: [3, 3, 4, 4, 8, 4, 4, 1, 6, 6, 16, 28, 6],
+        latencies: [3, 3, 4, 4, 8, 4, 4, 0, 6, 6, 16, 28, 6],
         slack: 2,
         forwards_loads: false,
     };
     /// After the Cortex-R52 and M7.
     const ARMV7: Self = Self {
         registers: [11, 15],
-        latencies: [3, 3, 4, 4, 8, 4, 4, 1, 6, 6, 14, 26, 5],
+        latencies: [3, 3, 4, 4, 8, 4, 4, 0, 6, 6, 14, 26, 5],
         slack: 1,
         forwards_loads: true,
     };

@@ -27,12 +27,12 @@ pub struct Variables {
 
 impl Variables {
     pub fn compute<I>(&mut self, method: Method, code: &[Selected<I>]) {
-        let Method { body, layout, operands, vars, .. } = method;
+        let Method { body, layout, operands, .. } = method;
         refill(&mut self.all, method.function.vars.len(), Variable::default());
         refill(&mut self.invariants, layout.loops.iter().count(), [0; 2]);
         for (block, range) in method.blocks() {
             let home = layout.loops.innermost(block);
-            for var in body[block].params.iter().filter_map(|param| vars[param.index()]) {
+            for var in body[block].params.iter().flat_map(|&param| method.vars_of(param)).flatten() {
                 self.all[var.index()] = Variable { home, is_param: true, ..self.all[var.index()] };
             }
             for index in range.clone() {
@@ -44,7 +44,7 @@ impl Variables {
                 }
             }
             let arguments = body[block].edges.iter().flat_map(|edge| &body[edge.arguments]);
-            for var in arguments.filter_map(|argument| vars[argument.index()]) {
+            for var in arguments.flat_map(|&argument| method.vars_of(argument)).flatten() {
                 // A constant is made on the edge, and takes no register before.
                 if !method.function.vars[var].is_constant {
                     self.add_use(method, var, block, range.end);

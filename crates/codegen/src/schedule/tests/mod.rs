@@ -1,5 +1,7 @@
 //! The rules of ordering, on a machine with one instruction for each value.
 
+mod composites;
+
 use std::collections::BTreeSet;
 
 use cortado_ir::low::Low;
