@@ -2,8 +2,15 @@
 //! `bastore`, `putfield`, `ireturn`). Java compilers never rely on that, so the library is spared it, and
 //! the optimizer removes most of it elsewhere.
 
-use cortado_ir::{Binary, Body, Constant, Conversion, Element, Op, StaticType, Value};
+use cortado_ir::{Binary, Body, Checks, Constant, Conversion, Element, Op, StaticType, Value};
 use cortado_model::{Kind, Primitive, Shape, Type};
+
+enum Narrowing {
+    Boolean,
+    Convert(Conversion),
+    /// A class without frames does not say whether a merged array holds bytes or booleans.
+    IfBooleanArray(Value),
+}
 
 pub(crate) fn make_narrowing_explicit(body: &mut Body) {
     for place in 0..body.layout.len() {
@@ -11,42 +18,63 @@ pub(crate) fn make_narrowing_explicit(body: &mut Body) {
         let mut index = 0;
         while index <= body[block].instructions.len() {
             let user = body[block].instructions.get(index).copied().unwrap_or(body[block].terminator);
-            index += 1;
-            let Some(op) = narrowed_to(body, user).and_then(narrowing) else { continue };
-            let (operands, one) = (body[user].operands, body.intern(Constant::Int(1)));
-            let wide = body[operands][operands.len() - 1];
-            if matches!(body.constant(wide), Some(Constant::Int(0 | 1))) {
-                continue;
+            if let Some(narrowing) = narrowing_of(body, user) {
+                narrow_last_operand(body, user, narrowing, &mut index);
             }
-            let inputs = &[wide, one][..if matches!(op, Op::Binary(_)) { 2 } else { 1 }];
-            let narrow = body.create(block, op, Kind::Int, inputs, body[user].position);
-            body[block].instructions.insert(index - 1, narrow);
-            body[operands][operands.len() - 1] = narrow;
             index += 1;
         }
     }
 }
 
-/// The type that the last operand is narrowed to, where a machine's store would not do it.
-fn narrowed_to(body: &Body, user: Value) -> Option<Type> {
-    let stored = match body[user].op {
-        Op::Return => return Some(body.method.proto.result),
-        Op::PutField(field) | Op::PutStatic(field) => field.ty,
-        Op::ArrayStore(Element::Byte) => match body.static_type(body.operands(user)[0]) {
-            StaticType::Of(array) => array.element()?,
-            StaticType::Null | StaticType::Unknown => return None,
-        },
-        _ => return None,
+/// `index` is the place of `user` in its block, before and after.
+fn narrow_last_operand(body: &mut Body, user: Value, narrowing: Narrowing, index: &mut usize) {
+    let (block, operands, position) = (body[user].block, body[user].operands, body[user].position);
+    let (wide, one) = (body[operands][operands.len() - 1], body.intern(Constant::Int(1)));
+    if matches!(body.constant(wide), Some(Constant::Int(0 | 1))) {
+        return;
+    }
+    let mut insert = |op, inputs: &[Value]| {
+        let value = body.create(block, op, Kind::Int, inputs, position);
+        body[value].checks = Checks::empty();
+        body[block].instructions.insert(*index, value);
+        *index += 1;
+        value
     };
-    (stored.shape == Shape::Primitive(Primitive::Boolean)).then_some(stored)
+    let narrow = match narrowing {
+        Narrowing::Boolean => insert(Op::Binary(Binary::And), &[wide, one]),
+        Narrowing::Convert(conversion) => insert(Op::Convert(conversion), &[wide]),
+        Narrowing::IfBooleanArray(array) => {
+            let booleans = Type::primitive(Primitive::Boolean).array_of().expect("it has one dimension");
+            let holds_booleans = insert(Op::InstanceOf(booleans), &[array]);
+            let high_bits = insert(Op::Binary(Binary::Sub), &[holds_booleans, one]);
+            let mask = insert(Op::Binary(Binary::Or), &[high_bits, one]);
+            insert(Op::Binary(Binary::And), &[wide, mask])
+        }
+    };
+    body[operands][operands.len() - 1] = narrow;
 }
 
-fn narrowing(ty: Type) -> Option<Op> {
+/// What happens to the last operand that a machine's store would not do.
+fn narrowing_of(body: &Body, user: Value) -> Option<Narrowing> {
+    let ty = match body[user].op {
+        Op::Return => body.method.proto.result,
+        Op::PutField(field) | Op::PutStatic(field) => field.ty,
+        Op::ArrayStore(Element::Byte) => {
+            let array = body.operands(user)[0];
+            match body.static_type(array) {
+                StaticType::Of(ty) => ty.element()?,
+                StaticType::Null => return None,
+                StaticType::Unknown => return Some(Narrowing::IfBooleanArray(array)),
+            }
+        }
+        _ => return None,
+    };
     match ty.shape {
-        Shape::Primitive(Primitive::Boolean) => Some(Op::Binary(Binary::And)),
-        Shape::Primitive(Primitive::Byte) => Some(Op::Convert(Conversion::ToByte)),
-        Shape::Primitive(Primitive::Char) => Some(Op::Convert(Conversion::ToChar)),
-        Shape::Primitive(Primitive::Short) => Some(Op::Convert(Conversion::ToShort)),
+        Shape::Primitive(Primitive::Boolean) => Some(Narrowing::Boolean),
+        _ if body[user].op != Op::Return => None,
+        Shape::Primitive(Primitive::Byte) => Some(Narrowing::Convert(Conversion::ToByte)),
+        Shape::Primitive(Primitive::Char) => Some(Narrowing::Convert(Conversion::ToChar)),
+        Shape::Primitive(Primitive::Short) => Some(Narrowing::Convert(Conversion::ToShort)),
         _ => None,
     }
 }

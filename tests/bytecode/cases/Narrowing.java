@@ -39,6 +39,8 @@ public final class Narrowing implements Opcodes {
         c.probe(name + "Field", "new this; dup; invokespecial this.<init> ()V; dup\n" + WIDE_VALUE + "putfield" + own
             + "getfield" + own + "ireturn");
         c.probe(name + "Element", array + WIDE_VALUE + readBack);
+        c.probe(name + "Merged", "push 1; newarray " + name + "; iload 0; ifeq merged; pop; push 2; newarray " + name
+            + "\nmerged: dup; push 0\n" + WIDE_VALUE + readBack);
         c.method(ACC_STATIC, "through" + type, "([" + type + "I)I", "aload 0; dup; push 0; iload 1; " + readBack);
         c.probe(name + "Parameter", "push 1; newarray " + name + "\n" + WIDE_VALUE
             + "invokestatic this.through" + type + " ([" + type + "I)I; ireturn");
