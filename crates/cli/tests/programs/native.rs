@@ -17,19 +17,19 @@ pub struct Mode {
     pub name: &'static str,
     /// An index into [`BUILDS`].
     build: usize,
-    /// Collects at every Nth safepoint.
-    stress_interval: Option<u32>,
+    /// Collects at every safepoint.
+    stresses_collector: bool,
 }
 
-/// Emulation is slow, so one mode on each ARM target has all the stresses, and collects less often.
+/// Emulation is slow, so one mode on each ARM target has all the stresses.
 pub const MODES: [Mode; 7] = [
-    Mode { name: "native", build: 0, stress_interval: None },
-    Mode { name: "native_few_registers", build: 1, stress_interval: None },
-    Mode { name: "native_gc_stress", build: 0, stress_interval: Some(1) },
-    Mode { name: "aarch64", build: 2, stress_interval: None },
-    Mode { name: "aarch64_stress", build: 3, stress_interval: Some(23) },
-    Mode { name: "armv7", build: 4, stress_interval: None },
-    Mode { name: "armv7_stress", build: 5, stress_interval: Some(23) },
+    Mode { name: "native", build: 0, stresses_collector: false },
+    Mode { name: "native_few_registers", build: 1, stresses_collector: false },
+    Mode { name: "native_gc_stress", build: 0, stresses_collector: true },
+    Mode { name: "aarch64", build: 2, stresses_collector: false },
+    Mode { name: "aarch64_stress", build: 3, stresses_collector: true },
+    Mode { name: "armv7", build: 4, stresses_collector: false },
+    Mode { name: "armv7_stress", build: 5, stresses_collector: true },
 ];
 
 /// The target, or none for the host, and the flags beside `--check`.
@@ -44,7 +44,7 @@ const BUILDS: [(Option<&str>, &[&str]); 6] = [
 
 /// Programs that need what executables lack. Each must still end by itself, with other output than HotSpot's.
 const UNSUPPORTED: &[(&str, &str)] = &[
-    ("Declarations", "annotations and serialization"),
+    ("Declarations", "annotations of types and record components, and serialization"),
     ("DynamicConstants", "method handles, and call sites with their own bootstrap methods"),
     ("SerializedLambdas", "serialization"),
     ("UnknownAttributes", "reading its own class files as resources"),
@@ -100,9 +100,10 @@ impl Executables {
 
     pub fn compare(&self, corpus: &Corpus, mode: Mode, group: Group, program: &str) -> Result<(), String> {
         let mut command = launcher(BUILDS[mode.build].0, &self.executable(corpus, group, mode.build)?)?;
-        if let Some(interval) = mode.stress_interval {
-            let factor = STRESS_INTERVALS.iter().find(|entry| entry.0 == program).map_or(1, |entry| entry.1);
-            command.env("CORTADO_GC_STRESS", (interval * factor).to_string());
+        if mode.stresses_collector {
+            let interval =
+                STRESS_INTERVALS.iter().find(|entry| entry.0 == program).map_or(1, |entry| entry.1);
+            command.env("CORTADO_GC_STRESS", interval.to_string());
         }
         let want = match group {
             Group::Processes => {
