@@ -2,6 +2,7 @@
 //! the steps.
 
 mod aarch64;
+mod arm_condition;
 mod armv7;
 mod backend;
 mod buffer;

@@ -1,5 +1,7 @@
 //! What AArch64 instructions operate on, and how each is written.
 
+pub use crate::arm_condition::Cond as Flags;
+
 use std::fmt;
 
 /// `x0` to `x30`, the zero register, the 32 float registers, and `sp`.
@@ -73,38 +75,7 @@ impl Size {
     }
 }
 
-/// A test of the flags, in the order of its encoding, as are the next two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flags {
-    Eq,
-    Ne,
-    Hs,
-    Lo,
-    Mi,
-    Pl,
-    Vs,
-    Vc,
-    Hi,
-    Ls,
-    Ge,
-    Lt,
-    Gt,
-    Le,
-}
-
-impl Flags {
-    pub const ALL: [Self; 14] = {
-        use Flags::*;
-        [Eq, Ne, Hs, Lo, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le]
-    };
-
-    #[inline]
-    #[must_use]
-    pub fn negated(self) -> Self {
-        Self::ALL[self as usize ^ 1]
-    }
-}
-
+/// In the order of its encoding, as is the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shift {
     Lsl,

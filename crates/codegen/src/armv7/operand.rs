@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+pub use crate::arm_condition::Cond;
+
 /// A core register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Register(pub u8);
@@ -54,35 +56,7 @@ impl Vfp {
     }
 }
 
-/// In the order of their encodings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cond {
-    Eq,
-    Ne,
-    Hs,
-    Lo,
-    Mi,
-    Pl,
-    Vs,
-    Vc,
-    Hi,
-    Ls,
-    Ge,
-    Lt,
-    Gt,
-    Le,
-}
-
 impl Cond {
-    pub const ALL: [Self; 14] = {
-        use Cond::*;
-        [Eq, Ne, Hs, Lo, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le]
-    };
-
-    pub fn negated(self) -> Self {
-        Self::ALL[self as usize ^ 1]
-    }
-
     pub fn name(self) -> &'static str {
         ["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"][self as usize]
     }

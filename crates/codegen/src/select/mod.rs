@@ -15,7 +15,7 @@ use cortado_model::{Kind, Result, bail};
 use cortado_regalloc::linear_scan::{Constraint, Incoming, Reg, RegSet, Role, Safepoint, Var};
 use cranelift_entity::EntityRef;
 
-pub use self::patterns::{is_commutative, is_equality, is_float};
+pub use self::patterns::{is_commutative, is_equality, is_float, is_ordered};
 use crate::Global;
 use crate::layout::Layout;
 use crate::machine::{Builder, Known, Target, has_effect};

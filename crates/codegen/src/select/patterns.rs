@@ -1,7 +1,7 @@
 //! Shapes in the IR that more than one target has an instruction for.
 
 use cortado_ir::Conversion::{ToByte, ToChar, ToShort};
-use cortado_ir::low::{Base, Location, Low, Scalar};
+use cortado_ir::low::{Base, Location, Low, Order, Scalar};
 use cortado_ir::{Binary, Condition, Op, Value};
 use cortado_model::Kind;
 
@@ -18,6 +18,11 @@ pub fn is_commutative(op: Binary) -> bool {
 
 pub fn is_equality(condition: Condition) -> bool {
     matches!(condition, Condition::Eq | Condition::Ne)
+}
+
+#[inline]
+pub fn is_ordered(location: Location) -> bool {
+    !matches!(location.order, Order::Immutable | Order::Plain)
 }
 
 impl<I: Select> Selector<'_, I> {

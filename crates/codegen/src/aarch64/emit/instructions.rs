@@ -9,8 +9,9 @@ use crate::aarch64::encode::{Access, Alu, Choice, Ordered};
 use crate::aarch64::inst::{Card, Input, Inst, Predicate, Update};
 use crate::aarch64::jump::{Jump, When};
 use crate::aarch64::operand::{Address, Extend, Flags, Register, Second, Shift, Size, ZERO};
-use crate::aarch64::select::{is_ordered, size_in_memory};
+use crate::aarch64::select::size_in_memory;
 use crate::emit::Emit;
+use crate::select::is_ordered;
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {

@@ -9,11 +9,12 @@ use cortado_ir::{Binary, Op, Value};
 use cortado_model::Kind;
 use cortado_regalloc::linear_scan::{Constraint, Role, Var};
 
-use super::{Selector, is_ordered, size_in_memory};
+use super::{Selector, size_in_memory};
 use crate::aarch64::encode::Alu;
 use crate::aarch64::immediate;
 use crate::aarch64::inst::{Input, Inst};
 use crate::aarch64::operand::{Address, Extend, Second, Shift, Size};
+use crate::select::is_ordered;
 
 /// How many instructions back to look for an access to share with. A longer reach holds more registers.
 const MAX_SHARING_DISTANCE: usize = 48;

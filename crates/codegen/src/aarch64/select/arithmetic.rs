@@ -4,12 +4,12 @@ use cortado_ir::low::Low;
 use cortado_ir::{Binary, Conversion, Op, Value};
 use cortado_model::{Kind, Result, bail};
 
-use super::{Selector, is_ordered, size_in_memory, size_of};
+use super::{Selector, size_in_memory, size_of};
 use crate::aarch64::encode::{self, Alu, Convert, Multiply, Unary};
 use crate::aarch64::immediate;
 use crate::aarch64::inst::{Input, Inst};
 use crate::aarch64::operand::{Extend, Second, Shift, Size};
-use crate::select::{is_commutative, is_float};
+use crate::select::{is_commutative, is_float, is_ordered};
 
 /// Of an extended operand.
 const MAX_EXTENDED_SHIFT: u8 = 4;

@@ -14,16 +14,11 @@ use crate::aarch64::encode::{Access, Barrier, Convert};
 use crate::aarch64::inst::{Card, Input, Inst, Update};
 use crate::aarch64::operand::{Address, Shift, Size};
 use crate::machine::Known;
-use crate::select::is_float;
+use crate::select::{is_float, is_ordered};
 
 #[inline]
 pub fn size_in_memory(scalar: Scalar) -> Size {
     Size::of_bytes(scalar.size(WORD_SIZE.into()))
-}
-
-#[inline]
-pub fn is_ordered(location: Location) -> bool {
-    !matches!(location.order, Order::Immutable | Order::Plain)
 }
 
 fn unshift(reference: Input) -> Inst {

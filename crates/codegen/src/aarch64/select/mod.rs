@@ -10,7 +10,7 @@ use cortado_ir::{Conversion, Op, Value};
 use cortado_model::{Kind, MethodRef, Result};
 use cortado_regalloc::linear_scan::{Constraint, Reg, RegSet, Role, Safepoint};
 
-pub use self::memory::{is_ordered, size_in_memory};
+pub use self::memory::size_in_memory;
 use super::convention::{Arguments, CALLEE, WORD_SIZE, result_register};
 use super::immediate;
 use super::inst::{Input, Inst};

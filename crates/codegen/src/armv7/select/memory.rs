@@ -19,6 +19,7 @@ use crate::armv7::convention::is_float;
 use crate::armv7::inst::{Atomic, Inst};
 use crate::armv7::operand::{Address, Second, Shift};
 use crate::machine::Known;
+use crate::select::is_ordered;
 
 fn access_of(scalar: Scalar) -> Access {
     match scalar {
@@ -27,10 +28,6 @@ fn access_of(scalar: Scalar) -> Access {
         Scalar::Short => Access::SignedHalf,
         _ => Access::Word,
     }
-}
-
-fn is_ordered(location: Location) -> bool {
-    !matches!(location.order, Order::Immutable | Order::Plain)
 }
 
 fn is_pair(scalar: Scalar) -> bool {
