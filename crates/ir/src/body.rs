@@ -369,6 +369,12 @@ impl Body {
         &self[self[value].operands]
     }
 
+    /// In the order of the layout, without terminators.
+    #[inline]
+    pub fn instructions(&self) -> impl Iterator<Item = Value> {
+        self.layout.iter().flat_map(|&block| self[block].instructions.iter().copied())
+    }
+
     /// The operation of the block's terminator.
     #[inline]
     pub fn exit(&self, block: Block) -> Op {

@@ -21,6 +21,26 @@ bitflags::bitflags! {
     }
 }
 
+/// Bits that only compilers and reflection look at, or whose meaning depends on the kind of item.
+impl Access {
+    pub const BRIDGE: Self = Self::VOLATILE;
+    pub const TRANSIENT: Self = Self::from_bits_retain(0x0080);
+    pub const VARARGS: Self = Self::TRANSIENT;
+    pub const STRICT: Self = Self::from_bits_retain(0x0800);
+    pub const SYNTHETIC: Self = Self::from_bits_retain(0x1000);
+    pub const VISIBILITY: Self = Self::PUBLIC.union(Self::PROTECTED).union(Self::PRIVATE);
+
+    #[inline]
+    pub fn is_package_private(self) -> bool {
+        !self.intersects(Self::VISIBILITY)
+    }
+
+    #[must_use]
+    pub fn made_public(self) -> Self {
+        self.difference(Self::VISIBILITY) | Self::PUBLIC
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Program,

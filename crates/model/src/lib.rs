@@ -12,7 +12,9 @@ mod types;
 pub use class::{Access, ClassInfo, FieldInfo, Origin};
 pub use diagnostic::{Diagnostic, Result};
 pub use hierarchy::{Answer, Classes};
-pub use member::{CallSite, Declaration, DynamicConstant, FieldRef, MethodHandle, MethodRef, Referent};
+pub use member::{
+    CallSite, Declaration, DynamicConstant, FieldId, FieldRef, MethodHandle, MethodRef, Referent,
+};
 pub use symbol::Symbol;
 pub use table::TypeTable;
 pub use types::{Kind, Primitive, Proto, Shape, Type};

@@ -12,6 +12,14 @@ pub struct Declaration {
     pub access: Access,
 }
 
+/// A field as its class declares it. Unlike a [`FieldRef`], it does not change with the field's flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FieldId {
+    pub holder: Type,
+    pub name: Symbol,
+    pub ty: Type,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FieldData {
     /// The class that the reference names, which may only inherit the field.
@@ -31,6 +39,12 @@ impl FieldRef {
     pub fn new(owner: Type, name: Symbol, ty: Type, declaration: Option<Declaration>) -> Self {
         static FIELDS: Interner<FieldData> = Interner::new();
         Self(FIELDS.intern(FieldData { owner, name, ty, declaration }))
+    }
+
+    /// `None` when the reference did not resolve.
+    #[inline]
+    pub fn id(self) -> Option<FieldId> {
+        Some(FieldId { holder: self.declaration?.holder, name: self.name, ty: self.ty })
     }
 
     /// The one reference shared by all that lead to this field.

@@ -15,14 +15,25 @@ impl<T> Default for TypeTable<T> {
     }
 }
 
+impl<T> TypeTable<T> {
+    pub fn get_mut(&mut self, ty: Type) -> Option<&mut T> {
+        let (chunk, offset) = locate(ty);
+        self.0[chunk].get_mut()?[offset].get_mut()
+    }
+}
+
+#[inline]
+fn locate(ty: Type) -> (usize, usize) {
+    let chunk = (ty.index / FIRST_CHUNK + 1).ilog2() as usize;
+    (chunk, ty.index + FIRST_CHUNK - (FIRST_CHUNK << chunk))
+}
+
 impl<T> std::ops::Index<Type> for TypeTable<T> {
     type Output = OnceLock<T>;
 
     #[inline]
     fn index(&self, ty: Type) -> &OnceLock<T> {
-        let chunk = (ty.index / FIRST_CHUNK + 1).ilog2();
-        let len = FIRST_CHUNK << chunk;
-        let slots = self.0[chunk as usize].get_or_init(|| (0..len).map(|_| OnceLock::new()).collect());
-        &slots[ty.index + FIRST_CHUNK - len]
+        let (chunk, offset) = locate(ty);
+        &self.0[chunk].get_or_init(|| (0..FIRST_CHUNK << chunk).map(|_| OnceLock::new()).collect())[offset]
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::Symbol;
 use crate::intern::{Interner, handle};
 use crate::symbol::write_text;
 
@@ -150,6 +151,43 @@ impl Type {
         REFERENCE_TYPES.get_or_create(name, |other| other.name == name, create).map(Self)
     }
 
+    /// The class that `Class.forName` finds under this name, such as `java.util.Map$Entry`.
+    pub fn from_binary_name(name: &[u8]) -> Option<Self> {
+        Self::named(&name.iter().map(|&byte| if byte == b'.' { b'/' } else { byte }).collect::<Vec<_>>())
+    }
+
+    /// What `Class.getName` returns for a class or an array.
+    pub fn binary_name(self) -> Symbol {
+        Symbol::new(
+            &self.name().iter().map(|&byte| if byte == b'/' { b'.' } else { byte }).collect::<Vec<_>>(),
+        )
+    }
+
+    /// As rules, mappings and messages write it: `int`, `java.util.Map$Entry[]`.
+    pub fn source_name(self) -> String {
+        const KEYWORDS: [&str; 9] =
+            ["boolean", "char", "float", "double", "byte", "short", "int", "long", "void"];
+        match self.shape {
+            Shape::Primitive(primitive) => KEYWORDS[primitive as usize].to_owned(),
+            Shape::Class => self.to_string().replace('/', "."),
+            Shape::Array(element) => element.source_name() + "[]",
+        }
+    }
+
+    /// The type with `replace` applied to the class under its array dimensions.
+    #[inline]
+    #[must_use]
+    pub fn map_base(self, replace: &impl Fn(Self) -> Self) -> Self {
+        match self.shape {
+            Shape::Primitive(_) => self,
+            Shape::Class => replace(self),
+            Shape::Array(element) => match element.map_base(replace) {
+                same if same == element => self,
+                other => other.array_of().expect("it has no more dimensions than before"),
+            },
+        }
+    }
+
     /// The type of a field descriptor, or `V`.
     pub fn parse(descriptor: &[u8]) -> Option<Self> {
         match descriptor {
@@ -168,10 +206,17 @@ impl Type {
     }
 
     pub fn descriptor(self) -> Vec<u8> {
-        match self.shape {
-            Shape::Class => [b"L", self.name(), b";"].concat(),
-            Shape::Primitive(_) | Shape::Array(_) => self.name().to_vec(),
-        }
+        let mut descriptor = Vec::with_capacity(self.name().len() + 2);
+        self.append_descriptor(&mut descriptor);
+        descriptor
+    }
+
+    #[inline]
+    pub fn append_descriptor(self, out: &mut Vec<u8>) {
+        let is_class = self.shape == Shape::Class;
+        out.extend(is_class.then_some(b'L'));
+        out.extend_from_slice(self.name());
+        out.extend(is_class.then_some(b';'));
     }
 
     pub fn has_descriptor(self, descriptor: &[u8]) -> bool {
@@ -234,6 +279,31 @@ impl Proto {
     #[inline]
     pub fn parameters(self) -> &'static [Type] {
         &self.0.parameters
+    }
+
+    /// `None` past 255 words of parameters.
+    pub fn new(parameters: impl IntoIterator<Item = Type>, result: Type) -> Option<Self> {
+        let mut descriptor = vec![b'('];
+        parameters.into_iter().for_each(|ty| ty.append_descriptor(&mut descriptor));
+        descriptor.push(b')');
+        result.append_descriptor(&mut descriptor);
+        Self::parse(&descriptor)
+    }
+
+    /// The parameters, then the result.
+    #[inline]
+    pub fn types(self) -> impl Iterator<Item = Type> {
+        self.parameters().iter().copied().chain([self.result])
+    }
+
+    /// As [`Type::map_base`], for each type. `replace` must keep widths.
+    #[must_use]
+    pub fn map_bases(self, replace: &impl Fn(Type) -> Type) -> Self {
+        if self.types().all(|ty| ty.map_base(replace) == ty) {
+            return self;
+        }
+        let parameters = self.parameters().iter().map(|ty| ty.map_base(replace));
+        Self::new(parameters, self.result.map_base(replace)).expect("it has as many words as before")
     }
 
     pub fn parse(descriptor: &[u8]) -> Option<Self> {
