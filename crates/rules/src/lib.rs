@@ -3,9 +3,11 @@
 //! `source` splits files into words, `options` reads the options and `specification` the class specifications in
 //! them. `pattern` and `matching` apply those to one class at a time. `docs/rules.md` lists what is accepted.
 
+mod filter;
 mod matching;
 mod options;
 mod pattern;
+mod reader;
 mod source;
 mod specification;
 
@@ -13,11 +15,16 @@ use std::path::PathBuf;
 
 use cortado_model::{Access, ClassInfo, Classes, Proto, Result, Symbol, Type};
 
-use options::{Keep, Scope};
+pub use filter::Filter;
+pub use options::{Destination, Group, NullChecks, Options, Packaging, PathEntry, RemovedLogs, Value};
+pub use specification::Specification;
+
+use reader::{Keep, Scope};
 
 /// The options of any number of files.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
+    pub options: Options,
     keeps: Vec<Keep>,
 }
 
@@ -58,7 +65,7 @@ impl Rules {
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut rules = Self::default();
         for path in paths {
-            options::read(path, &mut rules)?;
+            reader::read(path, &mut rules)?;
         }
         Ok(rules)
     }

@@ -2,9 +2,9 @@
 
 use cortado_model::{ClassInfo, Classes, Type};
 
-use crate::options::{Keep, Scope};
 use crate::pattern::{Name, NameList};
-use crate::specification::{ClassSpecification, Member, MemberSpecification, Parameter};
+use crate::reader::{Keep, Scope};
+use crate::specification::{Member, MemberSpecification, Parameter, Specification};
 use crate::{ClassView, Descriptor, Kept, MemberView};
 
 /// Adds what the rule keeps, in any order.
@@ -32,7 +32,7 @@ pub(crate) fn apply(keep: &Keep, class: &ClassView, classes: &dyn Classes, kept:
     list.extend((0..class.members.len()).filter(|&index| is_kept(&class.members[index])));
 }
 
-fn matches_class(wanted: &ClassSpecification, class: &ClassView, classes: &dyn Classes) -> bool {
+fn matches_class(wanted: &Specification, class: &ClassView, classes: &dyn Classes) -> bool {
     wanted.flags.matches(class.info.access)
         && wanted.names.matches(class.info.ty.name())
         && has_annotations(&wanted.annotations, class.annotations)

@@ -1,234 +1,163 @@
-//! Reads the options of a file, and of the files that it includes. One table says what each option takes.
+//! What rules say besides which items to keep. Relative paths are already resolved, and names of packages
+//! have slashes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use cortado_model::{Diagnostic, Result};
+use cortado_model::Symbol;
 
-use crate::Rules;
-use crate::source::Source;
-use crate::specification::{self, ClassSpecification};
+use crate::{Filter, Specification};
 
-/// Files that include each other this deeply are taken to form a cycle.
-const INCLUDE_LIMIT: usize = 32;
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub dont_shrink: bool,
+    pub dont_optimize: bool,
+    pub dont_obfuscate: bool,
+    /// Ask with [`Options::allows_optimization`].
+    pub optimizations: Option<Filter>,
+    pub allow_access_modification: bool,
 
+    /// Matches the names of attributes.
+    pub keep_attributes: Filter,
+    pub keep_parameter_names: bool,
+    /// `-renamesourcefileattribute`, which is empty without an argument.
+    pub source_file: Option<String>,
+    pub keep_kotlin_metadata: bool,
+    pub dont_process_kotlin_metadata: bool,
+
+    /// Matches the names of packages.
+    pub keep_package_names: Filter,
+    pub packaging: Packaging,
+    pub dont_use_mixed_case_class_names: bool,
+    pub use_unique_class_member_names: bool,
+    pub apply_mapping: Option<PathBuf>,
+    pub member_dictionary: Option<PathBuf>,
+    pub class_dictionary: Option<PathBuf>,
+    pub package_dictionary: Option<PathBuf>,
+
+    /// Matches the classes in which strings that name classes follow renaming.
+    pub adapt_class_strings: Filter,
+    /// These four match the paths of entries. That of a directory has no slash at its end.
+    pub adapt_resource_file_names: Filter,
+    pub adapt_resource_file_contents: Filter,
+    pub keep_directories: Filter,
+    pub dont_compress: Filter,
+
+    /// These two match the names of classes.
+    pub dont_warn: Filter,
+    pub dont_note: Filter,
+    pub ignore_warnings: bool,
+    pub verbose: bool,
+
+    pub print_mapping: Option<Destination>,
+    pub print_seeds: Option<Destination>,
+    pub print_usage: Option<Destination>,
+    pub print_configuration: Option<Destination>,
+
+    /// `-injars` and `-outjars`, in the order written.
+    pub groups: Vec<Group>,
+    pub library_jars: Vec<PathEntry>,
+
+    /// `None` if no rule says, for which R8 removes the messages.
+    pub kotlin_null_checks: Option<NullChecks>,
+    pub removed_android_logs: Vec<RemovedLogs>,
+
+    pub assume_no_side_effects: Vec<Specification>,
+    pub assume_values: Vec<Specification>,
+    pub check_discard: Vec<Specification>,
+    pub check_enum_unboxed: Vec<Specification>,
+    pub check_kotlin_metadata_discarded: Vec<Specification>,
+    pub identifier_name_string: Vec<Specification>,
+    pub always_inline: Vec<Specification>,
+    pub convert_check_not_null: Vec<Specification>,
+    pub why_are_you_keeping: Vec<Specification>,
+    pub keep_code: Vec<Specification>,
+    /// The reflective sites in these methods reach only what rules keep.
+    pub bound_reflection: Vec<Specification>,
+}
+
+impl Options {
+    /// `name` is one of ProGuard's, such as `class/merging/vertical`.
+    pub fn allows_optimization(&self, name: &str) -> bool {
+        !self.dont_optimize
+            && self.optimizations.as_ref().is_none_or(|filter| filter.matches(name.as_bytes()))
+    }
+}
+
+/// Where renamed classes go. The unnamed package is the empty string.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Packaging {
+    #[default]
+    Unspecified,
+    /// `-dontrepackage`
+    Stay,
+    /// `-flattenpackagehierarchy`: each package moves under this one.
+    Flatten(String),
+    /// `-repackageclasses`: each class moves into this package.
+    Repackage(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    StandardOutput,
+    File(PathBuf),
+}
+
+/// Inputs, and the outputs that follow them. An entry goes to the first output whose filter it passes.
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub inputs: Vec<PathEntry>,
+    pub outputs: Vec<PathEntry>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PathEntry {
+    pub path: PathBuf,
+    /// Matches the paths of classes and resources. `None` lets all pass.
+    pub files: Option<Filter>,
+    /// For archives inside this one, by their extension: `jar`, `war`, `ear`, `zip`, `apk`, `aar` or `jmod`.
+    pub archives: Vec<(&'static str, Filter)>,
+}
+
+impl PathEntry {
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    pub fn accepts(&self, entry: &[u8]) -> bool {
+        self.files.as_ref().is_none_or(|filter| filter.matches(entry))
+    }
+}
+
+/// `-processkotlinnullchecks`, from the mildest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NullChecks {
+    Keep,
+    RemoveMessage,
+    Remove,
+}
+
+/// `-maximumremovedandroidloglevel`
 #[derive(Clone, Debug)]
-pub(crate) struct Keep {
-    pub scope: Scope,
-    pub allows_shrinking: bool,
-    pub classes: ClassSpecification,
+pub struct RemovedLogs {
+    /// From 1, which removes nothing, through the priorities of `android.util.Log` to 7.
+    pub level: u8,
+    /// The methods whose calls go. `None` is all.
+    pub within: Option<Specification>,
 }
 
+/// What an assumption says that a method returns, a field holds or an argument is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
-    ClassAndMembers,
-    Members,
-    /// Only where every member specification finds a match.
-    ClassWithMembers,
-}
-
-#[derive(Clone, Copy)]
-enum Form {
-    Keep(Scope),
-    KeepNames(Scope),
-    Include,
-    BaseDirectory,
-    /// Ignoring it could remove something that the program needs.
-    Unsupported(&'static str),
-    Ignored(Arguments),
-}
-
-#[derive(Clone, Copy)]
-enum Arguments {
-    None,
-    One,
-    /// File names, filters or nothing, up to the next option.
-    Any,
-    Classes,
-    /// A word, and perhaps a class specification.
-    LevelAndClasses,
-}
-
-/// Each form, with the names of its options between spaces.
-const OPTIONS: &[(Form, &str)] = &[
-    (Form::Keep(Scope::ClassAndMembers), "keep"),
-    (Form::Keep(Scope::Members), "keepclassmembers"),
-    (Form::Keep(Scope::ClassWithMembers), "keepclasseswithmembers"),
-    (Form::KeepNames(Scope::ClassAndMembers), "keepnames"),
-    (Form::KeepNames(Scope::Members), "keepclassmembernames"),
-    (Form::KeepNames(Scope::ClassWithMembers), "keepclasseswithmembernames"),
-    (Form::Include, "include"),
-    (Form::BaseDirectory, "basedirectory"),
-    (Form::Unsupported("write the `-keep` rule that follows it without the condition"), "if"),
-    (
-        Form::Unsupported("keep what is needed with `-keep`, or all with `-keep class ** { *; }`"),
-        "dontshrink",
-    ),
-    (
-        Form::Ignored(Arguments::None),
-        "dontoptimize dontobfuscate keepparameternames allowaccessmodification ignorewarnings \
-         keepkotlinmetadata forceprocessing dontpreverify android microedition verbose overloadaggressively \
-         mergeinterfacesaggressively dontusemixedcaseclassnames dontskipnonpubliclibraryclasses \
-         dontskipnonpubliclibraryclassmembers skipnonpubliclibraryclasses addconfigurationdebugging \
-         useuniqueclassmembernames optimizeaggressively dontprocesskotlinmetadata shrinkunusedprotofields \
-         dontrepackage adaptkotlinmetadata invokebasemethod dontshrinkduringoptimization \
-         convert_proto_enum_to_string experimentalshrinkunusedprotofields \
-         filterlibraryjarswithorginalprogramjars allowruntypeandignoreoptimizationpasses",
-    ),
-    (
-        Form::Ignored(Arguments::One),
-        "applymapping obfuscationdictionary classobfuscationdictionary packageobfuscationdictionary target \
-         optimizationpasses zipalign keystore keystorepassword keyalias keypassword protomapping \
-         maximuminlinedcodelength",
-    ),
-    (
-        Form::Ignored(Arguments::Any),
-        "injars outjars libraryjars keepattributes renamesourcefileattribute keeppackagenames \
-         repackageclasses defaultpackage flattenpackagehierarchy adaptclassstrings adaptresourcefilenames \
-         adaptresourcefilecontents keepdirectories dontwarn dontnote printmapping printseeds printusage \
-         printconfiguration dump optimizations dontcompress processkotlinnullchecks runtype laststageoutput",
-    ),
-    (
-        Form::Ignored(Arguments::Classes),
-        "assumenosideeffects assumevalues assumenoexternalsideeffects assumenoescapingparameters \
-         assumenoexternalreturnvalues whyareyoukeeping keepcode checkdiscard checkenumunboxed \
-         checkkotlinmetadatadiscarded identifiernamestring alwaysinline whyareyounotinlining \
-         whyareyounotobfuscating convertchecknotnull checkenumstringsdiscarded isclassnamestring \
-         whyarenotsimple",
-    ),
-    (Form::Ignored(Arguments::LevelAndClasses), "maximumremovedandroidloglevel"),
-];
-
-/// Those besides `allowshrinking`. They bear on renaming and on what may be rewritten, and not on what exists.
-const MODIFIERS: &str = "allowoptimization allowobfuscation includedescriptorclasses includecode \
-    allowaccessmodification allowrepackage allowfinalmodification allowpermittedsubclassesremoval \
-    disallowaccessmodification disallowfinalmodification disallowcodereplacement";
-
-fn lists(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
-}
-
-pub(crate) fn read(path: &Path, rules: &mut Rules) -> Result<()> {
-    let text = load(path).map_err(|problem| Diagnostic::new(problem).within(path.display()))?;
-    Reader { source: Source::new(path, &text), rules, base: None, depth: 0 }.options()
-}
-
-fn load(path: &Path) -> Result<String, String> {
-    let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text".into())
-}
-
-struct Reader<'a> {
-    source: Source<'a>,
-    rules: &'a mut Rules,
-    /// Set by `-basedirectory`, for the rest of the file.
-    base: Option<PathBuf>,
-    depth: usize,
-}
-
-impl Reader<'_> {
-    fn options(&mut self) -> Result<()> {
-        while self.source.peek().is_some() {
-            match self.form()? {
-                Form::Keep(scope) => self.keep(scope, false)?,
-                Form::KeepNames(scope) => self.keep(scope, true)?,
-                Form::Include => self.include()?,
-                Form::BaseDirectory => self.base = Some(self.path()?),
-                Form::Ignored(arguments) => self.skip(arguments)?,
-                Form::Unsupported(_) => unreachable!("it is refused where its name is read"),
-            }
-        }
-        Ok(())
-    }
-
-    fn form(&mut self) -> Result<Form> {
-        let (start, source) = (self.source.offset(), &mut self.source);
-        if source.eat('@') {
-            return Ok(Form::Include);
-        }
-        let Some(name) = source.take(|word| word.strip_prefix('-')) else {
-            return source.expected("an option such as `-keep`");
-        };
-        match OPTIONS.iter().find(|(_, names)| lists(names, name)) {
-            None => source.error_at(start, format_args!("`-{name}` is not an option")),
-            Some((Form::Unsupported(advice), _)) => {
-                source.error_at(start, format_args!("`-{name}` is not supported: {advice}"))
-            }
-            Some(&(form, _)) => Ok(form),
-        }
-    }
-
-    fn keep(&mut self, scope: Scope, mut allows_shrinking: bool) -> Result<()> {
-        let source = &mut self.source;
-        while source.eat(',') {
-            if source.eat_word("allowshrinking") {
-                allows_shrinking = true;
-            } else if source.take(|word| lists(MODIFIERS, word).then_some(())).is_none() {
-                return source.expected("a modifier such as `allowobfuscation`");
-            }
-        }
-        let classes = specification::parse(source, false)?;
-        self.rules.keeps.push(Keep { scope, allows_shrinking, classes });
-        Ok(())
-    }
-
-    fn skip(&mut self, arguments: Arguments) -> Result<()> {
-        let source = &mut self.source;
-        match arguments {
-            Arguments::None => {}
-            Arguments::One => _ = source.text("an argument")?,
-            Arguments::Any => {
-                while !source.at_option() {
-                    source.text("an argument")?;
-                }
-            }
-            Arguments::Classes => _ = specification::parse(source, true)?,
-            Arguments::LevelAndClasses => {
-                source.word("a level")?;
-                if !source.at_option() {
-                    specification::parse(source, true)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A file name, with its properties expanded, from where the rules say that relative names start.
-    fn path(&mut self) -> Result<PathBuf> {
-        let start = self.source.offset();
-        let mut rest = self.source.text("a file name")?;
-        let mut expanded = std::ffi::OsString::new();
-        while let Some((before, (name, after))) =
-            rest.split_once('<').and_then(|(before, tail)| Some((before, tail.split_once('>')?)))
-        {
-            let Some(value) = property(name) else {
-                return self.source.error_at(start, format_args!("the property `<{name}>` has no value"));
-            };
-            expanded.push(before);
-            expanded.push(value);
-            rest = after;
-        }
-        expanded.push(rest);
-        Ok(self.base.as_deref().or(self.source.path.parent()).unwrap_or(Path::new("")).join(expanded))
-    }
-
-    fn include(&mut self) -> Result<()> {
-        let (start, path) = (self.source.offset(), self.path()?);
-        if self.depth == INCLUDE_LIMIT {
-            return self.source.error_at(start, "these files include each other without end");
-        }
-        let text = load(&path).or_else(|problem| {
-            self.source.error_at(start, format_args!("cannot include {}: {problem}", path.display()))
-        })?;
-        Reader { source: Source::new(&path, &text), rules: self.rules, base: None, depth: self.depth + 1 }
-            .options()
-    }
-}
-
-fn property(name: &str) -> Option<std::ffi::OsString> {
-    match name {
-        "user.dir" => std::env::current_dir().ok().map(Into::into),
-        "user.home" => std::env::home_dir().map(Into::into),
-        "java.home" => std::env::var_os("JAVA_HOME"),
-        _ => None,
-    }
+pub enum Value {
+    Boolean(bool),
+    /// Both ends are included, and are equal for one number.
+    Range(i64, i64),
+    Null,
+    NonNull,
+    String(Symbol),
+    /// That of a static field.
+    Field {
+        holder: cortado_model::Type,
+        name: Symbol,
+        is_non_null: bool,
+    },
 }

@@ -56,12 +56,12 @@ impl Flags {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct ClassSpecification {
-    pub annotations: Vec<Name>,
-    pub flags: Flags,
-    pub names: NameList,
-    pub supertype: Option<NameList>,
-    pub members: Vec<MemberSpecification>,
+pub struct Specification {
+    pub(crate) annotations: Vec<Name>,
+    pub(crate) flags: Flags,
+    pub(crate) names: NameList,
+    pub(crate) supertype: Option<NameList>,
+    pub(crate) members: Vec<MemberSpecification>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +96,7 @@ pub(crate) enum Parameter {
 }
 
 /// `takes_values` is for the options that assume what a member returns or holds. Their values are skipped.
-pub(crate) fn parse(source: &mut Source, takes_values: bool) -> Result<ClassSpecification> {
+pub(crate) fn parse(source: &mut Source, takes_values: bool) -> Result<Specification> {
     let (mut annotations, mut flags) = (Vec::new(), Flags::default());
     loop {
         let is_negated = source.eat('!');
@@ -129,7 +129,7 @@ pub(crate) fn parse(source: &mut Source, takes_values: bool) -> Result<ClassSpec
             members.push(member(source, &names, takes_values)?);
         }
     }
-    Ok(ClassSpecification { annotations, flags, names, supertype, members })
+    Ok(Specification { annotations, flags, names, supertype, members })
 }
 
 fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
