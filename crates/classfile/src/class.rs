@@ -1,11 +1,13 @@
 //! The outline of a class file (JVMS 4.1): where its members and attributes lie. Nothing is copied.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use cortado_model::{Access, ClassInfo, FieldInfo, MethodRef, Origin, Proto, Result, Symbol, Type, bail};
 
 use crate::bytes::{Cursor, u16_at};
 use crate::entries::{Entries, malformed};
+use crate::pool::Item;
 
 pub(crate) const MAGIC: u32 = 0xcafe_babe;
 const FIRST_VERSION: u16 = 45;
@@ -24,6 +26,10 @@ pub struct ClassFile<'a> {
     pub(crate) methods: Vec<Member>,
     /// Where the class's own `attributes_count` is.
     pub(crate) attributes: usize,
+    /// By index: the entries that have been resolved for a whole-program compiler.
+    pub(crate) items: OnceLock<Box<[OnceLock<Item>]>>,
+    /// Where each row of `BootstrapMethods` is.
+    pub(crate) bootstrap_rows: OnceLock<Box<[u32]>>,
 }
 
 /// A `field_info` or `method_info`.
@@ -89,7 +95,20 @@ impl<'a> ClassFile<'a> {
         if !cursor.is_at_end() {
             bail!("{} bytes follow the end of the class", cursor.rest().len());
         }
-        Ok(Self { bytes, entries, major_version, access, ty, header, fields, methods, attributes })
+        let (items, bootstrap_rows) = Default::default();
+        Ok(Self {
+            bytes,
+            entries,
+            major_version,
+            access,
+            ty,
+            header,
+            fields,
+            methods,
+            attributes,
+            items,
+            bootstrap_rows,
+        })
     }
 
     pub fn info(&self, origin: Origin) -> Result<ClassInfo> {

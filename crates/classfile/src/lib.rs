@@ -13,7 +13,9 @@ mod outline;
 mod output;
 mod pool;
 mod read;
+mod references;
 mod rewrite;
+mod signature;
 mod stack_map;
 mod write;
 
@@ -22,5 +24,7 @@ pub use class::ClassFile;
 pub use code::Code;
 pub use outline::{CodeShape, InnerClass, MemberIndex, MethodOutline};
 pub use read::Reader;
+pub use references::PoolReferences;
 pub use rewrite::ClassRewriter;
+pub use signature::{Scope, rewrite_signature, visit_signature};
 pub use write::{Sizes, Unfit, Writer};

@@ -17,6 +17,8 @@ pub struct MethodOutline {
     pub method: MethodRef,
     pub access: Access,
     pub code: CodeShape,
+    /// In bytes. 0 without code.
+    pub code_length: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,14 @@ impl<'a> ClassFile<'a> {
         self.entries.validate()
     }
 
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    pub fn minor_version(&self) -> u16 {
+        u16_at(self.bytes, 4)
+    }
+
     /// The offset of the attributes of a member, or of the class.
     pub(crate) fn attributes_of(&self, member: Option<MemberIndex>) -> usize {
         match member {
@@ -56,7 +66,7 @@ impl<'a> ClassFile<'a> {
         }
     }
 
-    fn attribute(&self, member: Option<MemberIndex>, name: &[u8]) -> Result<Option<Cursor<'a>>> {
+    pub(crate) fn attribute(&self, member: Option<MemberIndex>, name: &[u8]) -> Result<Option<Cursor<'a>>> {
         for attribute in self.attributes_at(self.attributes_of(member)) {
             let attribute = attribute?;
             if attribute.name == name {
@@ -68,11 +78,12 @@ impl<'a> ClassFile<'a> {
 
     pub fn method_outlines(&self) -> Result<Vec<MethodOutline>> {
         let outline = |(index, member): (usize, &Member)| {
+            let mut code_length = 0;
             let code = match self.attribute(Some(MemberIndex::Method(index)), b"Code")? {
                 None => CodeShape::Absent,
                 Some(mut code) => {
-                    let length = code.take(4).and_then(|_| code.u32())?;
-                    match *code.take(length as usize)? {
+                    code_length = code.take(4).and_then(|_| code.u32())?;
+                    match *code.take(code_length as usize)? {
                         [RETURN] => CodeShape::Trivial(None),
                         [ACONST_NULL, _] => CodeShape::Trivial(Some(Constant::Null)),
                         [push @ ICONST_0..=ICONST_5, IRETURN] => {
@@ -89,12 +100,14 @@ impl<'a> ClassFile<'a> {
                 method,
                 access: member.access | implied,
                 code: if fits { code } else { CodeShape::Other },
+                code_length,
             })
         };
         self.methods.iter().enumerate().map(outline).collect()
     }
 
     /// Builds SSA for a method that has code. Its call sites count their bootstrap methods from `first_bootstrap`.
+    /// References are resolved once for the class, until [`ClassFile::forget_resolved`].
     pub fn read_method(
         &self,
         index: usize,
@@ -109,7 +122,7 @@ impl<'a> ClassFile<'a> {
         };
         let attribute =
             self.attributes_at(member.attributes()).find(is_code).expect("its outline showed code")?;
-        let mut pool = Pool::new(&self.entries, self.ty, classes);
+        let mut pool = Pool::for_reading(self, classes);
         pool.first_bootstrap = first_bootstrap;
         if !reader.read(&Code::parse(self, member, attribute)?, &mut pool, false, body)? {
             bail!("the method is too large to turn into SSA");
@@ -117,13 +130,30 @@ impl<'a> ClassFile<'a> {
         Ok(())
     }
 
+    /// Frees the references that reading has resolved. They are stale once the hierarchy has changed.
+    pub fn forget_resolved(&mut self) {
+        self.items.take();
+    }
+
+    /// Those that are whole.
+    fn find_bootstrap_rows(&self) -> Box<[u32]> {
+        let Ok(Some(mut cursor)) = self.attribute(None, b"BootstrapMethods") else { return Box::default() };
+        let count = cursor.u16().unwrap_or(0);
+        let row = |_| {
+            let start = cursor.offset as u32;
+            cursor.u16().and_then(|_| cursor.table::<2>()).ok().map(|_| start)
+        };
+        (0..count).map_while(row).collect()
+    }
+
     pub fn bootstrap(&self, index: u16, classes: &dyn Classes) -> Result<Bootstrap> {
-        let mut pool = Pool::new(&self.entries, self.ty, classes);
-        let mut cursor = self.attribute(None, b"BootstrapMethods")?.unwrap_or(Cursor::new(&[0, 0]));
-        if index >= cursor.u16()? {
+        let mut pool = Pool::for_reading(self, classes);
+        let Some(&row) =
+            self.bootstrap_rows.get_or_init(|| self.find_bootstrap_rows()).get(usize::from(index))
+        else {
             bail!("there is no bootstrap method {index}");
-        }
-        (0..index).try_for_each(|_| cursor.u16().and_then(|_| cursor.table::<2>()).map(drop))?;
+        };
+        let mut cursor = Cursor::at(self.bytes, row as usize);
         let handle = cursor.u16()?;
         let Item::MethodHandle(method) = pool.item(handle)? else { return Err(wrong_entry(handle)) };
         let argument = |row: &[u8; 2]| match pool.item(u16_at(row, 0))? {

@@ -97,7 +97,7 @@ impl Writer {
             may_infer.then_some(asm.pool.classes),
         )?;
 
-        let (start, pool_bytes) = (asm.out.len(), asm.pool.appended_bytes);
+        let (start, pool_bytes) = (asm.out.len(), asm.pool.appended_bytes());
         let length_at = asm.out.begin_attribute(code.attribute.name_index);
         let max_stack_at = asm.out.reserve_u16();
         asm.out.u16(self.locals.slots.count());
@@ -108,7 +108,7 @@ impl Writer {
         self.write_exception_table(body, asm)?;
         let count_at = asm.out.reserve_u16();
         let mut count = self.write_details(body, code, provenance, asm)?;
-        let without_variables = asm.out.len() - start + (asm.pool.appended_bytes - pool_bytes);
+        let without_variables = asm.out.len() - start + (asm.pool.appended_bytes() - pool_bytes);
         let variables_start = asm.out.len();
         count += self.write_variable_tables(body, code, code_length, asm)?;
         asm.out.set_u16(count_at, count);
