@@ -2,27 +2,49 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cortado_model::{Diagnostic, Result};
 
 use crate::entry::Entry;
 use crate::input::{Input, Listing};
-use crate::{ClassPath, Written, manifest, merge, output};
+use crate::{ClassPath, EntryFilter, Manifest, Staged, Written, manifest, merge, output};
 
 /// The entries of all inputs, in the order of the output and with distinct names.
 pub struct Bundle {
-    pub(crate) inputs: Vec<Input>,
+    pub(crate) inputs: Arc<[Input]>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) warnings: Vec<Diagnostic>,
     /// The input whose signature is among the entries, and holds unless one of its classes changes.
     pub(crate) signed: Option<usize>,
+    /// Whether edits have already changed what that signature covers.
+    pub(crate) breaks_signature: bool,
 }
+
+type RuleFile<'a> = (&'a [u8], Result<Cow<'a, [u8]>>);
 
 impl Bundle {
     /// Lists and merges jars, jmods, folders, class files and JDK homes.
     pub fn open(inputs: &[PathBuf]) -> Result<Self> {
-        let listings = inputs.iter().enumerate().map(|(index, path)| Listing::open(path, index));
+        let listings = inputs.iter().enumerate().map(|(index, path)| Listing::open(path, index, None));
         merge::merge(listings.collect::<Result<_>>()?)
+    }
+
+    /// Lists only the entries that each input's filter accepts. It sees a directory's name without the final
+    /// slash. An Android library stands for its `classes.jar`.
+    pub fn open_filtered(inputs: &[(PathBuf, EntryFilter)]) -> Result<Self> {
+        let open = |(index, (path, filter)): (_, &(PathBuf, _))| Listing::open(path, index, Some(filter));
+        merge::merge(inputs.iter().enumerate().map(open).collect::<Result<_>>()?)
+    }
+
+    /// Each input with the names and contents of its files that may hold keep rules.
+    pub fn rule_files(&self) -> impl Iterator<Item = (&Path, Vec<RuleFile<'_>>)> {
+        self.inputs.iter().map(|input| {
+            let files = input.rule_files.iter().map(|(name, source)| {
+                (&name[..], source.read().map_err(|error| error.within(input.place(name))))
+            });
+            (&*input.path, files.collect())
+        })
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -48,9 +70,14 @@ impl Bundle {
         self.inputs.iter().filter_map(|input| input.manifest.as_deref())
     }
 
+    /// The manifest that the output gets.
+    pub fn manifest(&self) -> Option<Manifest> {
+        self.manifests().next().map(Manifest::new)
+    }
+
     /// The first manifest's `Main-Class`.
     pub fn main_class(&self) -> Option<String> {
-        manifest::main_class(self.manifests().next()?)
+        self.manifest()?.get("Main-Class")
     }
 
     pub fn is_multi_release(&self) -> bool {
@@ -77,7 +104,12 @@ impl Bundle {
         output: &Path,
         transform: impl Fn(usize) -> Result<Option<Vec<u8>>> + Sync,
     ) -> Result<Written> {
-        output::write(self, output, &transform)
+        output::stage(self, output, &transform)?.commit()
+    }
+
+    /// Does all that [`write`](Self::write) does with no change to any class, short of replacing `output`.
+    pub fn stage(&self, output: &Path) -> Result<Staged> {
+        output::stage(self, output, &|_| Ok(None))
     }
 
     pub(crate) fn read_entry<'a>(&self, entry: &'a Entry) -> Result<Cow<'a, [u8]>> {

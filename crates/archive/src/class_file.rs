@@ -47,7 +47,7 @@ pub(crate) fn this_class(class: &[u8]) -> Option<&[u8]> {
 
 /// Converts a name in a class file to a file name. They differ beyond U+FFFF, where modified UTF-8 has
 /// surrogate pairs (JVMS 4.4.7).
-pub(crate) fn to_utf8(name: &[u8]) -> Cow<'_, [u8]> {
+pub fn to_utf8(name: &[u8]) -> Cow<'_, [u8]> {
     if !name.contains(&0xED) {
         return name.into();
     }
@@ -67,7 +67,7 @@ pub(crate) fn to_utf8(name: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// The inverse of [`to_utf8`].
-pub(crate) fn to_modified_utf8(name: &[u8]) -> Cow<'_, [u8]> {
+pub fn to_modified_utf8(name: &[u8]) -> Cow<'_, [u8]> {
     if name.is_ascii() {
         return name.into();
     }

@@ -15,10 +15,10 @@ use crate::bytes::Bytes;
 use crate::entry::Source;
 use crate::image::Image;
 use crate::indexed_jar::IndexedJar;
-use crate::input::Input;
+use crate::input::{AAR_CLASSES, Input, Listing, is_android_library};
 use crate::jdk::Library;
 use crate::zip::Archive;
-use crate::{class_file, manifest};
+use crate::{Bundle, EntryFilter, class_file, manifest, merge};
 
 /// Jars, jmods, folders and JDKs, searched in order.
 #[derive(Default)]
@@ -31,6 +31,7 @@ struct Element {
     /// `None` for a nested jar.
     path: Option<PathBuf>,
     kind: Kind,
+    filter: Option<EntryFilter>,
 }
 
 enum Kind {
@@ -55,11 +56,33 @@ impl ClassPath {
         Ok(class_path)
     }
 
+    /// Adds the elements of `other`, of whose class files only those that `filter` accepts are found.
+    pub fn append(&mut self, other: Self, filter: Option<EntryFilter>) {
+        let elements = other.elements.into_iter();
+        self.elements.extend(elements.map(|element| Element { filter: filter.clone(), ..element }));
+    }
+
+    /// Lists all that the jars and folders hold, as one program. Filters and JDK images do not count.
+    pub fn bundle(&self) -> Result<Bundle> {
+        let mut listings = Vec::new();
+        for Element { place, kind, .. } in &self.elements {
+            match kind {
+                Kind::Image(_) => {}
+                Kind::Folder(folder) => listings.push(Listing::open(folder, listings.len(), None)?),
+                Kind::Jar(source, _) => listings.push(Listing::nested(place, source, listings.len())?),
+            }
+        }
+        merge::merge(listings)
+    }
+
     /// Every variant of a class in the first element that has it: the base, then those of a multi-release
     /// jar by rising release. Empty when the class is absent. The name is in modified UTF-8.
     pub fn find(&self, internal_name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
         let file_name = [&class_file::to_utf8(internal_name), &b".class"[..]].concat();
-        for Element { place, kind, .. } in &self.elements {
+        for Element { place, kind, filter, .. } in &self.elements {
+            if filter.as_ref().is_some_and(|accepts| !accepts(&file_name)) {
+                continue;
+            }
             let variants = kind.find(internal_name, &file_name).map_err(|error| error.within(place))?;
             if !variants.is_empty() {
                 return Ok(variants);
@@ -97,10 +120,18 @@ impl ClassPath {
     }
 
     fn add(&mut self, path: &Path, kind: Kind) {
-        self.elements.push(Element { place: path.display().to_string(), path: Some(path.to_owned()), kind });
+        let (place, path) = (path.display().to_string(), Some(path.to_owned()));
+        self.elements.push(Element { place, path, kind, filter: None });
     }
 
     fn add_file(&mut self, path: &Path) -> Result<()> {
+        if is_android_library(path) {
+            let mut entries = Listing::open(path, 0, None)?.entries.into_iter();
+            if let Some(classes) = entries.find(|entry| entry.name() == AAR_CLASSES) {
+                self.add(path, Kind::Jar(classes.source, OnceLock::new()));
+            }
+            return Ok(());
+        }
         let kind = Bytes::map(path).and_then(|bytes| {
             if Image::has_magic(&bytes) {
                 return Ok(Kind::Image(Image::open(bytes)?));
@@ -113,7 +144,8 @@ impl ClassPath {
     }
 
     pub(crate) fn add_nested(&mut self, place: String, source: Source) {
-        self.elements.push(Element { place, path: None, kind: Kind::Jar(source, OnceLock::new()) });
+        let kind = Kind::Jar(source, OnceLock::new());
+        self.elements.push(Element { place, path: None, kind, filter: None });
     }
 
     /// Adds what the inputs' manifests name, depth first. Like the JVM, this passes over whatever cannot be

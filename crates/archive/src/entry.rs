@@ -97,6 +97,35 @@ impl Entry {
         &self.name
     }
 
+    /// The name that a loader is asked for: without the prefixes that [`class_name`](Self::class_name) lists.
+    pub fn resource_name(&self) -> &[u8] {
+        &self.name[self.resource_start..]
+    }
+
+    pub(crate) fn prefix(&self) -> &[u8] {
+        &self.name[..self.resource_start]
+    }
+
+    /// A copy with `resource_name` after the same prefix.
+    pub(crate) fn moved(&self, resource_name: &[u8]) -> Self {
+        let name = [self.prefix(), resource_name].concat();
+        let class_name = resource_name.strip_suffix(b".class").map(class_file::to_modified_utf8);
+        Self {
+            attributes: if *name == *self.name {
+                self.attributes.clone()
+            } else {
+                self.attributes.renamed(&name)
+            },
+            name: name.into(),
+            class_name: class_name.map(Box::from),
+            version: self.version.clone(),
+            source: self.source.clone(),
+            replacement: self.replacement.clone(),
+            verified: self.verified.load(Ordering::Relaxed).into(),
+            ..*self
+        }
+    }
+
     pub fn is_class(&self) -> bool {
         self.class_name.is_some()
     }
@@ -126,11 +155,11 @@ impl Entry {
     }
 
     pub(crate) fn is_service_file(&self) -> bool {
-        let service = self.name[self.resource_start..].strip_prefix(b"META-INF/services/");
+        let service = self.resource_name().strip_prefix(b"META-INF/services/");
         service.is_some_and(|service| !service.is_empty() && !service.contains(&b'/') && !self.is_class())
     }
 
-    pub(crate) fn is_nested_library(&self) -> bool {
+    pub fn is_nested_library(&self) -> bool {
         self.name.ends_with(b".jar") && LIBRARY_FOLDERS.iter().any(|folder| self.name.starts_with(folder))
     }
 

@@ -17,6 +17,14 @@ use crate::jdk::Library;
 use crate::zip::{Archive, Attributes, JMOD_CLASSES, JMOD_MAGIC};
 use crate::{class_file, manifest};
 
+/// Says by its name whether an entry is read.
+pub type EntryFilter = Arc<dyn Fn(&[u8]) -> bool + Send + Sync>;
+
+/// Where libraries keep their rules for shrinkers.
+const RULE_FOLDERS: [&[u8]; 2] = [b"META-INF/proguard/", b"META-INF/com.android.tools/"];
+pub(crate) const AAR_CLASSES: &[u8] = b"classes.jar";
+const AAR_RULES: &[u8] = b"proguard.txt";
+
 /// What an input has besides its entries.
 #[derive(Default)]
 pub(crate) struct Input {
@@ -27,6 +35,8 @@ pub(crate) struct Input {
     pub manifest: Option<Vec<u8>>,
     /// The entries of a jmod outside `classes/`, under their full names.
     pub jmod_sections: Vec<Entry>,
+    /// What may hold keep rules. Merging hides none of these.
+    pub rule_files: Vec<(Vec<u8>, Source)>,
 }
 
 /// An input and its entries, whose names are distinct.
@@ -50,17 +60,62 @@ impl Input {
 }
 
 impl Listing {
-    pub fn open(path: &Path, index: usize) -> Result<Self> {
+    /// With a filter, this lists what a class loader would see of an Android library too.
+    pub fn open(path: &Path, index: usize, filter: Option<&EntryFilter>) -> Result<Self> {
         let input = Input { path: path.to_owned(), ..Input::default() };
         let mut listing = Self { input, entries: Vec::new(), warnings: Vec::new() };
         listing.add(path).map_err(|error| error.within(path.display()))?;
-        let Self { input, entries, .. } = &mut listing;
+        if let Some(accepts) = filter {
+            if is_android_library(path) {
+                listing.unpack_android_library().map_err(|error| error.within(path.display()))?;
+            }
+            listing.entries.retain(|entry| accepts(entry.name().strip_suffix(b"/").unwrap_or(entry.name())));
+        }
+        listing.finish(index)
+    }
+
+    /// An archive that lies in another. `place` names both.
+    pub fn nested(place: &str, source: &Source, index: usize) -> Result<Self> {
+        let input = Input { path: place.into(), ..Input::default() };
+        let mut listing = Self { input, entries: Vec::new(), warnings: Vec::new() };
+        let added = source.read_archive().and_then(|bytes| listing.add_archive(bytes, &[]));
+        added.map_err(|error| error.within(place))?;
+        listing.finish(index)
+    }
+
+    fn finish(mut self, index: usize) -> Result<Self> {
+        let Self { input, entries, .. } = &mut self;
         entries.iter_mut().chain(&mut input.jmod_sections).for_each(|entry| entry.input = index);
         if let Some(entry) = entries.iter().rfind(|entry| manifest::is_manifest(entry.name())) {
             input.manifest =
                 Some(entry.read().map_err(|error| error.within(input.place(entry.name())))?.into());
         }
-        Ok(listing)
+        let holds_rules = |entry: &&Entry| {
+            !entry.is_directory() && RULE_FOLDERS.iter().any(|folder| entry.name().starts_with(folder))
+        };
+        let files = entries.iter().filter(holds_rules);
+        input.rule_files.extend(files.map(|entry| (entry.name().to_vec(), entry.source.clone())));
+        Ok(self)
+    }
+
+    /// Replaces the entries by those of `classes.jar`.
+    fn unpack_android_library(&mut self) -> Result<()> {
+        for entry in std::mem::take(&mut self.entries) {
+            match entry.name() {
+                AAR_CLASSES => {
+                    let added = entry.source.read_archive().and_then(|bytes| self.add_archive(bytes, &[]));
+                    added.map_err(|error| error.within(String::from_utf8_lossy(AAR_CLASSES)))?;
+                }
+                AAR_RULES => self.input.rule_files.push((AAR_RULES.to_vec(), entry.source)),
+                name if name.starts_with(b"libs/") && name.ends_with(b".jar") => {
+                    let warning =
+                        Diagnostic::new("this jar is not read; extract it, and pass it as an input");
+                    self.warnings.push(warning.within(self.input.place(name)));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, path: &Path) -> Result<()> {
@@ -196,4 +251,8 @@ impl Listing {
         }
         Ok(())
     }
+}
+
+pub(crate) fn is_android_library(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "aar") && path.is_file()
 }

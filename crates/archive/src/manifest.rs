@@ -6,6 +6,39 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Component, Path, PathBuf};
 
 const MULTI_RELEASE: &str = "Multi-Release";
+/// In bytes (JAR File Specification, "Notes on Manifest and Signature Files").
+const LINE_LIMIT: usize = 72;
+
+/// The text of a manifest, and the attributes of its main section.
+pub struct Manifest(Vec<u8>);
+
+impl Manifest {
+    pub fn new(text: &[u8]) -> Self {
+        Self(text.to_vec())
+    }
+
+    pub fn is_named(entry: &[u8]) -> bool {
+        is_manifest(entry)
+    }
+
+    pub fn get(&self, name: &str) -> Option<String> {
+        main_attribute(&self.0, name).map(|value| String::from_utf8_lossy(&value).into_owned())
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.0 = with_main_attribute(&self.0, name, value);
+    }
+
+    /// The names of the main section's attributes.
+    pub fn names(&self) -> Vec<String> {
+        let main_section = items(&self.0).take_while(|item| is_complete_attribute(item));
+        main_section.map(|item| String::from_utf8_lossy(name(item)).into_owned()).collect()
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+}
 
 /// Java finds the manifest in any letter case.
 pub(crate) fn is_manifest(name: &[u8]) -> bool {
@@ -16,17 +49,31 @@ pub(crate) fn is_multi_release(manifest: &[u8]) -> bool {
     main_attribute(manifest, MULTI_RELEASE).is_some_and(|value| value.eq_ignore_ascii_case(b"true"))
 }
 
-pub(crate) fn main_class(manifest: &[u8]) -> Option<String> {
-    main_attribute(manifest, "Main-Class").map(|name| String::from_utf8_lossy(&name).into_owned())
+pub(crate) fn with_multi_release(manifest: &[u8]) -> Vec<u8> {
+    with_main_attribute(manifest, MULTI_RELEASE, "true")
 }
 
-pub(crate) fn with_multi_release(manifest: &[u8]) -> Vec<u8> {
+/// The attribute takes the place of the first of its name, or else ends the main section.
+fn with_main_attribute(manifest: &[u8], name: &str, value: &str) -> Vec<u8> {
     let mut items: Vec<&[u8]> = items(manifest).collect();
     let rest = items.split_off(items.iter().take_while(|item| is_complete_attribute(item)).count());
     let uses_lf = items.first().is_some_and(|item| item.ends_with(b"\n") && !item.ends_with(b"\r\n"));
-    items.retain(|item| !is_named(item, MULTI_RELEASE));
-    items.extend([MULTI_RELEASE.as_bytes(), b": true", if uses_lf { b"\n" } else { b"\r\n" }]);
+    let position = items.iter().position(|item| is_named(item, name)).unwrap_or(items.len());
+    let attribute = wrapped(&format!("{name}: {value}"), if uses_lf { "\n" } else { "\r\n" });
+    items.retain(|item| !is_named(item, name));
+    items.insert(position, attribute.as_bytes());
     [items, rest].concat().concat()
+}
+
+fn wrapped(mut attribute: &str, line_break: &str) -> String {
+    let mut text = String::new();
+    while !attribute.is_empty() {
+        let indent = if text.is_empty() { "" } else { " " };
+        let (line, rest) = attribute.split_at(attribute.floor_char_boundary(LINE_LIMIT - indent.len()));
+        text.extend([indent, line, line_break]);
+        attribute = rest;
+    }
+    text
 }
 
 /// Removes the digests of entries, and the sections that held nothing else.

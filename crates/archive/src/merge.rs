@@ -24,13 +24,19 @@ struct Merger {
 }
 
 pub(crate) fn merge(listings: Vec<Listing>) -> Result<Bundle> {
-    let mut bundle = Bundle { inputs: Vec::new(), entries: Vec::new(), warnings: Vec::new(), signed: None };
-    let mut lists = Vec::new();
+    let (mut inputs, mut warnings, mut lists) = (Vec::new(), Vec::new(), Vec::new());
     for listing in listings {
-        bundle.inputs.push(listing.input);
-        bundle.warnings.extend(listing.warnings);
+        inputs.push(listing.input);
+        warnings.extend(listing.warnings);
         lists.push(listing.entries);
     }
+    let mut bundle = Bundle {
+        inputs: inputs.into(),
+        entries: Vec::new(),
+        warnings,
+        signed: None,
+        breaks_signature: false,
+    };
     let multi_release = bundle.inputs.iter().any(Input::is_multi_release);
     let manifest_owner = bundle.inputs.iter().position(|input| input.manifest.is_some());
     bundle.signed = manifest_owner.filter(|&owner| signature::is_signed(&lists[owner]));

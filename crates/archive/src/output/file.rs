@@ -8,18 +8,18 @@ use std::path::Path;
 use cortado_model::{Diagnostic, Result, bail};
 use foldhash::HashMap;
 
-use super::{Plan, TEMPORARY_PREFIX, at, create_parent, ordered};
+use super::{Pending, Plan, Staged, TEMPORARY_PREFIX, at, create_parent, ordered};
 use crate::entry::Entry;
 use crate::zip::{JMOD_CLASSES, JMOD_MAGIC, Packed, Writer};
 
 const BUFFER_SIZE: usize = 256 << 10;
 
-pub(super) fn write_zip(plan: &Plan<'_>, output: &Path) -> Result<u64> {
+pub(super) fn write_zip(plan: &Plan<'_>, output: &Path) -> Result<Staged> {
     let script = plan.bundle.inputs.first().map_or(&[][..], |input| &input.launch_script);
-    replace(output, !script.is_empty(), |file| write_archive(plan, output, file, script, b"", &[]))
+    stage(output, !script.is_empty(), |file| write_archive(plan, output, file, script, b"", &[]))
 }
 
-pub(super) fn write_jmod(plan: &mut Plan<'_>, output: &Path) -> Result<u64> {
+pub(super) fn write_jmod(plan: &mut Plan<'_>, output: &Path) -> Result<Staged> {
     let bundle = plan.bundle;
     if !bundle.entries.iter().any(|entry| entry.name() == b"module-info.class") {
         bail!("{}: a jmod needs a module-info.class, and the inputs have none", output.display());
@@ -37,14 +37,14 @@ pub(super) fn write_jmod(plan: &mut Plan<'_>, output: &Path) -> Result<u64> {
             plan.warnings.push(Diagnostic::new(message).within(bundle.place_of(entry)));
         }
     }
-    replace(output, false, |mut file| {
+    stage(output, false, |mut file| {
         // A jmod's offsets do not count its magic number.
         file.write_all(JMOD_MAGIC).map_err(at(output))?;
         write_archive(plan, output, file, b"", JMOD_CLASSES, &sections)
     })
 }
 
-pub(super) fn write_class(plan: &Plan<'_>, output: &Path) -> Result<u64> {
+pub(super) fn write_class(plan: &Plan<'_>, output: &Path) -> Result<Staged> {
     let mut files = plan.indices.iter().filter(|&&index| !plan.entry(index).is_directory());
     let (Some(&index), None) = (files.next().filter(|&&index| plan.entry(index).is_class()), files.next())
     else {
@@ -52,7 +52,7 @@ pub(super) fn write_class(plan: &Plan<'_>, output: &Path) -> Result<u64> {
     };
     let class = plan.content(index)?;
     let modified = plan.entry(index).attributes.modified().to_system();
-    replace(output, false, |mut file| {
+    stage(output, false, |mut file| {
         file.write_all(&class).and_then(|()| file.set_modified(modified)).map_err(at(output))
     })
 }
@@ -89,8 +89,12 @@ fn write_archive(
     writer.finish(bundle.inputs.first().map_or(&[], |input| &input.comment)).map_err(at(output))
 }
 
-/// Puts what `fill` writes at `output`, and returns its size.
-fn replace(output: &Path, executable: bool, fill: impl FnOnce(&File) -> Result<()>) -> Result<u64> {
+/// Makes the file that is to replace `output`, with what `fill` writes.
+pub(super) fn stage(
+    output: &Path,
+    executable: bool,
+    fill: impl FnOnce(&File) -> Result<()>,
+) -> Result<Staged> {
     // A symbolic link stays, and its target is replaced.
     let target = output.canonicalize().unwrap_or_else(|_| output.to_owned());
     let temporary = tempfile::Builder::new()
@@ -101,6 +105,5 @@ fn replace(output: &Path, executable: bool, fill: impl FnOnce(&File) -> Result<(
         .map_err(at(output))?;
     fill(temporary.as_file())?;
     let size = temporary.as_file().metadata().map_err(at(output))?.len();
-    temporary.persist(&target).map_err(|failure| at(output)(failure.error))?;
-    Ok(size)
+    Ok(Staged::new(output, size, Pending::File { temporary: temporary.into_temp_path(), target }))
 }

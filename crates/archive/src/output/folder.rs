@@ -11,18 +11,36 @@ use std::path::{Component, Path, PathBuf};
 
 use cortado_model::{Diagnostic, Result, bail};
 use foldhash::HashSet;
+use tempfile::TempDir;
 
-use super::{Plan, TEMPORARY_PREFIX, at, create_parent, ordered};
+use super::{Pending, Plan, Staged, TEMPORARY_PREFIX, at, create_parent, ordered};
 use crate::entry::Entry;
 
-pub(super) fn write(plan: &mut Plan<'_>, output: &Path) -> Result<u64> {
+/// The staged tree, within the temporary folder.
+const TREE: &str = "new";
+
+pub(super) fn write(plan: &mut Plan<'_>, output: &Path) -> Result<Staged> {
     let paths = relative_paths(plan)?;
     // Renames need one file system, and an existing folder may be a mount point.
     let host = if output.is_dir() { output } else { create_parent(output).map_err(at(output))? };
     let staging = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(host).map_err(at(output))?;
-    let tree = staging.path().join("new");
+    let tree = staging.path().join(TREE);
     let bytes = stage(plan, &paths, &tree, output)?;
-    let renames = plan_renames(tree, output, staging.path())?;
+    // What is in the way is reported before any output is replaced.
+    plan_renames(tree, output, staging.path())?;
+    for name in plan.removed_signature() {
+        let stale = output.join(OsStr::from_bytes(name));
+        if stale.exists() {
+            let warning =
+                Diagnostic::new("this signature file was already there and no longer holds; delete it");
+            plan.warnings.push(warning.within(stale.display()));
+        }
+    }
+    Ok(Staged::new(output, bytes, Pending::Folder(staging)))
+}
+
+pub(super) fn commit(staging: TempDir, output: &Path) -> Result<()> {
+    let renames = plan_renames(staging.path().join(TREE), output, staging.path())?;
     for (done, (from, to)) in renames.iter().enumerate() {
         if let Err(error) = fs::rename(from, to) {
             let undo_failures =
@@ -37,15 +55,7 @@ pub(super) fn write(plan: &mut Plan<'_>, output: &Path) -> Result<u64> {
             return Err(at(if to.starts_with(staging.path()) { from } else { to })(error));
         }
     }
-    for &index in &plan.removed {
-        let stale = output.join(OsStr::from_bytes(plan.entry(index).name()));
-        if stale.exists() {
-            let warning =
-                Diagnostic::new("this signature file was already there and no longer holds; delete it");
-            plan.warnings.push(warning.within(stale.display()));
-        }
-    }
-    Ok(bytes)
+    Ok(())
 }
 
 /// The path of each planned entry. None leaves the folder, and no two files have the same.

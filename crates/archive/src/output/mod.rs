@@ -7,11 +7,12 @@ mod ordered;
 mod plan;
 
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cortado_model::{Diagnostic, Result, bail};
+use tempfile::{TempDir, TempPath};
 
 use crate::Bundle;
 use plan::Plan;
@@ -27,6 +28,55 @@ pub struct Written {
     pub bytes: u64,
     /// What could not be carried over into this output.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// A finished output under a temporary name. Dropping it leaves the destination as it was, so several outputs
+/// can be replaced only once all are made.
+#[must_use]
+pub struct Staged {
+    output: PathBuf,
+    written: Written,
+    pending: Pending,
+}
+
+enum Pending {
+    File {
+        temporary: TempPath,
+        target: PathBuf,
+    },
+    Folder(TempDir),
+    /// For a device or a pipe, which renaming would replace.
+    Stream(Vec<u8>),
+}
+
+impl Staged {
+    fn new(output: &Path, bytes: u64, pending: Pending) -> Self {
+        Self { output: output.to_owned(), written: Written { bytes, warnings: Vec::new() }, pending }
+    }
+
+    /// A plain file, such as a report.
+    pub fn file(output: &Path, content: &[u8]) -> Result<Self> {
+        match fs::metadata(output) {
+            Ok(existing) if existing.is_dir() => bail!("{}: it is a folder", output.display()),
+            Ok(existing) if !existing.is_file() => {
+                Ok(Self::new(output, content.len() as u64, Pending::Stream(content.to_vec())))
+            }
+            _ => file::stage(output, false, |mut file| file.write_all(content).map_err(at(output))),
+        }
+    }
+
+    /// Puts the output in its place.
+    pub fn commit(self) -> Result<Written> {
+        let at = at(&self.output);
+        match self.pending {
+            Pending::File { temporary, target } => {
+                temporary.persist(target).map_err(|failure| at(failure.error))?
+            }
+            Pending::Folder(staging) => folder::commit(staging, &self.output)?,
+            Pending::Stream(content) => fs::write(&self.output, content).map_err(at)?,
+        }
+        Ok(self.written)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,10 +106,10 @@ impl Format {
     }
 }
 
-pub(crate) fn write(bundle: &Bundle, output: &Path, transform: Transform<'_>) -> Result<Written> {
+pub(crate) fn stage(bundle: &Bundle, output: &Path, transform: Transform<'_>) -> Result<Staged> {
     let format = Format::of(output).map_err(|error| error.within(output.display()))?;
     let mut plan = Plan::new(bundle, transform);
-    let bytes = match format {
+    let mut staged = match format {
         Format::Zip => file::write_zip(&plan, output)?,
         Format::Jmod => file::write_jmod(&mut plan, output)?,
         Format::Class => file::write_class(&plan, output)?,
@@ -75,7 +125,8 @@ pub(crate) fn write(bundle: &Bundle, output: &Path, transform: Transform<'_>) ->
             warn("its launch script is dropped; only a jar keeps one, and only the first input's");
         }
     }
-    Ok(Written { bytes, warnings })
+    staged.written.warnings = warnings;
+    Ok(staged)
 }
 
 /// Makes an I/O error name `path`.

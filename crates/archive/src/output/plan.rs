@@ -24,7 +24,7 @@ pub(super) struct Plan<'a> {
     /// The indices of the entries to write.
     pub indices: Vec<usize>,
     /// The indices of the signature's files, if they are left out.
-    pub removed: Vec<usize>,
+    removed: Vec<usize>,
     pub warnings: Vec<Diagnostic>,
     transform: Transform<'a>,
     ahead: HashMap<usize, Mutex<Outcome>>,
@@ -42,11 +42,15 @@ impl<'a> Plan<'a> {
             ahead: HashMap::default(),
         };
         if let Some(input) = bundle.signed
-            && plan.changes_a_class_of(input)
+            && (bundle.breaks_signature || plan.changes_a_class_of(input))
         {
             plan.remove_signature(input);
         }
         plan
+    }
+
+    pub fn removed_signature(&self) -> Vec<&'a [u8]> {
+        self.removed.iter().map(|&index| self.entry(index).name()).collect()
     }
 
     pub fn entry(&self, index: usize) -> &'a Entry {
@@ -89,10 +93,10 @@ impl<'a> Plan<'a> {
         let bundle = self.bundle;
         let is_signature = |index: &mut usize| signature::is_signature_file(bundle.entries[*index].name());
         self.removed = self.indices.extract_if(.., is_signature).collect();
-        let index = bundle.entries.iter().position(|entry| manifest::is_manifest(entry.name()));
-        let index = index.expect("a signed bundle has a manifest");
-        let stripped = bundle.read(index).map(|manifest| Some(manifest::without_digests(&manifest)));
-        self.ahead.insert(index, Mutex::new(stripped));
+        if let Some(index) = bundle.entries.iter().position(|entry| manifest::is_manifest(entry.name())) {
+            let stripped = bundle.read(index).map(|manifest| Some(manifest::without_digests(&manifest)));
+            self.ahead.insert(index, Mutex::new(stripped));
+        }
         self.warnings.push(signature::removal_warning(&bundle.inputs[input], "its classes change"));
     }
 }

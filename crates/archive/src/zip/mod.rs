@@ -38,6 +38,7 @@ const HOST_UNIX: u16 = 3;
 const HOST_DARWIN: u16 = 19;
 
 /// What the central directory says about an entry, apart from its name and its data.
+#[derive(Clone)]
 pub(crate) struct Attributes {
     pub stored: bool,
     made_by: u16,
@@ -75,6 +76,11 @@ impl Attributes {
             extra: extra::exact_time(time).into(),
             ..Self::timeless()
         }
+    }
+
+    /// For the same content under another name.
+    pub fn renamed(&self, name: &[u8]) -> Self {
+        Self { utf8: self.utf8 || !name.is_ascii() && str::from_utf8(name).is_ok(), ..self.clone() }
     }
 
     pub fn modified(&self) -> Time {
