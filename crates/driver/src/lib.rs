@@ -1,6 +1,7 @@
 //! The compiler as a library. Work runs on rayon's current pool, and its output does not depend on it.
 
 mod bisect;
+mod class_index;
 mod config;
 mod dump;
 mod job;

@@ -9,9 +9,9 @@ use cortado_embedded::Overlay;
 use cortado_model::{Diagnostic, Origin, Result, Symbol, Type, bail};
 use cortado_native::Environment;
 use cortado_program::{ClassSource, Found};
-use hashbrown::HashMap;
 
 use crate::Inputs;
+use crate::class_index::ClassIndex;
 
 /// The release whose class library the overlay adapts, and its class-file version.
 const RELEASE: u32 = 17;
@@ -43,8 +43,8 @@ pub(crate) struct NativeInputs {
     library: ClassPath,
     home: PathBuf,
     overlay: Overlay,
-    /// By class name: the entry that JDK 17 would load.
-    entries: HashMap<Vec<u8>, usize>,
+    /// Of the entries that JDK 17 may load.
+    entries: ClassIndex,
 }
 
 impl NativeInputs {
@@ -62,15 +62,10 @@ impl NativeInputs {
         }
         let bundle =
             open_with_dependencies(inputs.program.iter().chain(&inputs.class_path).cloned().collect())?;
-        let (mut entries, newest) = (HashMap::new(), if bundle.is_multi_release() { RELEASE } else { 0 });
-        for (index, entry) in
-            bundle.entries().iter().enumerate().filter(|(_, entry)| entry.release().unwrap_or(0) <= newest)
-        {
-            if let Some(name) = entry.class_name().filter(|name| !name.ends_with(b"module-info")) {
-                let chosen = entries.entry(name.to_vec()).or_insert(index);
-                *chosen = std::cmp::max_by_key(index, *chosen, |&index| bundle.entries()[index].release());
-            }
-        }
+        let newest = if bundle.is_multi_release() { RELEASE } else { 0 };
+        let loadable =
+            bundle.entries().iter().enumerate().filter(|(_, entry)| entry.release() <= Some(newest));
+        let entries = ClassIndex::new(loadable);
         Ok(Self {
             bundle,
             library,
@@ -78,6 +73,10 @@ impl NativeInputs {
             overlay: cortado_embedded::overlay().map_err(Diagnostic::new)?,
             entries,
         })
+    }
+
+    fn entry(&self, class: &[u8]) -> Option<usize> {
+        self.entries.variants(class).max_by_key(|&index| self.bundle.entries()[index].release())
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -130,7 +129,7 @@ impl ClassSource for NativeInputs {
             let found = |bytes| Found { bytes, origin: Origin::Library, module: Some(Symbol::new(module)) };
             return Ok(self.library.find(name)?.pop().map(found));
         }
-        let bytes = self.entries.get(name).map(|&entry| self.bundle.read(entry)).transpose()?;
+        let bytes = self.entry(name).map(|entry| self.bundle.read(entry)).transpose()?;
         Ok(bytes.map(|bytes| Found { bytes, origin: Origin::Program, module: None }))
     }
 
@@ -139,17 +138,12 @@ impl ClassSource for NativeInputs {
     }
 
     fn place(&self, name: &[u8]) -> String {
-        self.entries
-            .get(name)
-            .map_or_else(|| String::from_utf8_lossy(name).into_owned(), |&entry| self.bundle.place(entry))
+        self.entry(name)
+            .map_or_else(|| String::from_utf8_lossy(name).into_owned(), |entry| self.bundle.place(entry))
     }
 
     fn program_classes(&self) -> Vec<Type> {
-        let entries = self.bundle.entries().iter().enumerate();
-        let names = entries.filter_map(|(index, entry)| {
-            entry.class_name().filter(|&name| self.entries.get(name) == Some(&index))
-        });
-        names.filter_map(Type::named).collect()
+        self.entries.classes()
     }
 }
 

@@ -8,14 +8,14 @@ use cortado_archive::{Bundle, ClassPath};
 use cortado_classfile::ClassFile;
 use cortado_model::{ClassInfo, Classes, Origin, Result, Shape, Type, TypeTable};
 use cortado_opt::Program;
-use hashbrown::HashMap;
+
+use crate::class_index::ClassIndex;
 
 pub(crate) struct World<'j> {
     bundle: &'j Bundle,
     /// In the order in which they are searched, after the program.
     paths: &'j [(ClassPath, Origin)],
-    /// By class name: its entry, then any multi-release variants.
-    entries: HashMap<&'j [u8], (usize, Vec<usize>)>,
+    entries: ClassIndex,
     /// By entry: what was inflated to answer a question, until the class itself is compiled.
     inflated: Vec<Mutex<Option<Cow<'j, [u8]>>>>,
     infos: TypeTable<Option<Box<ClassInfo>>>,
@@ -23,15 +23,7 @@ pub(crate) struct World<'j> {
 
 impl<'j> World<'j> {
     pub fn new(bundle: &'j Bundle, paths: &'j [(ClassPath, Origin)]) -> Self {
-        let mut entries = HashMap::<_, (usize, Vec<usize>)>::with_capacity(bundle.entries().len());
-        for (index, entry) in bundle.entries().iter().enumerate() {
-            if let Some(name) = entry.class_name() {
-                entries
-                    .entry(name)
-                    .and_modify(|(_, variants)| variants.push(index))
-                    .or_insert((index, Vec::new()));
-            }
-        }
+        let entries = ClassIndex::new(bundle.entries().iter().enumerate());
         let inflated = bundle.entries().iter().map(|_| Mutex::new(None)).collect();
         Self { bundle, paths, entries, inflated, infos: TypeTable::default() }
     }
@@ -44,13 +36,12 @@ impl<'j> World<'j> {
     /// The world as code in `class`, the content of `entry`, sees it.
     pub fn view(&self, entry: usize, class: &ClassFile) -> Result<View<'_, 'j>> {
         let info = class.info(Origin::Program)?;
-        let own = match self.entries.get(class.ty.name()) {
-            Some((only, variants)) if *only == entry && variants.is_empty() => {
-                // Whoever is reading it this moment will find the same.
-                _ = self.infos[class.ty].set(Some(Box::new(info)));
-                None
-            }
-            _ => Some(info),
+        let own = if self.entries.variants(class.ty.name()).eq([entry]) {
+            // Whoever is reading it this moment will find the same.
+            _ = self.infos[class.ty].set(Some(Box::new(info)));
+            None
+        } else {
+            Some(info)
         };
         Ok(View { world: self, own })
     }
@@ -63,8 +54,9 @@ impl<'j> World<'j> {
         let parse = |bytes: &[u8], origin| {
             ClassFile::parse(bytes).ok()?.info(origin).ok().filter(|info| info.ty == ty)
         };
-        if let Some((first, variants)) = self.entries.get(ty.name()) {
-            return agreed([first].into_iter().chain(variants).map(|&entry| {
+        let variants = self.entries.variants(ty.name());
+        if variants.clone().next().is_some() {
+            return agreed(variants.map(|entry| {
                 let bytes = self.take_bytes(entry).ok()?;
                 let info = parse(&bytes, Origin::Program);
                 *self.inflated[entry].lock().expect("nothing panics under this lock") = Some(bytes);

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod class_path;
+mod edits;
 mod fixture;
 mod folders;
 mod jars;

@@ -118,7 +118,7 @@ impl Pool<'_, '_> {
     }
 
     #[inline]
-    fn linked<const N: usize>(&mut self, entry_tag: u8, links: [u16; N]) -> Result<u16, PoolFull> {
+    pub fn linked<const N: usize>(&mut self, entry_tag: u8, links: [u16; N]) -> Result<u16, PoolFull> {
         self.fixed(entry_tag, links.map(u16::to_be_bytes).as_flattened())
     }
 
