@@ -53,15 +53,14 @@ pub(crate) fn with_multi_release(manifest: &[u8]) -> Vec<u8> {
     with_main_attribute(manifest, MULTI_RELEASE, "true")
 }
 
-/// The attribute takes the place of the first of its name, or else ends the main section.
+/// The attribute ends the main section, and is the only one of its name there.
 fn with_main_attribute(manifest: &[u8], name: &str, value: &str) -> Vec<u8> {
     let mut items: Vec<&[u8]> = items(manifest).collect();
     let rest = items.split_off(items.iter().take_while(|item| is_complete_attribute(item)).count());
     let uses_lf = items.first().is_some_and(|item| item.ends_with(b"\n") && !item.ends_with(b"\r\n"));
-    let position = items.iter().position(|item| is_named(item, name)).unwrap_or(items.len());
     let attribute = wrapped(&format!("{name}: {value}"), if uses_lf { "\n" } else { "\r\n" });
     items.retain(|item| !is_named(item, name));
-    items.insert(position, attribute.as_bytes());
+    items.push(attribute.as_bytes());
     [items, rest].concat().concat()
 }
 

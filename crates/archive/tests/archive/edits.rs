@@ -142,12 +142,12 @@ fn an_android_library_gives_its_classes_and_all_rule_files_survive_merging() {
 }
 
 #[test]
-fn a_manifest_attribute_is_replaced_in_place_and_wrapped() {
+fn a_manifest_attribute_is_replaced_and_wrapped() {
     let mut manifest = Manifest::new(b"A: 1\r\nmain-class: x\r\n y\r\nB: 2\r\n\r\nName: n\r\n");
     let name = "é".repeat(40);
     manifest.set("Main-Class", &name);
     assert_eq!(manifest.get("Main-Class").as_ref(), Some(&name));
     let expected =
-        format!("A: 1\r\nMain-Class: {}\r\n {}\r\nB: 2\r\n\r\nName: n\r\n", &name[..60], &name[60..]);
+        format!("A: 1\r\nB: 2\r\nMain-Class: {}\r\n {}\r\n\r\nName: n\r\n", &name[..60], &name[60..]);
     assert_eq!(String::from_utf8(manifest.into_bytes()).unwrap(), expected);
 }
