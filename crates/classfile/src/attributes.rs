@@ -9,7 +9,7 @@ use crate::entries::{Entries, wrong_entry};
 use crate::stack_map;
 
 /// Annotations nest only as deep as their types are declared, and records not at all.
-const NESTING_LIMIT: u32 = 200;
+pub(crate) const NESTING_LIMIT: u32 = 200;
 
 #[derive(Clone, Copy)]
 enum Part {
@@ -140,6 +140,11 @@ impl<'e, 'a> IndexFinder<'e, 'a> {
     /// What follows the target of a type annotation.
     pub fn type_annotation_rest(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
         self.walk(&[TYPE_PATH, Index, PAIRS], cursor)
+    }
+
+    /// The target and the path of a type annotation.
+    pub fn type_annotation_target(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
+        self.walk(&[Part::TypeTarget, TYPE_PATH], cursor)
     }
 
     /// What follows the type of an annotation.

@@ -110,6 +110,11 @@ impl<'a> Code<'a> {
         self.details.iter().filter(move |(detail, _)| *detail == wanted).map(|(_, attribute)| attribute)
     }
 
+    /// The index of the name of the first such attribute.
+    pub(crate) fn name_of(&self, detail: Detail) -> Option<u16> {
+        self.details(detail).next().map(|attribute| attribute.name_index)
+    }
+
     pub(crate) fn frames(&self) -> Option<Cursor<'a>> {
         self.details(Detail::Frames).next().map(|attribute| attribute.body)
     }

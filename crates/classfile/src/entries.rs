@@ -1,5 +1,7 @@
 //! The constant pool as it lies in the file (JVMS 4.4): where each entry is, and nothing interned.
 
+use std::sync::LazyLock;
+
 use cortado_ir::Constant;
 use cortado_model::{Diagnostic, Result, Symbol, Type, bail};
 
@@ -74,6 +76,11 @@ impl<'a> Entries<'a> {
             bail!("the constant pool does not have the {count} places that it declares");
         }
         Ok(Self { bytes, bounds })
+    }
+
+    pub fn none() -> &'static Entries<'static> {
+        static NONE: LazyLock<Entries> = LazyLock::new(|| Entries { bytes: &[], bounds: vec![0; 2] });
+        &NONE
     }
 
     /// `constant_pool_count`: one more than the last index.

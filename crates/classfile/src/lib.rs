@@ -2,6 +2,7 @@
 
 mod annotations;
 mod attributes;
+mod build;
 mod bytes;
 mod class;
 mod code;
@@ -12,6 +13,7 @@ mod narrow;
 mod opcode;
 mod outline;
 mod output;
+mod parsed;
 mod pool;
 mod read;
 mod references;
@@ -21,10 +23,15 @@ mod stack_map;
 mod write;
 
 pub use annotations::AnnotationAttribute;
+pub use build::{ClassBuilder, ClassHeader, LineNumbers, Naming, NewCode};
 pub use class::ClassFile;
 pub use code::Code;
 pub use module::{Export, Module};
 pub use outline::{CodeShape, InnerClass, MemberIndex, MethodOutline};
+pub use parsed::{
+    Annotation, AttributeKind, AttributeKinds, Content, ElementValue, ParameterName, ParsedAttribute,
+    RecordComponent, TypeAnnotation,
+};
 pub use read::Reader;
 pub use references::PoolReferences;
 pub use rewrite::ClassRewriter;

@@ -9,7 +9,7 @@ use crate::bytes::u16_at;
 use crate::code::Code;
 use crate::opcode::{LDC, LDC_W, for_each_instruction};
 
-const PLACES: usize = u8::MAX as usize;
+pub(crate) const PLACES: usize = u8::MAX as usize;
 
 pub(crate) enum NarrowConstants {
     /// Entries keep their order, so an index that is narrow now will stay so.
@@ -47,6 +47,11 @@ impl NarrowConstants {
         let mut is_chosen = vec![false; pool_count];
         loaded.iter().for_each(|&index| is_chosen[index] = true);
         Self::Chosen { is_chosen, spare: PLACES - loaded.len() }
+    }
+
+    /// For a class that is written afresh.
+    pub fn unclaimed() -> Self {
+        Self::Chosen { is_chosen: Vec::new(), spare: PLACES }
     }
 
     #[inline]

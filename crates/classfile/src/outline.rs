@@ -5,7 +5,7 @@ use cortado_ir::{Body, Bootstrap, Constant, Loadable};
 use cortado_model::{Access, Classes, Kind, MethodRef, Result, Symbol, Type, bail};
 
 use crate::bytes::{Cursor, u16_at};
-use crate::class::{ClassFile, Member};
+use crate::class::{Attribute, ClassFile, Member};
 use crate::code::Code;
 use crate::entries::{tag, wrong_entry};
 use crate::opcode::*;
@@ -29,14 +29,14 @@ pub enum CodeShape {
     Other,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemberIndex {
     Field(usize),
     Method(usize),
 }
 
 /// A row of `InnerClasses`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InnerClass {
     pub inner: Type,
     pub outer: Option<Type>,
@@ -106,6 +106,18 @@ impl<'a> ClassFile<'a> {
         self.methods.iter().enumerate().map(outline).collect()
     }
 
+    pub(crate) fn code(&self, method: usize) -> Result<Option<Code<'a>>> {
+        let member = &self.methods[method];
+        let is_code = |attribute: &Result<Attribute>| !attribute.as_ref().is_ok_and(|it| it.name != b"Code");
+        let attribute = self.attributes_at(member.attributes()).find(is_code);
+        attribute.map(|attribute| Code::parse(self, member, attribute?)).transpose()
+    }
+
+    /// Whether it has, or may have, a `StackMapTable`.
+    pub fn has_frames(&self) -> bool {
+        (1..self.entries.count() as u16).any(|index| matches!(self.entries.get(index), [tag::UTF8, _, _, name @ ..] if name == b"StackMapTable"))
+    }
+
     /// Builds SSA for a method that has code. Its call sites count their bootstrap methods from `first_bootstrap`.
     /// References are resolved once for the class, until [`ClassFile::forget_resolved`].
     pub fn read_method(
@@ -116,15 +128,10 @@ impl<'a> ClassFile<'a> {
         reader: &mut Reader,
         body: &mut Body,
     ) -> Result<()> {
-        let member = &self.methods[index];
-        let is_code = |attribute: &Result<crate::class::Attribute>| {
-            !attribute.as_ref().is_ok_and(|it| it.name != b"Code")
-        };
-        let attribute =
-            self.attributes_at(member.attributes()).find(is_code).expect("its outline showed code")?;
+        let code = self.code(index)?.expect("its outline showed code");
         let mut pool = Pool::for_reading(self, classes);
         pool.first_bootstrap = first_bootstrap;
-        if !reader.read(&Code::parse(self, member, attribute)?, &mut pool, false, body)? {
+        if !reader.read(&code, &mut pool, false, body)? {
             bail!("the method is too large to turn into SSA");
         }
         Ok(())

@@ -78,6 +78,14 @@ impl Output {
         self.u16(index);
     }
 
+    /// 0 stands for none.
+    pub fn optional_index(&mut self, index: Option<u16>) {
+        match index {
+            Some(index) => self.index(index),
+            None => self.u16(0),
+        }
+    }
+
     #[inline]
     pub fn narrow_index(&mut self, index: u16) {
         self.patches.push(Patch { at: self.len() as u32, narrow: index });

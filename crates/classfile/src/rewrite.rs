@@ -93,7 +93,8 @@ impl<'c, 'a> ClassRewriter<'c, 'a> {
         writer: &mut Writer,
     ) -> Result<Sizes, Unfit> {
         self.advance_to(code);
-        let mut asm = Assembler { out: &mut self.out, pool: &mut self.pool, narrow: &mut self.narrow };
+        let mut asm =
+            Assembler { out: &mut self.out, pool: &mut self.pool, narrow: &mut self.narrow, lines: None };
         writer.write(body, code, &reader.provenance, &mut asm)
     }
 
@@ -139,7 +140,7 @@ impl<'c, 'a> ClassRewriter<'c, 'a> {
             }
         }
         for detail in [Detail::Variables, Detail::VariableTypes].into_iter().filter(|_| !all_variables) {
-            count += write_variables(out, code, detail, code.parameters(detail, entries))
+            count += write_variables(out, code.name_of(detail), code.parameters(detail, entries))
                 .expect("there are few parameters");
         }
         out.set_u16(count_at, count);

@@ -1,15 +1,18 @@
 //! Finding or adding the entry for an item. Equal entries are shared, and none is allocated on its own.
+//! Items have the names of the input; a pool with a [`Naming`] translates them here.
 
 use std::hash::BuildHasher;
 
 use cortado_ir::Constant;
-use cortado_model::{Proto, Symbol, Type};
+use cortado_model::{Proto, Referent, Shape, Symbol, Type};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::{Item, Pool, PoolFull};
+use crate::build::Naming;
 use crate::bytes::set_u16;
 use crate::entries::{Entries, tag};
+use crate::signature::rewrite_signature;
 
 /// The entries past the input's.
 #[derive(Default)]
@@ -19,6 +22,13 @@ pub(super) struct Appended {
     ends: Vec<u32>,
     /// Every entry, the input's too, by its bytes. Built when something is first sought that no code has used.
     by_content: HashTable<u16>,
+}
+
+impl Appended {
+    pub fn with_capacity(entries: usize) -> Self {
+        let (ends, by_content) = (Vec::with_capacity(entries), HashTable::with_capacity(entries));
+        Self { bytes: Vec::with_capacity(entries * 12), ends, by_content }
+    }
 }
 
 impl Pool<'_, '_> {
@@ -55,23 +65,39 @@ impl Pool<'_, '_> {
                 self.linked(tag::STRING, [text])
             }
             Item::Class(ty) => {
-                let name = self.utf8(ty.name())?;
+                let name = match ty.shape {
+                    Shape::Class => self.utf8(self.naming.map_or(ty, |naming| naming.class(ty)).name())?,
+                    _ => self.field_descriptor(ty)?,
+                };
                 self.linked(tag::CLASS, [name])
             }
             Item::Field(field) => {
-                let member = self.field_name_and_type(field.name, field.ty)?;
+                let name = self.naming.map_or(field.name, |naming| naming.field(field));
+                let member = self.field_name_and_type(name, field.ty)?;
                 self.member(tag::FIELD, field.owner, member)
             }
             Item::Method(method) => {
                 let kind = if method.owner_is_interface { tag::INTERFACE_METHOD } else { tag::METHOD };
-                let member = self.method_name_and_type(method.name, method.proto)?;
+                let name = self.naming.map_or(method.name, |naming| naming.method(method));
+                let member = self.method_name_and_type(name, method.proto)?;
                 self.member(kind, method.owner, member)
             }
-            Item::Constant(Constant::Null)
-            | Item::MethodType(_)
-            | Item::MethodHandle(_)
-            | Item::Dynamic(_)
-            | Item::CallSite(_) => unreachable!("no pass makes {item:?}, so the class's own code had it"),
+            Item::MethodType(proto) => {
+                let descriptor = self.method_descriptor(proto)?;
+                self.linked(tag::METHOD_TYPE, [descriptor])
+            }
+            Item::MethodHandle(handle) => {
+                let [high, low] = self
+                    .index_of(match handle.referent {
+                        Referent::Field(field) => Item::Field(field),
+                        Referent::Method(method) => Item::Method(method),
+                    })?
+                    .to_be_bytes();
+                self.fixed(tag::METHOD_HANDLE, &[handle.reference_kind, high, low])
+            }
+            Item::Dynamic(constant) => self.add_dynamic_constant(constant),
+            Item::CallSite(site) => self.add_call_site(site),
+            Item::Constant(Constant::Null) => unreachable!("null has an instruction of its own"),
         }
     }
 
@@ -80,7 +106,7 @@ impl Pool<'_, '_> {
         self.linked(entry_tag, [owner, name_and_type])
     }
 
-    fn field_name_and_type(&mut self, name: Symbol, ty: Type) -> Result<u16, PoolFull> {
+    pub(super) fn field_name_and_type(&mut self, name: Symbol, ty: Type) -> Result<u16, PoolFull> {
         let links = [self.utf8(name.bytes())?, self.field_descriptor(ty)?];
         self.linked(tag::NAME_AND_TYPE, links)
     }
@@ -91,11 +117,30 @@ impl Pool<'_, '_> {
     }
 
     pub fn field_descriptor(&mut self, ty: Type) -> Result<u16, PoolFull> {
-        self.text(|out| ty.append_descriptor(out))
+        let naming = self.naming;
+        self.text(|out| append_descriptor(ty, naming, out))
     }
 
     pub fn method_descriptor(&mut self, proto: Proto) -> Result<u16, PoolFull> {
-        self.utf8(&proto.descriptor)
+        let naming = self.naming;
+        self.text(|out| {
+            out.push(b'(');
+            proto.parameters.iter().for_each(|&ty| append_descriptor(ty, naming, out));
+            out.push(b')');
+            append_descriptor(proto.result, naming, out);
+        })
+    }
+
+    /// A malformed one stays as it is, for reflection to refuse as before.
+    pub fn signature(&mut self, signature: Symbol) -> Result<u16, PoolFull> {
+        let naming = self.naming;
+        self.text(|out| {
+            let (start, mut rename) = (out.len(), |ty| naming.map_or(ty, |naming| naming.class(ty)));
+            if rewrite_signature(signature.bytes(), out, &mut rename).is_none() {
+                out.truncate(start);
+                out.extend_from_slice(signature.bytes());
+            }
+        })
     }
 
     pub fn utf8(&mut self, text: &[u8]) -> Result<u16, PoolFull> {
@@ -165,4 +210,13 @@ fn entry<'p>(entries: &'p Entries, appended: &'p [u8], ends: &[u32], index: u16)
         Some(0) => &appended[..ends[0] as usize],
         Some(index) => &appended[ends[index - 1] as usize..ends[index] as usize],
     }
+}
+
+#[inline]
+fn append_descriptor(mut ty: Type, naming: Option<&dyn Naming>, out: &mut Vec<u8>) {
+    while let Some(element) = ty.element() {
+        out.push(b'[');
+        ty = element;
+    }
+    naming.filter(|_| ty.shape == Shape::Class).map_or(ty, |naming| naming.class(ty)).append_descriptor(out);
 }

@@ -3,6 +3,7 @@
 //! drops what is unused and renumbers the rest.
 
 mod append;
+mod dynamic;
 
 use std::sync::OnceLock;
 
@@ -14,6 +15,8 @@ use cortado_model::{
 use hashbrown::HashMap;
 
 use self::append::Appended;
+use self::dynamic::BootstrapRows;
+use crate::build::Naming;
 use crate::bytes::{Cursor, u16_at};
 use crate::class::ClassFile;
 use crate::entries::{Entries, malformed, tag, wrong_entry};
@@ -44,6 +47,9 @@ pub(crate) struct Pool<'c, 'a> {
     shared: Option<&'c [OnceLock<Item>]>,
     indices: HashMap<Item, u16>,
     appended: Appended,
+    /// In a class that is written afresh: what each item is called there.
+    naming: Option<&'c dyn Naming>,
+    bootstraps: BootstrapRows,
 }
 
 impl<'c, 'a> Pool<'c, 'a> {
@@ -61,6 +67,16 @@ impl<'c, 'a> Pool<'c, 'a> {
         Self { shared: Some(shared), ..Self::bare(&class.entries, class.ty, classes) }
     }
 
+    /// One with no entries yet, and room for about `capacity`.
+    pub fn empty(holder: Type, classes: &'c dyn Classes, naming: &'c dyn Naming, capacity: usize) -> Self {
+        Self {
+            indices: HashMap::with_capacity(capacity / 2),
+            appended: Appended::with_capacity(capacity),
+            naming: Some(naming),
+            ..Self::bare(Entries::none(), holder, classes)
+        }
+    }
+
     fn bare(entries: &'c Entries<'a>, holder: Type, classes: &'c dyn Classes) -> Self {
         Self {
             entries,
@@ -71,6 +87,8 @@ impl<'c, 'a> Pool<'c, 'a> {
             shared: None,
             indices: HashMap::new(),
             appended: Appended::default(),
+            naming: None,
+            bootstraps: BootstrapRows::default(),
         }
     }
 

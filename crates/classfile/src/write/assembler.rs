@@ -1,9 +1,10 @@
 //! Encodes single instructions, each in its shortest form.
 
-use cortado_ir::{Binary, Body, Constant, Invoke, NanBias, Op, Value};
+use cortado_ir::{Binary, Body, Constant, Invoke, NanBias, Op, Position, Value};
 use cortado_model::{Kind, MethodRef, Proto, Shape, Type};
 
 use super::Unfit;
+use crate::build::LineNumbers;
 use crate::narrow::NarrowConstants;
 use crate::opcode::*;
 use crate::output::Output;
@@ -13,9 +14,19 @@ pub(crate) struct Assembler<'o, 'c, 'a> {
     pub out: &'o mut Output,
     pub pool: &'o mut Pool<'c, 'a>,
     pub narrow: &'o mut NarrowConstants,
+    /// Numbers the lines, unless they are those of the positions.
+    pub lines: Option<&'o mut dyn LineNumbers>,
 }
 
 impl Assembler<'_, '_, '_> {
+    #[inline]
+    pub fn line(&mut self, body: &Body, position: Position) -> Option<u16> {
+        match &mut self.lines {
+            None => body.positions[position].line,
+            Some(lines) => lines.line(body, position),
+        }
+    }
+
     #[inline]
     pub fn load(&mut self, kind: Kind, slot: u16) {
         self.local(ILOAD, ILOAD_0, kind, slot);

@@ -3,7 +3,7 @@
 use cortado_ir::{Body, Local};
 
 use super::Unfit;
-use crate::code::{Code, Detail, VariableRow};
+use crate::code::{Detail, VariableRow};
 use crate::output::Output;
 use crate::pool::Pool;
 
@@ -45,12 +45,14 @@ impl LineTable {
         }
     }
 
-    pub fn write(&self, out: &mut Output) {
+    pub fn write(&self, name: u16, out: &mut Output) {
+        let length_at = out.begin_attribute(name);
         out.u16(self.rows.len() as u16);
         for &(offset, line) in &self.rows {
             out.u16(offset);
             out.u16(line);
         }
+        out.end_attribute(length_at);
     }
 }
 
@@ -143,17 +145,15 @@ impl VariableTable {
     }
 }
 
-/// Writes the attribute of this kind, named as in the input, unless it has no rows. Returns how many
-/// attributes that is.
+/// Writes the attribute unless it has no name or no rows. Returns how many attributes that is.
 pub(crate) fn write_variables(
     out: &mut Output,
-    code: &Code,
-    detail: Detail,
+    name: Option<u16>,
     rows: impl IntoIterator<Item = VariableRow>,
 ) -> Result<u16, Unfit> {
     let mut rows = rows.into_iter().peekable();
-    let Some(attribute) = code.details(detail).next().filter(|_| rows.peek().is_some()) else { return Ok(0) };
-    let length_at = out.begin_attribute(attribute.name_index);
+    let Some(name) = name.filter(|_| rows.peek().is_some()) else { return Ok(0) };
+    let length_at = out.begin_attribute(name);
     let count_at = out.reserve_u16();
     let mut count = 0usize;
     for row in rows {

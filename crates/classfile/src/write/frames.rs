@@ -60,7 +60,8 @@ impl Frames {
     }
 
     /// The first frame is the implicit one that the method starts with.
-    pub fn write(&mut self, out: &mut Output, pool: &mut Pool) -> Result<(), Unfit> {
+    pub fn write(&mut self, name: u16, out: &mut Output, pool: &mut Pool) -> Result<(), Unfit> {
+        let length_at = out.begin_attribute(name);
         let count_at = out.reserve_u16();
         list_locals(&self.words[self.frames[0].locals.clone()], &mut self.previous);
         let (mut count, mut next_offset) = (0, 0);
@@ -73,6 +74,7 @@ impl Frames {
             (count, next_offset) = (count + 1, frame.offset + 1);
         }
         out.set_u16(count_at, count);
+        out.end_attribute(length_at);
         Ok(())
     }
 }

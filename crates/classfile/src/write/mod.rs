@@ -3,6 +3,7 @@
 //! In order: decide how values cross merges, lay out blocks, schedule the operand stack, allocate locals,
 //! plan edge moves, emit, and derive frames, try ranges and debug tables from what was emitted.
 
+mod afresh;
 mod assembler;
 mod debug_info;
 mod emit;
@@ -88,24 +89,14 @@ impl Writer {
         provenance: &Provenance,
         asm: &mut Assembler<'_, '_, 'a>,
     ) -> Result<Sizes, Unfit> {
-        self.prepare(body, provenance, asm);
-        self.scheduler.run(body, &self.layout, &self.merges, &mut self.steps);
-        let may_infer = code.class_version <= FRAMES_VERSION && self.layout.order.len() > 1;
-        self.locals.allocate(
-            body,
-            (&self.layout, &self.merges, &self.steps),
-            may_infer.then_some(asm.pool.classes),
-        )?;
-
+        for &(param, ty) in &provenance.untrusted_types {
+            if let Op::Param(declared) = &mut body[param].op {
+                *declared = Some(ty);
+            }
+        }
         let (start, pool_bytes) = (asm.out.len(), asm.pool.appended_bytes());
         let length_at = asm.out.begin_attribute(code.attribute.name_index);
-        let max_stack_at = asm.out.reserve_u16();
-        asm.out.u16(self.locals.slots.count());
-        asm.out.u32(0);
-        let code_length = self.write_code(body, asm)?;
-        asm.out.set_u16(max_stack_at, u16::try_from(self.emission.max_stack).map_err(|_| Unfit::TooLarge)?);
-        asm.out.set_u32(max_stack_at + 4, code_length as u32);
-        self.write_exception_table(body, asm)?;
+        let code_length = self.write_instructions(body, code.class_version, asm)?;
         let count_at = asm.out.reserve_u16();
         let mut count = self.write_details(body, code, provenance, asm)?;
         let without_variables = asm.out.len() - start + (asm.pool.appended_bytes() - pool_bytes);
@@ -116,7 +107,32 @@ impl Writer {
         Ok(Sizes { code_length, without_variables, variables: asm.out.len() - variables_start })
     }
 
-    fn prepare(&mut self, body: &mut Body, provenance: &Provenance, asm: &Assembler) {
+    /// The attribute from `max_stack` to the exception table. Returns the length of the code.
+    fn write_instructions(
+        &mut self,
+        body: &mut Body,
+        class_version: u16,
+        asm: &mut Assembler,
+    ) -> Result<usize, Unfit> {
+        self.prepare(body, asm);
+        self.scheduler.run(body, &self.layout, &self.merges, &mut self.steps);
+        let may_infer = class_version <= FRAMES_VERSION && self.layout.order.len() > 1;
+        self.locals.allocate(
+            body,
+            (&self.layout, &self.merges, &self.steps),
+            may_infer.then_some(asm.pool.classes),
+        )?;
+        let max_stack_at = asm.out.reserve_u16();
+        asm.out.u16(self.locals.slots.count());
+        asm.out.u32(0);
+        let code_length = self.write_code(body, asm)?;
+        asm.out.set_u16(max_stack_at, u16::try_from(self.emission.max_stack).map_err(|_| Unfit::TooLarge)?);
+        asm.out.set_u32(max_stack_at + 4, code_length as u32);
+        self.write_exception_table(body, asm)?;
+        Ok(code_length)
+    }
+
+    fn prepare(&mut self, body: &mut Body, asm: &Assembler) {
         body.prune_catch_edges();
         selects::expand_selects(body);
         self.cfg.compute(body);
@@ -130,11 +146,6 @@ impl Writer {
                 let operands = body[terminator].operands;
                 body[terminator].op = Op::If(condition.swapped());
                 body[operands].reverse();
-            }
-        }
-        for &(param, ty) in &provenance.untrusted_types {
-            if let Op::Param(declared) = &mut body[param].op {
-                *declared = Some(ty);
             }
         }
         inference::infer_parameter_types(body, &self.cfg, asm.pool.classes);
@@ -201,21 +212,16 @@ impl Writer {
         asm: &mut Assembler<'_, '_, 'a>,
     ) -> Result<u16, Unfit> {
         let mut count = 0;
-        let name_of = |detail: Detail| code.details(detail).next().map(|attribute| attribute.name_index);
         // Code that did without frames has the JVM infer types for its whole class.
         let needs_frames = code.class_version > FRAMES_VERSION
             || code.class_version == FRAMES_VERSION && (code.frames().is_some() || !provenance.has_merges);
         if needs_frames && self.emission.frames.frames.len() > 1 {
-            let name = name_of(Detail::Frames).map_or_else(|| asm.pool.utf8(b"StackMapTable"), Ok)?;
-            let length_at = asm.out.begin_attribute(name);
-            self.emission.frames.write(asm.out, asm.pool)?;
-            asm.out.end_attribute(length_at);
+            let name = code.name_of(Detail::Frames).map_or_else(|| asm.pool.utf8(b"StackMapTable"), Ok)?;
+            self.emission.frames.write(name, asm.out, asm.pool)?;
             count += 1;
         }
-        if let Some(name) = name_of(Detail::Lines).filter(|_| !self.emission.lines.is_empty()) {
-            let length_at = asm.out.begin_attribute(name);
-            self.emission.lines.write(asm.out);
-            asm.out.end_attribute(length_at);
+        if let Some(name) = code.name_of(Detail::Lines).filter(|_| !self.emission.lines.is_empty()) {
+            self.emission.lines.write(name, asm.out);
             count += 1;
         }
         for attribute in code.details(Detail::TypeAnnotations) {
@@ -238,6 +244,11 @@ impl Writer {
         Ok(count)
     }
 
+    /// The offset from which the slot of an argument may hold something else.
+    fn argument_end(&self, slot: u16, code_length: usize) -> u16 {
+        self.emission.argument_ends[usize::from(slot)].min(code_length) as u16
+    }
+
     fn write_variable_tables(
         &self,
         body: &Body,
@@ -248,16 +259,15 @@ impl Writer {
         let mut count = 0;
         for detail in [Detail::Variables, Detail::VariableTypes] {
             count += if body.locals.is_empty() {
-                let end = |slot: u16| self.emission.argument_ends[usize::from(slot)].min(length) as u16;
                 let rows = code.parameters(detail, asm.pool.entries).into_iter().map(|row| VariableRow {
                     start: 0,
-                    length: end(row.slot),
+                    length: self.argument_end(row.slot, length),
                     ..row
                 });
-                write_variables(asm.out, code, detail, rows)?
+                write_variables(asm.out, code.name_of(detail), rows)?
             } else {
                 let rows = self.emission.variables.rows(body, detail, asm.pool)?;
-                write_variables(asm.out, code, detail, rows)?
+                write_variables(asm.out, code.name_of(detail), rows)?
             };
         }
         Ok(count)

@@ -196,17 +196,18 @@ impl Emitter<'_, '_, '_, '_> {
             Op::LocalEnd(local) => self.e.variables.end(local, offset),
             Op::LocalSuspend(local) => self.e.variables.suspend(local),
             _ => {
-                if self.e.lines.would_hide(offset, self.line(marker)) {
+                let line = self.line(marker);
+                if self.e.lines.would_hide(offset, line) {
                     self.asm.out.u8(NOP);
                 }
-                self.e.lines.note(self.offset(), self.line(marker));
+                self.e.lines.note(self.offset(), line);
             }
         }
     }
 
     #[inline]
-    fn line(&self, value: Value) -> Option<u16> {
-        self.body.positions[self.body[value].position].line
+    fn line(&mut self, value: Value) -> Option<u16> {
+        self.asm.line(self.body, self.body[value].position)
     }
 
     #[inline]
@@ -221,7 +222,8 @@ impl Emitter<'_, '_, '_, '_> {
             let is_fused =
                 matches!(data.op, Op::ArrayLoad(Element::Char)) && self.e.int_load_end == Some(start);
             let start = if is_fused { start - 2 } else { start };
-            self.e.lines.note(start, self.line(value));
+            let line = self.line(value);
+            self.e.lines.note(start, line);
             self.note(|this| Event::Throw(start..this.offset(), this.handlers(value, place)));
         }
         if data.kind != Kind::Void {

@@ -1,0 +1,78 @@
+//! The `Code` attribute of a class that is written afresh, which takes nothing from an input's.
+
+use cortado_ir::Body;
+
+use super::{Assembler, Unfit, Writer, write_variables};
+use crate::build::ClassHeader;
+use crate::code::{FRAMES_VERSION, VariableRow};
+use crate::parsed::ParameterName;
+
+impl Writer {
+    /// Appends the attribute. The body is used up.
+    pub(crate) fn write_afresh(
+        &mut self,
+        body: &mut Body,
+        header: &ClassHeader,
+        parameters: &[ParameterName],
+        asm: &mut Assembler,
+    ) -> Result<(), Unfit> {
+        let length_at = asm.out.begin_attribute(asm.pool.utf8(b"Code")?);
+        let code_length = self.write_instructions(body, header.major_version, asm)?;
+        let count_at = asm.out.reserve_u16();
+        let mut count = self.write_frames_if_needed(header, asm)?;
+        if !self.emission.lines.is_empty() {
+            self.emission.lines.write(asm.pool.utf8(b"LineNumberTable")?, asm.out);
+            count += 1;
+        }
+        if !parameters.is_empty() {
+            count += self.write_parameter_names(parameters, code_length, asm)?;
+        }
+        asm.out.set_u16(count_at, count);
+        asm.out.end_attribute(length_at);
+        Ok(())
+    }
+
+    /// Returns how many attributes it wrote.
+    fn write_frames_if_needed(&mut self, header: &ClassHeader, asm: &mut Assembler) -> Result<u16, Unfit> {
+        let is_optional = header.major_version == FRAMES_VERSION;
+        let is_wanted = header.major_version > FRAMES_VERSION || is_optional && header.had_frames;
+        if !is_wanted || self.emission.frames.frames.len() <= 1 {
+            return Ok(0);
+        }
+        let start = asm.out.len();
+        match self.emission.frames.write(asm.pool.utf8(b"StackMapTable")?, asm.out, asm.pool) {
+            // The JVM then infers the types, and the locals were allocated to allow for that.
+            Err(Unfit::MissingClass) if is_optional => {
+                asm.out.truncate(start);
+                Ok(0)
+            }
+            written => written.map(|()| 1),
+        }
+    }
+
+    /// Returns how many attributes it wrote.
+    fn write_parameter_names(
+        &self,
+        parameters: &[ParameterName],
+        code_length: usize,
+        asm: &mut Assembler,
+    ) -> Result<u16, Unfit> {
+        let (mut plain, mut generic) = (Vec::new(), Vec::new());
+        for &ParameterName { slot, name, ty, signature } in parameters {
+            let (name, descriptor) = (asm.pool.utf8(name.bytes())?, asm.pool.field_descriptor(ty)?);
+            let row = VariableRow {
+                start: 0,
+                length: self.argument_end(slot, code_length),
+                name,
+                descriptor,
+                slot,
+            };
+            plain.push(row);
+            if let Some(signature) = signature {
+                generic.push(VariableRow { descriptor: asm.pool.signature(signature)?, ..row });
+            }
+        }
+        let count = write_variables(asm.out, Some(asm.pool.utf8(b"LocalVariableTable")?), plain)?;
+        Ok(count + write_variables(asm.out, Some(asm.pool.utf8(b"LocalVariableTypeTable")?), generic)?)
+    }
+}
