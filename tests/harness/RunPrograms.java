@@ -8,12 +8,14 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * `RunPrograms FOLDER LIBRARIES NAME...` runs many programs in one JVM, each in a class loader of its own.
  *
- * <p>A program's classes are in `FOLDER/NAME` and `LIBRARIES/NAME.lib`. Its output goes to `FOLDER/NAME.out`, and
- * if it throws or hangs, the reason goes to `FOLDER/NAME.err`.
+ * <p>A program's classes are in `FOLDER/NAME`, `LIBRARIES/NAME.lib`, and the jars that `FOLDER/NAME.path` lists, if
+ * it exists. Its output goes to `FOLDER/NAME.out`, and if it throws or hangs, the reason goes to `FOLDER/NAME.err`.
  */
 public final class RunPrograms {
     private static final long TIMEOUT_MILLISECONDS = 30_000;
@@ -22,13 +24,13 @@ public final class RunPrograms {
         Path folder = Path.of(args[0]), libraries = Path.of(args[1]);
         for (int i = 2; i < args.length; i++) {
             String name = args[i];
-            URL[] path = {folder.resolve(name).toUri().toURL(), libraries.resolve(name + ".lib").toUri().toURL()};
             Path errors = folder.resolve(name + ".err");
-            try (URLClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader());
+            try (URLClassLoader loader = loader(folder, libraries, name);
                     PrintStream out = new PrintStream(folder.resolve(name + ".out").toFile(), StandardCharsets.UTF_8)) {
                 System.setOut(out);
                 Thread thread = new Thread(() -> run(loader, name, errors), name);
                 thread.setDaemon(true);
+                thread.setContextClassLoader(loader);
                 thread.start();
                 thread.join(TIMEOUT_MILLISECONDS);
                 if (thread.isAlive()) {
@@ -38,6 +40,19 @@ public final class RunPrograms {
                 }
             }
         }
+    }
+
+    static URLClassLoader loader(Path folder, Path libraries, String name) throws IOException {
+        List<Path> path = new ArrayList<>(List.of(folder.resolve(name), libraries.resolve(name + ".lib")));
+        path.addAll(jars(folder, name));
+        URL[] urls = new URL[path.size()];
+        for (int i = 0; i < urls.length; i++) urls[i] = path.get(i).toUri().toURL();
+        return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
+    }
+
+    static List<Path> jars(Path folder, String name) throws IOException {
+        Path list = folder.resolve(name + ".path");
+        return Files.exists(list) ? Files.readAllLines(list).stream().map(Path::of).toList() : List.of();
     }
 
     private static void run(ClassLoader loader, String name, Path errors) {

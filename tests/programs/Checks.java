@@ -168,10 +168,12 @@ public class Checks {
                 } catch (RuntimeException e) {
                     System.out.print(" " + e.getClass().getName());
                     for (StackTraceElement frame : e.getStackTrace()) {
-                        if (frame.getClassName().equals("Checks")) System.out.print(" " + frame.getLineNumber());
+                        if (!frame.getClassName().equals("Checks")) continue;
+                        System.out.print("\n\tat " + frame.getClassName() + "." + frame.getMethodName());
+                        System.out.print("(" + frame.getFileName() + ":" + frame.getLineNumber() + ")");
                     }
                 }
-                System.out.println(" progress " + progress);
+                System.out.println("\nprogress " + progress);
             }
         }
     }

@@ -7,8 +7,8 @@ public class StackTraces {
         StringBuilder line = new StringBuilder(thrown.getClass().getName());
         for (StackTraceElement frame : thrown.getStackTrace()) {
             if (!frame.getClassName().equals("StackTraces")) continue;
-            line.append(' ').append(frame.getMethodName()).append('@').append(frame.getFileName());
-            line.append(':').append(frame.getLineNumber());
+            line.append("\n\tat StackTraces.").append(frame.getMethodName()).append('(').append(frame.getFileName());
+            line.append(':').append(frame.getLineNumber()).append(')');
         }
         System.out.println(line);
     }

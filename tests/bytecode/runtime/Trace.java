@@ -28,9 +28,19 @@ public final class Trace {
         checksum = Long.rotateLeft(checksum, 7) * 0x9e3779b97f4a7c15L + value;
     }
 
-    /** Mixes in the exception's class, and the line at which generated code met it. */
+    /**
+     * Mixes in the exception's class, and the line at which generated code met it. Where the output is going to be
+     * retraced, the frames of the program are printed instead of that line.
+     */
     public static void caught(Throwable thrown) {
         mix(thrown.getClass().getName().hashCode());
+        if (System.getProperty("retraced") != null) {
+            System.out.println();
+            for (StackTraceElement frame : thrown.getStackTrace()) {
+                if (frame.getModuleName() == null) System.out.println("\tat " + frame);
+            }
+            return;
+        }
         for (StackTraceElement frame : thrown.getStackTrace()) {
             if (frame.getClassName().contains(".")) continue;
             mix(frame.getLineNumber());

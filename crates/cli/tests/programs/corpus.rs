@@ -28,7 +28,8 @@ pub const MODES: [Mode; 4] = [
 const INPUT: &str = "input";
 const QUICK_SEEDS: Range<u64> = 0..8;
 
-type Step = OnceLock<Result<(), String>>;
+/// Work that is done once, on first need.
+pub type Step<T = ()> = OnceLock<Result<T, String>>;
 
 /// The state of one mode.
 struct Variant {
@@ -50,7 +51,7 @@ pub struct Corpus {
 impl Corpus {
     pub fn new(root: PathBuf) -> Result<Self, String> {
         let mut generated = class_names(&source("bytecode/cases"))?;
-        generated.extend(seeds()?.map(|seed| format!("Random{seed}")));
+        generated.extend(seeds("CORTADO_SEEDS", QUICK_SEEDS)?.map(|seed| format!("Random{seed}")));
         let written = class_names(&source("programs"))?;
         let variant = || Variant {
             optimized: generated.iter().chain(&written).map(|name| (name.clone(), Step::new())).collect(),
@@ -103,7 +104,7 @@ impl Corpus {
     /// Returns what the input prints on HotSpot.
     pub fn expected(&self, program: &str) -> Result<String, String> {
         self.input_ran.get_or_init(|| self.run_all(INPUT, self.names())).clone()?;
-        self.printed(INPUT, program).map_err(|error| format!("the input itself fails: {error}"))
+        printed(&self.root.join(INPUT), program).map_err(|error| format!("the input itself fails: {error}"))
     }
 
     /// Checks that the optimized program prints what its input prints.
@@ -116,10 +117,12 @@ impl Corpus {
         };
         let ran = self.variants[mode.name].ran.get_or_init(run_optimized);
         // If the JVM died, the programs before the fatal one still have their verdict.
-        self.printed(mode.name, program).and_then(|got| same_lines(&want, &got)).or_else(|error| {
-            ran.clone()?;
-            Err(error)
-        })
+        printed(&self.root.join(mode.name), program).and_then(|got| same_lines(&want, &got)).or_else(
+            |error| {
+                ran.clone()?;
+                Err(error)
+            },
+        )
     }
 
     fn build(&self) -> Result<(), String> {
@@ -150,14 +153,15 @@ impl Corpus {
         java.current_dir(&self.root).args(["-Xverify:all", "-cp"]).arg(self.harness()?);
         run(java.args(["harness.RunPrograms", folder, INPUT]).args(programs))?.success().map(drop)
     }
+}
 
-    fn printed(&self, folder: &str, program: &str) -> Result<String, String> {
-        let path = self.root.join(folder).join(program);
-        match fs::read_to_string(path.with_extension("err")) {
-            Ok(trace) => Err(trace),
-            Err(_) => {
-                fs::read_to_string(path.with_extension("out")).map_err(|error| format!("no output: {error}"))
-            }
+/// Returns what `harness.RunPrograms` recorded for a program of the folder, or fails with what it threw.
+pub fn printed(folder: &Path, program: &str) -> Result<String, String> {
+    let path = folder.join(program);
+    match fs::read_to_string(path.with_extension("err")) {
+        Ok(trace) => Err(trace),
+        Err(_) => {
+            fs::read_to_string(path.with_extension("out")).map_err(|error| format!("no output: {error}"))
         }
     }
 }
@@ -180,19 +184,33 @@ pub fn same_lines(want: &str, got: &str) -> Result<(), String> {
 pub fn class_names(folder: &Path) -> Result<Vec<String>, String> {
     Ok(files(folder)?
         .iter()
+        .filter(|file| file.components().count() == 1)
         .filter_map(|file| Some(file.to_str()?.strip_suffix(".java")?.to_owned()))
         .collect())
 }
 
-fn seeds() -> Result<Range<u64>, String> {
-    let Ok(text) = env::var("CORTADO_SEEDS") else { return Ok(QUICK_SEEDS) };
+pub fn seeds(variable: &str, default: Range<u64>) -> Result<Range<u64>, String> {
+    let Ok(text) = env::var(variable) else { return Ok(default) };
     text.split_once("..")
         .and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?))
-        .ok_or_else(|| format!("CORTADO_SEEDS is `{text}`, but must look like 0..500"))
+        .ok_or_else(|| format!("{variable} is `{text}`, but must look like 0..500"))
 }
 
-fn asm_jar() -> Result<PathBuf, String> {
+pub fn asm_jar() -> Result<PathBuf, String> {
     let jar = PathBuf::from(env::var_os("ASM_JAR").unwrap_or_else(|| "/usr/share/java/asm.jar".into()));
     jar.canonicalize()
         .map_err(|_| format!("ASM is missing at {}: install libasm-java or set ASM_JAR", jar.display()))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let folder = path.parent().expect("a file in a folder");
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(path, bytes))
+        .map_err(|error| format!("{}: {error}", path.display()))
+}
+
+pub fn copy_files(from: &Path, to: &Path) -> Result<(), String> {
+    files(from)?.iter().try_for_each(|file| {
+        write(&to.join(file), &fs::read(from.join(file)).map_err(|error| error.to_string())?)
+    })
 }

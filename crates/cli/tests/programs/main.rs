@@ -1,4 +1,5 @@
-//! Runs programs on HotSpot before and after `cortado opt`, and as native executables, and compares what they print.
+//! Runs programs on HotSpot before and after `cortado opt` and `cortado shrink`, and as native executables, and
+//! compares what they print.
 //!
 //! A test is named `MODE::PROGRAM`. The programs are described in `tests/README.md`.
 
@@ -6,6 +7,8 @@ mod corpus;
 mod jdk;
 mod native;
 mod observers;
+mod shrink;
+mod subjects;
 #[path = "../toolchain/mod.rs"]
 mod toolchain;
 
@@ -46,6 +49,27 @@ fn native_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Tria
     Ok(trials.collect())
 }
 
+/// Likewise, only the tests that will run.
+fn shrink_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Trial>, String> {
+    let (mut shrinker, mut chosen) = (shrink::Shrinker::new(corpus), Vec::new());
+    let subjects = subjects::all(corpus)?;
+    for (index, mode) in shrink::MODES.iter().enumerate() {
+        for subject in subjects.iter().filter(|subject| mode.suits(subject)) {
+            let name = format!("{}::{}", mode.name, subject.name);
+            if !arguments.is_filtered_out(&Trial::test(&name, || Ok(()))) {
+                shrinker.choose(index, subject);
+                chosen.push((name, index, subject.name.clone()));
+            }
+        }
+    }
+    let shrinker = Arc::new(shrinker);
+    let trials = chosen.into_iter().map(|(name, mode, program)| {
+        let shrinker = Arc::clone(&shrinker);
+        trial(name, corpus, move |corpus| shrinker.compare(corpus, mode, &program))
+    });
+    Ok(trials.collect())
+}
+
 fn main() -> Result<ExitCode, String> {
     let arguments = Arguments::from_args();
     let mut folder = tempfile::Builder::new()
@@ -68,6 +92,7 @@ fn main() -> Result<ExitCode, String> {
             trials.push(trial(name, &corpus, move |corpus| observers::stepping_is_the_same(corpus, mode)));
         }
     }
+    trials.extend(shrink_trials(&corpus, &arguments)?);
     trials.extend(native_trials(&corpus, &arguments)?);
 
     let conclusion = libtest_mimic::run(&arguments, trials);

@@ -4,13 +4,12 @@
 //! names the one to run. A test that is run alone has an executable to itself.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
-use std::{env, fs};
 
-use crate::corpus::{Corpus, class_names, same_lines};
-use crate::toolchain::{Outcome, cortado, files, javac, jdk_tool, run, run_limited, source};
+use crate::corpus::{Corpus, Step, class_names, copy_files, same_lines, write};
+use crate::toolchain::{Outcome, cortado, javac, jdk_tool, run, run_limited, source};
 
 #[derive(Clone, Copy)]
 pub struct Mode {
@@ -64,8 +63,6 @@ pub enum Group {
     /// From `tests/processes`. HotSpot too runs each in its own process, and the status is compared.
     Processes,
 }
-
-type Step<T> = OnceLock<Result<T, String>>;
 
 #[derive(Default)]
 struct Bundle {
@@ -218,17 +215,4 @@ fn ending(status: i32) -> String {
 fn transcript(outcome: &Outcome) -> Result<String, String> {
     let status = outcome.status.ok_or_else(|| outcome.to_string())?;
     Ok(outcome.stdout.clone() + &ending(status))
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    let folder = path.parent().expect("a file in a folder");
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::write(path, bytes))
-        .map_err(|error| format!("{}: {error}", path.display()))
-}
-
-fn copy_files(from: &Path, to: &Path) -> Result<(), String> {
-    files(from)?.iter().try_for_each(|file| {
-        write(&to.join(file), &fs::read(from.join(file)).map_err(|error| error.to_string())?)
-    })
 }
