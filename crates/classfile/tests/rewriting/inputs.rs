@@ -12,7 +12,8 @@ pub static COMPILED: LazyLock<HashMap<String, Vec<u8>>> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("Fixture.java"), include_str!("Fixture.java")).unwrap();
     fs::write(folder.path().join("Large.java"), large_classes()).unwrap();
-    run("javac", &["-g", "Fixture.java", "Large.java"], folder.path());
+    fs::write(folder.path().join("Renamed.java"), include_str!("Renamed.java")).unwrap();
+    run("javac", &["-g", "-parameters", "Fixture.java", "Large.java", "Renamed.java"], folder.path());
     let files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
     let class = |path: &Path| {
         Some((path.file_name()?.to_str()?.strip_suffix(".class")?.into(), fs::read(path).unwrap()))
@@ -43,12 +44,17 @@ fn large_classes() -> String {
             {}
             static void fillsThePool() {{ {} }}
             static String late() {{ return \"late\"; }}
+        }}
+        class ManyStrings {{
+            static void once() {{ {} }}
+            static void often() {{ String.valueOf(\"often\"); String.valueOf(\"often\"); }}
         }}",
         each(300, |index| format!("int v{index} = Fixture.give();")),
         each(300, |index| format!("Fixture.take(v{index} + v{});", 299 - index)),
         each(12_000, |_| "Fixture.call();".into()),
         each(150, |index| format!("static int f{index};")),
         each(150, |index| format!("f{index} = 0;")),
+        each(300, |index| format!("String.valueOf(\"s{index}\");")),
     )
 }
 

@@ -8,6 +8,7 @@ macro_rules! ensure {
     };
 }
 
+mod afresh;
 mod class;
 mod code;
 mod harness;
