@@ -67,7 +67,12 @@ impl NativeJob {
     fn with_analysis<T>(&self, work: impl FnOnce(&Analyzed) -> Result<T>) -> Result<T> {
         let (universe, platform) =
             (Universe::new(&self.inputs), NativePlatform::new(self.options.target, &self.runtime)?);
-        let roots = Roots { rules: &self.rules, service_providers: self.inputs.service_providers()? };
+        let roots = Roots {
+            rules: &self.rules,
+            service_providers: self.inputs.service_providers()?,
+            trusts_rules: false,
+            is_compatible: true,
+        };
         work(&Analyzed::new(&universe, &platform, roots, self.main_class)?)
     }
 

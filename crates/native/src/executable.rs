@@ -56,7 +56,7 @@ impl<'u> Analyzed<'u> {
         main_class: Type,
     ) -> Result<Self> {
         let main = find_main(universe, main_class)?;
-        let mut analysis = Analysis::new(universe, platform, roots);
+        let mut analysis = Analysis::new(universe, cortado_program::Host::Native(platform), roots);
         crate::roots::analyze(&mut analysis, main_class, main)?;
         let world = analysis.finish();
         Ok(Self {

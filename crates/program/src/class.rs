@@ -3,30 +3,53 @@
 use cortado_classfile::{ClassFile, CodeShape, MemberIndex};
 use cortado_desugar::SyntheticClass;
 use cortado_ir::{Body, Constant};
-use cortado_model::{Access, ClassInfo, MethodRef, Origin, Proto, Result, Symbol, Type};
+use cortado_model::{
+    Access, ClassInfo, FieldId, FieldInfo, Kind, MethodRef, Origin, Proto, Result, Symbol, Type,
+};
 use hashbrown::HashMap;
 
 /// The call sites of a patch number their bootstrap methods from here.
 pub(crate) const PATCH_BOOTSTRAPS: u16 = 0x8000;
 
+#[derive(Clone)]
 pub(crate) enum Source {
     /// Its index in the class's own file.
     File(usize),
     Patch(usize),
     Built(Box<Body>),
+    /// A pass made it, and holds its body.
+    Pass,
 }
 
+#[derive(Clone)]
 pub struct Method {
     /// Its owner is the class that declares it. This is the method's identity.
     pub reference: MethodRef,
     pub access: Access,
     pub code: CodeShape,
-    /// Its index in the class's own file, which a patch leaves as reflection shows it.
+    /// Its index in the file that it came from, which a patch leaves as reflection shows it.
     pub declared: Option<usize>,
     pub(crate) source: Source,
 }
 
 impl Method {
+    /// A method that no file declares. Unless it is abstract, it needs a body in the program's [`crate::Bodies`].
+    pub fn synthetic(reference: MethodRef, access: Access) -> Self {
+        let code = if access.contains(Access::ABSTRACT) { CodeShape::Absent } else { CodeShape::Other };
+        Self { reference, access, code, declared: None, source: Source::Pass }
+    }
+
+    /// An entry block with the parameters, and no terminator yet.
+    pub fn empty_body(&self) -> Body {
+        let mut body = Body::new(self.reference, self.access);
+        let entry = body.add_block();
+        let receiver = (!self.is_static()).then_some(self.reference.owner);
+        for ty in receiver.into_iter().chain(self.reference.proto.parameters().iter().copied()) {
+            body.add_param(entry, ty.kind, Some(ty).filter(|ty| ty.kind == Kind::Reference));
+        }
+        body
+    }
+
     pub fn is_static(&self) -> bool {
         self.access.contains(Access::STATIC)
     }
@@ -41,7 +64,7 @@ impl Method {
     }
 
     pub fn is_package_private(&self) -> bool {
-        !self.access.intersects(Access::PUBLIC | Access::PROTECTED | Access::PRIVATE)
+        self.access.is_package_private()
     }
 }
 
@@ -61,11 +84,17 @@ pub struct Class {
     by_signature: HashMap<(Symbol, Proto), usize>,
 }
 
+fn index_methods(methods: &[Method]) -> HashMap<(Symbol, Proto), usize> {
+    methods
+        .iter()
+        .zip(0..)
+        .map(|(method, index)| ((method.reference.name, method.reference.proto), index))
+        .collect()
+}
+
 impl Class {
-    fn new(info: ClassInfo, methods: Vec<Method>, constants: Vec<Option<Constant>>) -> Self {
-        let signature =
-            |(index, method): (usize, &Method)| ((method.reference.name, method.reference.proto), index);
-        let by_signature = methods.iter().enumerate().map(signature).collect();
+    pub fn new(info: ClassInfo, methods: Vec<Method>, constants: Vec<Option<Constant>>) -> Self {
+        let by_signature = index_methods(&methods);
         let declared_fields = info.fields.len();
         Self {
             info,
@@ -163,6 +192,25 @@ impl Class {
         Ok(())
     }
 
+    /// For a pass that adds, removes or renames methods. Flags can be changed in place.
+    pub fn edit_methods(&mut self, edit: impl FnOnce(&mut Vec<Method>)) {
+        edit(&mut self.methods);
+        self.by_signature = index_methods(&self.methods);
+    }
+
+    /// Each field comes with its constant.
+    pub fn edit_fields(&mut self, edit: impl FnOnce(&mut Vec<(FieldInfo, Option<Constant>)>)) {
+        let mut fields = self.info.fields.iter().copied().zip(self.constants.iter().copied()).collect();
+        edit(&mut fields);
+        self.info.fields = fields.iter().map(|&(field, _)| field).collect();
+        self.constants = fields.iter().map(|&(_, constant)| constant).collect();
+        self.declared_fields = fields.len();
+    }
+
+    pub fn field_ids(&self) -> impl Iterator<Item = FieldId> {
+        self.info.fields.iter().map(|field| FieldId { holder: self.info.ty, name: field.name, ty: field.ty })
+    }
+
     #[inline]
     pub fn method(&self, name: Symbol, proto: Proto) -> Option<&Method> {
         self.by_signature.get(&(name, proto)).map(|&index| &self.methods[index])
@@ -181,7 +229,7 @@ impl Class {
     }
 
     /// Whether initializing a class that implements it initializes it too (JVMS 5.5).
-    pub(crate) fn has_default_methods(&self) -> bool {
+    pub fn has_default_methods(&self) -> bool {
         self.methods.iter().any(|method| !method.is_static() && !method.is_abstract())
     }
 
@@ -196,7 +244,14 @@ impl Class {
             .chain(methods.map(|(index, _)| MemberIndex::Method(index)))
     }
 
+    /// Whether it is the program's or a dependency's, and not the platform's.
+    #[inline]
     pub fn is_program(&self) -> bool {
         self.info.origin != Origin::Library
+    }
+
+    #[inline]
+    pub fn is_output(&self) -> bool {
+        self.info.origin == Origin::Program
     }
 }

@@ -1,7 +1,8 @@
 //! The whole program: every class that it may load, linked as the JVM would link it, and the part of that
-//! which can run. Native executables are built from the result.
+//! which can run. Native executables and shrunk programs are built from the result.
 
 mod annotations;
+mod bodies;
 mod class;
 mod closed;
 mod editor;
@@ -9,20 +10,29 @@ mod initializers;
 mod inline;
 mod link;
 mod narrowing;
+mod open_world;
+mod pins;
 mod platform;
 mod prepare;
 mod reach;
+mod reached;
+mod rebind;
 mod reflection;
 mod resolve;
 mod universe;
 
+pub use bodies::Bodies;
 pub use class::{Class, Method};
-pub use closed::{ClosedWorld, Targets, Unsupported};
+pub use closed::{ClosedWorld, Unsupported};
 pub use editor::{Editor, cold_blocks, map_instructions};
 pub use initializers::{Slot, StaticObject, StaticValue};
+pub use open_world::{handle_operation, is_linked_by};
+pub use pins::{Item, Pin, Pins, Reason};
 pub use platform::{Directive, Failure, Platform};
 pub use prepare::Scratch;
-pub use reach::{Analysis, Roots};
+pub use reach::{Analysis, Host, Roots, SCRATCH};
+pub use reached::{Reached, Targets, Usage};
+pub use rebind::rebind;
 pub use universe::{ClassSource, Found, Universe};
 
 /// The `value` and `coder` of a JDK 17 string: Latin-1 where that will do, else little-endian UTF-16.

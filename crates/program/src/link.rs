@@ -142,10 +142,7 @@ impl Linker<'_, '_> {
             }
             return Err(Problem { missing: Some(base), ..problem(Failure::NoClass, base) });
         }
-        let is_hidden = |class: &cortado_model::ClassInfo| {
-            !class.access.contains(Access::PUBLIC) && base.package() != from.package()
-        };
-        if self.checks_access && self.universe.class(base).is_some_and(is_hidden) {
+        if self.checks_access && !self.universe.is_class_accessible(ty, from) {
             return Err(problem(
                 Failure::IllegalAccess,
                 format!("failed to access class {base} from class {from}"),
@@ -162,20 +159,9 @@ impl Linker<'_, '_> {
         from: Type,
         member: impl std::fmt::Display,
     ) -> Linked {
-        let nest = |ty: Type| {
-            self.universe.get(ty).and_then(|class| class.file.as_ref()?.nest_host().ok()?).unwrap_or(ty)
-        };
         let is_allowed = !self.checks_access
-            || access.contains(Access::PUBLIC)
-            || holder == from
-            || self.universe.get(holder).is_some_and(|class| class.file.is_none())
-            || if access.contains(Access::PRIVATE) {
-                nest(holder) == nest(from)
-            } else {
-                holder.package() == from.package()
-                    || access.contains(Access::PROTECTED)
-                        && self.universe.is_subtype(from, holder) == Answer::Yes
-            };
+            || self.universe.is_member_accessible(holder, access, from)
+            || self.universe.get(holder).is_some_and(|class| class.file.is_none());
         is_allowed
             .then_some(())
             .ok_or_else(|| problem(Failure::IllegalAccess, format!("class {from} tried to access {member}")))
@@ -265,14 +251,7 @@ impl Linker<'_, '_> {
         let is_final =
             |ty: Type| self.universe.class(ty).is_none_or(|class| class.access.contains(Access::FINAL));
         if invoke == Invoke::Special && !method.is_direct() {
-            // A call of a superclass's method starts from the direct superclass (JVMS 6.5, `invokespecial`).
-            let superclass = self.universe.class(from).and_then(|class| class.superclass);
-            let start = superclass.filter(|_| {
-                !is_interface
-                    && written.owner != from
-                    && self.universe.is_subtype(from, written.owner) == Answer::Yes
-            });
-            method = self.universe.select(start.unwrap_or(written.owner), method).map_err(describe)?;
+            method = self.universe.super_target(from, written, method).map_err(describe)?;
         } else if !method.is_direct() && !method.access.contains(Access::FINAL) {
             let owner = self.narrowest_owner(editor.body, value, written, method);
             if !is_final(owner) {

@@ -3,12 +3,13 @@
 use cortado_classfile::{CodeShape, Reader};
 use cortado_desugar::{desugar, expand_synchronized, lower_var_handles};
 use cortado_ir::{Block, Body, Cfg};
-use cortado_model::{Access, Kind, Result};
+use cortado_model::{Access, Result};
 use cortado_opt::{Inliner, Optimizer, Pipeline, Program, Request};
 
 use crate::link::{Linker, Problem};
 use crate::narrowing::make_narrowing_explicit;
-use crate::{Editor, Failure, Method, Platform, Universe};
+use crate::rebind::rebind;
+use crate::{Editor, Failure, Host, Method, Platform, Universe};
 
 /// One thread's memory, reused from method to method.
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub struct Scratch {
     pub body: Body,
     pub cfg: Cfg,
     pub optimizer: Optimizer,
-    pub(crate) inliner: Inliner,
+    pub inliner: Inliner,
     reader: Reader,
 }
 
@@ -40,6 +41,21 @@ pub(crate) struct Prepared {
 
 pub(crate) fn prepare(
     universe: &Universe,
+    host: Host,
+    method: &Method,
+    scratch: &mut Scratch,
+) -> Result<Prepared> {
+    let Host::Native(platform) = host else {
+        universe.read(method, &mut scratch.reader, &mut scratch.body)?;
+        rebind(universe, &mut scratch.body);
+        scratch.optimize(universe, Pipeline::Fold, &mut |_, _| {});
+        return Ok(Prepared { body: scratch.body.clone(), problems: Vec::new() });
+    };
+    prepare_native(universe, platform, method, scratch)
+}
+
+fn prepare_native(
+    universe: &Universe,
     platform: &dyn Platform,
     method: &Method,
     scratch: &mut Scratch,
@@ -50,7 +66,7 @@ pub(crate) fn prepare(
         Linker { universe, platform, checks_access, unsupported: Vec::new(), problems: Vec::new() };
     let body = &mut scratch.body;
     if method.code == CodeShape::Absent {
-        start_body(method, body);
+        body.clone_from(&method.empty_body());
         if !platform.native_code(universe, method, body) {
             let message = method.reference.to_string().replace('/', ".");
             linker.fail(
@@ -85,13 +101,4 @@ pub(crate) fn prepare(
         .map(|(_, problem)| problem)
         .collect();
     Ok(Prepared { body, problems })
-}
-
-fn start_body(method: &Method, body: &mut Body) {
-    body.reset(method.reference, method.access);
-    let entry = body.add_block();
-    let receiver = (!method.is_static()).then_some(method.reference.owner);
-    for ty in receiver.into_iter().chain(method.reference.proto.parameters().iter().copied()) {
-        body.add_param(entry, ty.kind, Some(ty).filter(|ty| ty.kind == Kind::Reference));
-    }
 }

@@ -9,107 +9,220 @@ use std::cell::RefCell;
 use cortado_classfile::CodeShape;
 use cortado_ir::low::Low;
 use cortado_ir::{Body, Catch, Constant, Invoke, Op, Value};
-use cortado_model::{Access, MethodRef, Result, Shape, Symbol, Type};
+use cortado_model::{Access, FieldId, MethodRef, Result, Shape, Symbol, Type};
 use cortado_rules::Rules;
 use rayon::prelude::*;
 
-use crate::closed::{ClassState, MethodState};
 use crate::prepare::{Prepared, prepare};
+use crate::reached::{ClassState, MemberState};
 use crate::reflection::Reflection;
-use crate::{ClosedWorld, Directive, Failure, Platform, Scratch, Targets, Universe, Unsupported};
+use crate::{
+    Bodies, Class, ClosedWorld, Directive, Failure, Item, Method, Pin, Pins, Platform, Reason, Scratch,
+    Targets, Universe, Unsupported, Usage,
+};
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
+    pub static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
 pub struct Roots<'r> {
     pub rules: &'r Rules,
     /// The binary names in the program's service files.
     pub service_providers: Vec<Symbol>,
+    /// Whether a reflective site that cannot be bounded is left to the rules.
+    pub trusts_rules: bool,
+    /// ProGuard's reading of the rules, and not that of R8's full mode.
+    pub is_compatible: bool,
+}
+
+/// What will run the program.
+#[derive(Clone, Copy)]
+pub enum Host<'u> {
+    /// Our own runtime: the library is compiled too, and what cannot link becomes a throw.
+    Native(&'u dyn Platform),
+    /// A JVM: the library's code is unknown, and what cannot link is left as it is.
+    Jvm,
 }
 
 pub struct Analysis<'u> {
     pub world: ClosedWorld<'u>,
     pub(crate) roots: Roots<'u>,
     pub(crate) reflection: Reflection,
-    platform: &'u dyn Platform,
+    pub(crate) host: Host<'u>,
+    /// Whether it starts from an earlier analysis's bodies and pins, and so looks at no rule and no reflection.
+    pub(crate) is_repeat: bool,
+    /// In a repeat, by class: the members that are roots once it is reached.
+    pub(crate) waiting_members: hashbrown::HashMap<Type, Vec<Item>>,
+    /// Classes that a JVM program has reached, and whose declarations are still to be followed.
+    pub(crate) new_classes: Vec<Type>,
     /// How many of the world's methods have been scanned.
     scanned: usize,
-    /// The method being scanned.
-    pub(crate) current: Option<MethodRef>,
+    /// The reason for whatever is reached now.
+    pub(crate) current: Option<Reason>,
 }
 
 impl<'u> Analysis<'u> {
-    pub fn new(universe: &'u Universe<'u>, platform: &'u dyn Platform, roots: Roots<'u>) -> Self {
-        let world = ClosedWorld::new(universe);
-        let mut analysis =
-            Self { world, roots, reflection: Reflection::default(), platform, scanned: 0, current: None };
+    pub fn new(universe: &'u Universe<'u>, host: Host<'u>, roots: Roots<'u>) -> Self {
+        let mut analysis = Self::empty(universe, host, roots);
         analysis.apply_rules();
         analysis
     }
 
+    /// Analyses a JVM program again, after passes have changed it. The pins are its only roots.
+    pub fn repeat(universe: &'u Universe<'u>, roots: Roots<'u>, bodies: Bodies, pins: Pins) -> Self {
+        let mut analysis = Self { is_repeat: true, ..Self::empty(universe, Host::Jvm, roots) };
+        let log = pins.log().to_vec();
+        (analysis.world.bodies, analysis.world.pins) = (bodies, pins);
+        for &(item, pin, _) in &log {
+            if pin.contains(Pin::LIVE) && !matches!(item, Item::Class(_)) {
+                analysis.waiting_members.entry(item.class()).or_default().push(item);
+            }
+        }
+        for (item, pin, _) in log.into_iter().filter(|(item, ..)| matches!(item, Item::Class(_))) {
+            analysis.obey_pin(item, pin.difference(Pin::INTACT));
+        }
+        analysis
+    }
+
+    fn empty(universe: &'u Universe<'u>, host: Host<'u>, roots: Roots<'u>) -> Self {
+        Self {
+            world: ClosedWorld::new(universe),
+            roots,
+            reflection: Reflection::default(),
+            host,
+            is_repeat: false,
+            waiting_members: hashbrown::HashMap::new(),
+            new_classes: Vec::new(),
+            scanned: 0,
+            current: None,
+        }
+    }
+
+    #[inline]
+    pub fn is_for_jvm(&self) -> bool {
+        matches!(self.host, Host::Jvm)
+    }
+
     /// Follows all that has been marked. More may be marked afterwards, and this called again.
     pub fn run(&mut self) -> Result<()> {
-        let (universe, platform) = (self.world.universe, self.platform);
-        while self.scanned < self.world.methods.len() || self.has_unreflected_classes() {
-            let wave = self.world.methods[self.scanned..].to_vec();
-            self.scanned += wave.len();
-            let prepare_one = |&reference: &MethodRef| {
-                let method = universe.method(reference).expect("only declared methods are marked");
-                let prepared =
-                    SCRATCH.with_borrow_mut(|scratch| prepare(universe, platform, method, scratch));
-                let place = || {
-                    format!(
-                        "{}: {}{}",
-                        universe.source.place(reference.owner.name()),
-                        reference.name,
-                        reference.proto
-                    )
-                };
-                prepared.map_err(|error| error.within(place()))
-            };
-            let prepared: Vec<Result<Prepared>> = wave.par_iter().map(prepare_one).collect();
-            for (&method, prepared) in wave.iter().zip(prepared) {
-                self.scan(method, prepared?)?;
+        loop {
+            while self.scanned < self.world.methods.len() || !self.new_classes.is_empty() {
+                self.follow_declarations()?;
+                self.scan_wave()?;
             }
-            self.current = None;
-            self.reflect_on_new_classes();
+            let before = self.extent();
+            if !self.is_repeat {
+                // Cheapest first. Each runs only when those before it have nothing to add.
+                for follow in [Self::follow_rules, Self::follow_attributes, Self::follow_reflection] {
+                    self.current = None;
+                    if self.extent() == before {
+                        follow(self);
+                    }
+                }
+            }
+            if self.extent() == before {
+                return Ok(());
+            }
         }
-        Ok(())
+    }
+
+    /// Grows with anything that is found.
+    fn extent(&self) -> usize {
+        let world = &self.world;
+        let members = world.method_states.len() + world.field_states.len() + world.methods.len();
+        world.classes.len() + members + world.pins.log().len()
+    }
+
+    fn follow_rules(&mut self) {}
+
+    fn follow_attributes(&mut self) {}
+
+    fn follow_reflection(&mut self) {
+        self.reflect_on_new_classes();
+    }
+
+    fn scan_wave(&mut self) -> Result<()> {
+        let wave = self.world.methods[self.scanned..].to_vec();
+        self.scanned += wave.len();
+        if self.is_repeat {
+            let mut bodies = std::mem::take(&mut self.world.bodies.all);
+            let indices: Vec<usize> = wave.iter().filter_map(|&it| self.world.bodies.index_of(it)).collect();
+            let result = indices.into_iter().try_for_each(|index| self.scan_body(&bodies[index]));
+            std::mem::swap(&mut bodies, &mut self.world.bodies.all);
+            return result;
+        }
+        let (universe, host, trusts_rules) = (self.world.universe, self.host, self.roots.trusts_rules);
+        let prepare_one = |&reference: &MethodRef| {
+            let method = universe.method(reference).expect("only declared methods are marked");
+            let is_left_out = matches!(host, Host::Jvm)
+                && (method.code == CodeShape::Absent || trusts_rules && !universe.is_output(reference.owner));
+            if is_left_out {
+                return Ok(None);
+            }
+            let prepared = SCRATCH.with_borrow_mut(|scratch| prepare(universe, host, method, scratch));
+            let place = || universe.source.place(reference.owner.name());
+            prepared.map(Some).map_err(|error| {
+                error.within(format_args!("{}: {}{}", place(), reference.name, reference.proto))
+            })
+        };
+        let prepared: Vec<Result<Option<Prepared>>> = wave.par_iter().map(prepare_one).collect();
+        prepared.into_iter().filter_map(Result::transpose).try_for_each(|prepared| self.scan(prepared?))
     }
 
     pub fn finish(mut self) -> ClosedWorld<'u> {
-        self.finish_reflection();
-        self.world.settle_initialization();
+        if self.is_for_jvm() {
+            self.allow_for_foreign_overriders();
+        } else {
+            self.finish_reflection();
+            self.world.settle_initialization();
+        }
         self.world
     }
 
-    fn scan(&mut self, method: MethodRef, Prepared { body, problems }: Prepared) -> Result<()> {
-        self.current = Some(method);
+    fn scan(&mut self, Prepared { body, problems }: Prepared) -> Result<()> {
         for problem in problems {
             if let Some(error) = problem.missing.and_then(|class| self.world.universe.error(class)) {
                 return Err(error.clone());
             }
-            self.world.unsupported.push(Unsupported {
-                failure: problem.failure,
-                what: problem.message,
-                method,
-            });
+            let (failure, what) = (problem.failure, problem.message);
+            self.world.unsupported.push(Unsupported { failure, what, method: body.method });
         }
+        self.scan_body(&body)?;
         self.scan_class_names(&body);
-        for &block in &body.layout {
-            body[block].instructions.iter().for_each(|&value| self.scan_instruction(&body, value));
-            for edge in &body[block].edges {
-                if let Catch::Class(ty) = edge.catch {
-                    self.reach(ty);
-                }
-            }
-        }
-        self.world.method_states.get_mut(&method).expect("it was marked").body = Some(body);
+        self.world.bodies.insert(body);
         Ok(())
     }
 
-    fn scan_instruction(&mut self, body: &Body, value: Value) {
+    fn scan_body(&mut self, body: &Body) -> Result<()> {
+        self.current = Some(Reason::Item(Item::Method(body.method)));
+        let is_foreign = self.is_for_jvm() && !self.world.universe.is_output(body.method.owner);
+        for &block in &body.layout {
+            for &value in &body[block].instructions {
+                match self.host {
+                    Host::Native(platform) => self.scan_linked(body, value, platform),
+                    Host::Jvm => self.scan_unlinked(body.method.owner, body[value].op, is_foreign)?,
+                }
+                if let (Op::Invoke(_, _, method), false) = (body[value].op, self.is_repeat) {
+                    self.scan_reflective_call(body, value, method);
+                }
+            }
+            for edge in &body[block].edges {
+                if let Catch::Class(ty) = edge.catch {
+                    self.mention(ty, is_foreign);
+                }
+            }
+            if self.is_for_jvm() {
+                for &param in &body[block].params {
+                    if let Op::Param(Some(ty)) = body[param].op {
+                        self.mention(ty, is_foreign);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn scan_linked(&mut self, body: &Body, value: Value, platform: &dyn Platform) {
         match body[value].op {
             Op::New(ty) => self.instantiate(ty),
             Op::NewArray(ty) | Op::ClassConstant(ty) | Op::CheckCast(ty) | Op::InstanceOf(ty) => {
@@ -118,9 +231,11 @@ impl<'u> Analysis<'u> {
             Op::GetStatic(field) | Op::PutStatic(field) => self.initialize(field.owner),
             Op::Low(Low::StaticAddress(field)) => self.initialize(field.owner),
             Op::Initialize(ty) => self.initialize(ty),
-            Op::GetField(field) => _ = self.world.note_read(field),
+            Op::GetField(field) => {
+                self.use_field(FieldId { holder: field.owner, name: field.name, ty: field.ty }, Usage::READ)
+            }
             Op::Invoke(invoke, _, method) => {
-                let directive = self.platform.directive(method).map(|directive| {
+                let directive = platform.directive(method).map(|directive| {
                     directive(match body.constant(body.operands(value)[0]) {
                         Some(Constant::String(text)) => text,
                         _ => body.method.to_string().replace('/', ".").as_str().into(),
@@ -130,7 +245,6 @@ impl<'u> Analysis<'u> {
                     Invoke::Static | Invoke::Special => self.call(method),
                     Invoke::Virtual | Invoke::Interface => self.call_virtually(method),
                 }
-                self.scan_reflective_call(body, value, method);
                 directive.into_iter().for_each(|directive| self.obey(directive, body.method));
             }
             _ => {}
@@ -150,48 +264,122 @@ impl<'u> Analysis<'u> {
         }
     }
 
+    /// Records the pin, and reaches what it asks for. The item must exist.
+    pub fn pin(&mut self, item: Item, pin: Pin, reason: Reason) {
+        let pin = if pin.contains(Pin::INTACT) { Pin::all() } else { pin };
+        let new = self.world.pins.add(item, pin, reason);
+        if new.is_empty() {
+            return;
+        }
+        let outer = self.current.replace(reason);
+        self.obey_pin(item, new);
+        if self.is_for_jvm() {
+            self.keep_identity(item, new);
+        }
+        self.current = outer;
+    }
+
+    pub(crate) fn obey_pin(&mut self, item: Item, pin: Pin) {
+        let universe = self.world.universe;
+        match item {
+            Item::Class(ty) => {
+                if pin.contains(Pin::LIVE) {
+                    self.initialize(ty);
+                }
+                if pin.contains(Pin::INSTANTIATED) {
+                    self.instantiate(ty);
+                }
+                if pin.contains(Pin::SUBCLASSED) && self.is_for_jvm() {
+                    self.implement_outside(ty);
+                }
+                if pin.contains(Pin::INTACT) {
+                    self.new_classes.push(ty);
+                }
+            }
+            _ if !pin.contains(Pin::LIVE) => {}
+            Item::Field(field) => {
+                self.use_field(field, Usage::READ | Usage::WRITTEN);
+                if universe.field(field).is_some_and(|field| field.access.contains(Access::STATIC)) {
+                    self.initialize(field.holder);
+                }
+            }
+            Item::Method(reference) => {
+                let Some(method) = universe.method(reference) else { return };
+                if reference.is_constructor() {
+                    self.instantiate(reference.owner);
+                }
+                if !method.is_direct() {
+                    self.call_virtually(reference);
+                }
+                // A JVM program keeps the code even of a method that no known object selects.
+                if method.is_direct() || self.is_for_jvm() && !method.is_abstract() {
+                    self.call(reference);
+                }
+            }
+        }
+    }
+
     pub(crate) fn state(&mut self, ty: Type) -> &mut ClassState {
         self.world.class_states.get_mut(&ty).expect("it was reached")
     }
 
     /// The class exists at run time, as do its supertypes. A missing class is passed over.
+    #[inline]
     pub fn reach(&mut self, ty: Type) {
         let ty = ty.base();
-        if ty.shape != Shape::Class || self.world.is_reached(ty) {
-            return;
+        if ty.shape == Shape::Class && !self.world.is_reached(ty) {
+            self.reach_new(ty);
         }
-        let Some(class) = self.world.universe.get(ty) else { return };
+    }
+
+    fn reach_new(&mut self, ty: Type) {
+        let Some(class) = self.world.universe.get(ty) else { return self.note_missing(ty) };
+        let (reason, is_for_jvm) = (self.current, self.is_for_jvm());
         for parent in class.info.supertypes() {
+            self.current = if is_for_jvm { Some(Reason::Item(Item::Class(ty))) } else { reason };
             self.reach(parent);
-            self.state(parent).has_subtypes = true;
+            self.world.class_states.get_mut(&parent).into_iter().for_each(|state| state.has_subtypes = true);
         }
-        self.world.class_states.insert(ty, ClassState::default());
+        self.current = reason;
+        self.world.class_states.insert(ty, ClassState { reason, ..ClassState::default() });
         self.world.classes.push(ty);
+        self.new_classes.extend((is_for_jvm && class.is_program()).then_some(ty));
     }
 
     pub fn initialize(&mut self, ty: Type) {
         let universe = self.world.universe;
-        let Some(class) = universe.get(ty).filter(|_| !self.world.is_initializable(ty)) else { return };
+        if self.world.is_initializable(ty) {
+            return;
+        }
         self.reach(ty);
+        let Some(class) = universe.get(ty) else { return };
         self.state(ty).is_initializable = true;
         universe.initialized_first(class).into_iter().for_each(|earlier| self.initialize(earlier));
         class
             .initializer()
             .filter(|method| method.code != CodeShape::Absent)
             .into_iter()
-            .for_each(|method| self.mark(method.reference));
+            .for_each(|method| _ = self.use_method(method.reference, Usage::RUNS));
     }
 
     pub fn instantiate(&mut self, ty: Type) {
+        let is_concrete = |class: &Class| !class.info.access.intersects(Access::ABSTRACT | Access::INTERFACE);
+        if !self.world.is_instantiated(ty) && self.world.universe.get(ty).is_some_and(is_concrete) {
+            self.initialize(ty);
+            self.add_instances(ty);
+        }
+    }
+
+    /// From now on, calls select their methods for `ty` too.
+    pub(crate) fn add_instances(&mut self, ty: Type) {
         let universe = self.world.universe;
-        let is_concrete =
-            |class: &crate::Class| !class.info.access.intersects(Access::ABSTRACT | Access::INTERFACE);
-        if self.world.is_instantiated(ty) || !universe.get(ty).is_some_and(is_concrete) {
+        if std::mem::replace(&mut self.state(ty).is_instantiated, true) || !self.has_known_code(ty) {
             return;
         }
-        self.initialize(ty);
-        self.state(ty).is_instantiated = true;
         for parent in universe.supertypes(ty) {
+            if self.is_for_jvm() && !parent.is_output() {
+                self.allow_callbacks(parent);
+            }
             let state = self.state(parent.info.ty);
             state.instances.push(ty);
             for index in 0..state.calls.len() {
@@ -201,10 +389,15 @@ impl<'u> Analysis<'u> {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_known_code(&self, ty: Type) -> bool {
+        !self.is_for_jvm() || self.world.universe.get(ty).is_some_and(Class::is_program)
+    }
+
     /// `method` names the class that declares it.
     pub fn call(&mut self, method: MethodRef) {
-        if self.mark_if_new(method)
-            && self.world.universe.method(method).is_some_and(crate::Method::is_static)
+        if self.use_method(method, Usage::RUNS)
+            && self.world.universe.method(method).is_some_and(Method::is_static)
         {
             self.initialize(method.owner);
         }
@@ -215,6 +408,13 @@ impl<'u> Analysis<'u> {
             return;
         }
         self.reach(call.owner);
+        if let Some(resolved) = self.is_for_jvm().then(|| self.world.universe.resolve(call).ok()).flatten() {
+            self.use_method(resolved.reference, Usage::empty());
+            if resolved.is_direct() {
+                self.world.targets.insert(call, Targets::One(resolved.reference));
+                return self.call(resolved.reference);
+            }
+        }
         self.world.virtual_calls.push(call);
         self.state(call.owner).calls.push(call);
         for index in 0..self.state(call.owner).instances.len() {
@@ -225,29 +425,56 @@ impl<'u> Analysis<'u> {
 
     fn dispatch(&mut self, call: MethodRef, receiver: Type) {
         let universe = self.world.universe;
-        let target = universe
-            .resolve(call)
-            .and_then(|resolved| universe.select(receiver, resolved))
-            .map(|method| method.reference);
-        target.into_iter().for_each(|target| self.mark(target));
+        let resolved = universe.resolve(call);
+        let target = resolved.and_then(|resolved| universe.select(receiver, resolved)).map(|it| it.reference);
+        let is_callback = self.is_for_jvm() && !universe.is_output(call.owner);
+        let usage = if is_callback { Usage::RUNS | Usage::CALLBACK } else { Usage::RUNS };
+        target.into_iter().for_each(|target| _ = self.use_method(target, usage));
+        if let (Ok(resolved), true) = (resolved, self.is_for_jvm()) {
+            self.keep_selection(receiver, resolved, target.ok());
+        }
         let targets = self.world.targets.get_mut(&call).expect("the call was noted");
         *targets = targets.with(target);
     }
 
-    fn mark(&mut self, method: MethodRef) {
-        self.mark_if_new(method);
+    /// Returns whether its code was not known to run before.
+    pub(crate) fn use_method(&mut self, method: MethodRef, usage: Usage) -> bool {
+        let mut is_new = false;
+        let reason = self.current;
+        let state = self.world.method_states.entry(method).or_insert_with(|| {
+            is_new = true;
+            MemberState { usage: Usage::empty(), reason }
+        });
+        let starts_running = usage.difference(state.usage).contains(Usage::RUNS);
+        state.usage |= usage;
+        if starts_running && self.has_known_code(method.owner) {
+            self.world.methods.push(method);
+        }
+        if is_new {
+            self.reach(method.owner);
+            self.reach_signature(Item::Method(method), method.proto.types());
+        }
+        starts_running
     }
 
-    fn mark_if_new(&mut self, method: MethodRef) -> bool {
-        let is_new = self
-            .world
-            .method_states
-            .try_insert(method, MethodState { body: None, reached_from: self.current })
-            .is_ok();
-        if is_new {
-            self.world.methods.push(method);
-            self.reach(method.owner);
+    pub(crate) fn use_field(&mut self, field: FieldId, usage: Usage) {
+        let state = MemberState { usage, reason: self.current };
+        match self.world.field_states.try_insert(field, state) {
+            Ok(_) if self.is_for_jvm() => {
+                self.reach(field.holder);
+                self.reach_signature(Item::Field(field), [field.ty].into_iter());
+            }
+            Ok(_) => {}
+            Err(mut known) => known.entry.get_mut().usage |= usage,
         }
-        is_new
+    }
+
+    /// A JVM's verifier may load the classes in a descriptor.
+    fn reach_signature(&mut self, member: Item, types: impl Iterator<Item = Type>) {
+        if self.is_for_jvm() && self.has_known_code(member.class()) {
+            let outer = self.current.replace(Reason::Item(member));
+            types.for_each(|ty| self.reach(ty));
+            self.current = outer;
+        }
     }
 }

@@ -286,10 +286,6 @@ impl Analysis<'_> {
         }
     }
 
-    pub(crate) fn has_unreflected_classes(&self) -> bool {
-        self.reflection.visited < self.world.classes.len()
-    }
-
     pub(crate) fn reflect_on_new_classes(&mut self) {
         while let Some(&ty) = self.world.classes.get(self.reflection.visited) {
             self.reflection.visited += 1;

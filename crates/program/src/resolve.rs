@@ -75,6 +75,42 @@ impl Universe<'_> {
         if selected.is_abstract() { Err(Failure::AbstractMethod) } else { Ok(selected) }
     }
 
+    /// What an `invokespecial` in `from` runs, if it resolves to a method that can be overridden. A call of a
+    /// superclass's method starts from the direct superclass (JVMS 6.5).
+    pub fn super_target(&self, from: Type, call: MethodRef, resolved: &Method) -> Result<&Method, Failure> {
+        let superclass = self.class(from).and_then(|class| class.superclass);
+        let start = superclass.filter(|_| {
+            self.class(call.owner).is_some_and(|class| !class.is_interface())
+                && call.owner != from
+                && self.is_subtype(from, call.owner) == Answer::Yes
+        });
+        self.select(start.unwrap_or(call.owner), resolved)
+    }
+
+    /// Whether code in `from` may name the type (JVMS 5.4.4).
+    #[inline]
+    pub fn is_class_accessible(&self, ty: Type, from: Type) -> bool {
+        let base = ty.base();
+        base.shape != Shape::Class
+            || self.class(base).is_some_and(|class| class.access.contains(Access::PUBLIC))
+            || base.package() == from.package()
+    }
+
+    /// Whether code in `from` may use a member of `holder` that has these flags (JVMS 5.4.4).
+    #[inline]
+    pub fn is_member_accessible(&self, holder: Type, access: Access, from: Type) -> bool {
+        let nest =
+            |ty: Type| self.get(ty).and_then(|class| class.file.as_ref()?.nest_host().ok()?).unwrap_or(ty);
+        access.contains(Access::PUBLIC)
+            || holder == from
+            || if access.contains(Access::PRIVATE) {
+                nest(holder) == nest(from)
+            } else {
+                holder.package() == from.package()
+                    || access.contains(Access::PROTECTED) && self.is_subtype(from, holder) == Answer::Yes
+            }
+    }
+
     /// The maximally specific superinterface methods.
     fn most_specific(&self, ty: Type, name: Symbol, proto: Proto) -> Vec<&Method> {
         let interfaces = self.supertypes(ty).into_iter().filter(|class| class.info.is_interface());

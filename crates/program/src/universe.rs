@@ -6,8 +6,8 @@ use cortado_classfile::{ClassFile, Reader};
 use cortado_desugar::{HandleCache, SyntheticClass};
 use cortado_ir::{Body, Bootstrap};
 use cortado_model::{
-    Access, ClassInfo, Classes, Diagnostic, DynamicConstant, MethodRef, Origin, Result, Shape, Symbol, Type,
-    TypeTable, bail,
+    Access, ClassInfo, Classes, Diagnostic, DynamicConstant, FieldId, FieldInfo, MethodRef, Origin, Result,
+    Shape, Symbol, Type, TypeTable, bail,
 };
 
 use crate::class::{Class, Method, PATCH_BOOTSTRAPS, Source};
@@ -35,31 +35,91 @@ pub trait ClassSource: Sync {
 
     /// The classes of the program itself, in a fixed order.
     fn program_classes(&self) -> Vec<Type>;
+
+    /// A program class's other versions in a multi-release jar, if they are all to be kept.
+    fn variants(&self, _name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
+        Ok(Vec::new())
+    }
+
+    /// The names by which a loader finds the program's files other than classes, in a fixed order.
+    fn resource_names(&self) -> Vec<Symbol> {
+        Vec::new()
+    }
+
+    fn resource(&self, _name: Symbol) -> Result<Option<Cow<'_, [u8]>>> {
+        Ok(None)
+    }
 }
 
 pub struct Universe<'a> {
     pub source: &'a dyn ClassSource,
     classes: TypeTable<Result<Option<Box<Class>>>>,
-    /// Whether all of a class's supertypes are there, with no cycle.
-    is_complete: TypeTable<bool>,
+    standings: TypeTable<Standing>,
+    /// The worst standing of a class that counts as there.
+    tolerated: Standing,
+    noted_missing: TypeTable<()>,
     handles: HandleCache,
 }
 
+/// How sure a class is to load, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Broken,
+    /// It or a supertype is missing.
+    Incomplete,
+    /// It needs a dependency, or a part of the platform, that may be absent at run time.
+    Optional,
+    Certain,
+}
+
 impl<'a> Universe<'a> {
+    /// What is missing now will be missing at run time, and nothing else.
     pub fn new(source: &'a dyn ClassSource) -> Self {
-        Self {
-            source,
-            classes: TypeTable::default(),
-            is_complete: TypeTable::default(),
-            handles: HandleCache::default(),
-        }
+        let (classes, standings, noted_missing, handles) = Default::default();
+        Self { source, classes, standings, tolerated: Standing::Optional, noted_missing, handles }
+    }
+
+    /// For a program that a JVM will run, where a missing class may turn up.
+    pub fn open(source: &'a dyn ClassSource) -> Self {
+        Self { tolerated: Standing::Incomplete, ..Self::new(source) }
+    }
+
+    fn is_open(&self) -> bool {
+        self.tolerated == Standing::Incomplete
     }
 
     /// `None` for a class that the JVM would fail to load.
     #[inline]
     pub fn get(&self, ty: Type) -> Option<&Class> {
-        let is_complete = self.is_complete[ty].get().copied().unwrap_or_else(|| self.check_supertypes(ty, 0));
-        self.unchecked(ty).filter(|_| is_complete)
+        let is_there = self.standing(ty) >= self.tolerated;
+        self.unchecked(ty).filter(|_| is_there)
+    }
+
+    /// For passes. A class's new supertypes must be as sure to load as the old ones.
+    pub fn class_mut(&mut self, ty: Type) -> &mut Class {
+        let class = self.classes.get_mut(ty).and_then(|class| class.as_mut().ok()?.as_deref_mut());
+        class.expect("passes change only classes that were loaded")
+    }
+
+    #[inline]
+    fn standing(&self, ty: Type) -> Standing {
+        self.standings[ty].get().copied().unwrap_or_else(|| self.check_supertypes(ty, 0))
+    }
+
+    /// Whether the class and all its supertypes are there.
+    #[inline]
+    pub fn is_complete(&self, ty: Type) -> bool {
+        self.standing(ty) >= Standing::Optional
+    }
+
+    #[inline]
+    pub fn is_output(&self, ty: Type) -> bool {
+        self.get(ty).is_some_and(Class::is_output)
+    }
+
+    /// Returns whether this is the first time.
+    pub(crate) fn note_missing(&self, ty: Type) -> bool {
+        self.noted_missing[ty].set(()).is_ok()
     }
 
     /// Why a class is missing, if it is there but corrupt.
@@ -92,7 +152,7 @@ impl<'a> Universe<'a> {
 
     /// Whether the type, or the class under its array dimensions, can be loaded.
     pub fn exists(&self, ty: Type) -> bool {
-        ty.base().shape != Shape::Class || self.get(ty.base()).is_some()
+        ty.base().shape != Shape::Class || self.is_complete(ty.base())
     }
 
     #[inline]
@@ -101,15 +161,27 @@ impl<'a> Universe<'a> {
         self.classes[ty].get_or_init(load).as_ref().ok()?.as_deref()
     }
 
-    fn check_supertypes(&self, ty: Type, depth: u32) -> bool {
-        if let Some(&known) = self.is_complete[ty].get() {
+    fn check_supertypes(&self, ty: Type, depth: u32) -> Standing {
+        if let Some(&known) = self.standings[ty].get() {
             return known;
         }
-        let Some(class) = self.unchecked(ty) else { return false };
-        let is_complete = depth < DEPTH_LIMIT
-            && class.info.supertypes().all(|parent| self.check_supertypes(parent, depth + 1))
-            && self.unfit_supertype(class).is_none();
-        *self.is_complete[ty].get_or_init(|| is_complete)
+        let standing = match self.unchecked(ty) {
+            None => Standing::Incomplete,
+            Some(class) if depth >= DEPTH_LIMIT || self.unfit_supertype(class).is_some() => Standing::Broken,
+            Some(class) => {
+                let is_base = class.module.is_none_or(|module| module.bytes() == b"java.base");
+                let own = match class.info.origin {
+                    Origin::Program => Standing::Certain,
+                    Origin::Library if is_base && ty.name().starts_with(b"java/") => Standing::Certain,
+                    Origin::Library | Origin::ClassPath => Standing::Optional,
+                };
+                class.info.supertypes().fold(own, |worst, parent| match worst {
+                    Standing::Broken => worst,
+                    _ => worst.min(self.check_supertypes(parent, depth + 1)),
+                })
+            }
+        };
+        *self.standings[ty].get_or_init(|| standing)
     }
 
     fn load(&self, ty: Type) -> Result<Option<Box<Class>>> {
@@ -151,6 +223,21 @@ impl<'a> Universe<'a> {
         self.classes[class.info.ty].get_or_init(|| Ok(Some(Box::new(Class::synthetic(class, module)))));
     }
 
+    /// A class that a pass made, under a name that no other class has or had.
+    pub fn add(&self, class: Class) {
+        let ty = class.info.ty;
+        assert!(self.classes[ty].set(Ok(Some(Box::new(class)))).is_ok(), "{ty} was asked for before");
+    }
+
+    pub fn field(&self, id: FieldId) -> Option<&FieldInfo> {
+        self.get(id.holder)?.info.fields.iter().find(|field| field.name == id.name && field.ty == id.ty)
+    }
+
+    /// An instruction for each thing that the class, or a variant of it, names.
+    pub(crate) fn references(&self, _class: &Class) -> Result<Vec<cortado_ir::Op>> {
+        Ok(Vec::new())
+    }
+
     /// The method that `reference`, which names the class that declares it, is.
     #[inline]
     pub fn method(&self, reference: MethodRef) -> Option<&Method> {
@@ -165,6 +252,7 @@ impl<'a> Universe<'a> {
                 body.clone_from(built);
                 return Ok(());
             }
+            Source::Pass => unreachable!("its body is never read again"),
             Source::File(index) => (&class.file, index, 0),
             Source::Patch(index) => (&class.patch, index, PATCH_BOOTSTRAPS),
         };
@@ -187,13 +275,15 @@ impl Classes for Universe<'_> {
         self.get(ty).map(|class| &class.info)
     }
 
-    /// The world is closed: what is here now is there at run time, and access was checked when linking.
+    /// Where the world is closed, what is here now is there at run time, and access was checked when linking.
+    #[inline]
     fn is_loadable(&self, ty: Type) -> bool {
-        self.exists(ty)
+        let needed = if self.is_open() { Standing::Certain } else { Standing::Optional };
+        ty.base().shape != Shape::Class || self.standing(ty.base()) >= needed
     }
 
-    fn is_resolvable(&self, ty: Type, _from: Type) -> bool {
-        self.exists(ty)
+    fn is_resolvable(&self, ty: Type, from: Type) -> bool {
+        self.is_loadable(ty) && (!self.is_open() || self.is_class_accessible(ty, from))
     }
 }
 

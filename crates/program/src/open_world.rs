@@ -1,0 +1,402 @@
+//! What reachability must allow for when a JVM runs the program: a library that calls back, lambdas, missing
+//! classes, references that are not linked yet, and code that stays as it is.
+
+use cortado_ir::{Bootstrap, CallEffect, Invoke, Loadable, Op};
+use cortado_model::{Access, FieldId, FieldRef, MethodHandle, MethodRef, Referent, Result, Shape, Type};
+
+use crate::{Analysis, Class, Item, Method, Pin, Reason, Targets, Usage};
+
+/// The instruction that a method handle behaves as (JVMS 5.4.3.5), but for the `new` before a constructor.
+pub fn handle_operation(handle: MethodHandle) -> Op {
+    match (handle.reference_kind, handle.referent) {
+        (1, Referent::Field(field)) => Op::GetField(field),
+        (2, Referent::Field(field)) => Op::GetStatic(field),
+        (3, Referent::Field(field)) => Op::PutField(field),
+        (_, Referent::Field(field)) => Op::PutStatic(field),
+        (5, Referent::Method(method)) => Op::Invoke(Invoke::Virtual, CallEffect::Unknown, method),
+        (6, Referent::Method(method)) => Op::Invoke(Invoke::Static, CallEffect::Unknown, method),
+        (9, Referent::Method(method)) => Op::Invoke(Invoke::Interface, CallEffect::Unknown, method),
+        (_, Referent::Method(method)) => Op::Invoke(Invoke::Special, CallEffect::Unknown, method),
+    }
+}
+
+/// Whether the bootstrap method belongs to this class of `java.lang.invoke`.
+pub fn is_linked_by(bootstrap: &Bootstrap, factory: &str) -> bool {
+    matches!(bootstrap.method.referent, Referent::Method(method)
+        if method.owner.name().strip_prefix(b"java/lang/invoke/") == Some(factory.as_bytes()))
+}
+
+impl Analysis<'_> {
+    fn reason(&self) -> Reason {
+        self.current.unwrap_or_else(|| Reason::Root("the program".into()))
+    }
+
+    fn pin_output(&mut self, item: Item, pin: Pin) {
+        if self.world.universe.is_output(item.class()) {
+            self.pin(item, pin, self.reason());
+        }
+    }
+
+    /// `is_foreign` is whether the code that names the type stays as it is.
+    #[inline]
+    pub(crate) fn mention(&mut self, ty: Type, is_foreign: bool) {
+        self.reach(ty);
+        if is_foreign {
+            self.pin_output(Item::Class(ty.base()), Pin::KEPT);
+        }
+    }
+
+    pub(crate) fn note_missing(&mut self, ty: Type) {
+        if self.is_for_jvm() && self.world.universe.note_missing(ty) {
+            let reason = self.current;
+            self.world.missing.push((ty, reason));
+        }
+    }
+
+    /// One instruction of code in `from`.
+    #[inline]
+    pub(crate) fn scan_unlinked(&mut self, from: Type, op: Op, is_foreign: bool) -> Result<()> {
+        match op {
+            Op::New(ty) => {
+                self.mention(ty, is_foreign);
+                self.instantiate(ty);
+            }
+            Op::NewArray(ty) | Op::ClassConstant(ty) | Op::CheckCast(ty) | Op::InstanceOf(ty) => {
+                self.mention(ty, is_foreign)
+            }
+            Op::Initialize(ty) => self.initialize(ty),
+            Op::GetField(field) => self.scan_field(field, Usage::READ, is_foreign),
+            Op::PutField(field) => self.scan_field(field, Usage::WRITTEN, is_foreign),
+            Op::GetStatic(field) | Op::PutStatic(field) => {
+                let usage = if matches!(op, Op::GetStatic(_)) { Usage::READ } else { Usage::WRITTEN };
+                self.scan_field(field, usage, is_foreign);
+                field.declaration.into_iter().for_each(|declared| self.initialize(declared.holder));
+            }
+            Op::Invoke(invoke, _, method) => self.scan_call(from, invoke, method, is_foreign),
+            Op::InvokeDynamic(site) => {
+                let key = (site.holder, site.bootstrap);
+                if !self.world.bodies.bootstraps.contains_key(&key) {
+                    let bootstrap = cortado_desugar::Source::bootstrap(self.world.universe, key.0, key.1)?;
+                    self.world.bodies.bootstraps.insert(key, bootstrap);
+                }
+                let bootstrap = self.world.bodies.bootstrap(site).clone();
+                site.proto.types().for_each(|ty| self.mention(ty, is_foreign));
+                if is_linked_by(&bootstrap, "LambdaMetafactory") {
+                    self.scan_lambda(site, &bootstrap, is_foreign);
+                }
+                self.scan_bootstrap(from, &bootstrap, is_foreign, 0)?;
+            }
+            Op::MethodTypeConstant(proto) => {
+                self.scan_loadable(from, Loadable::MethodType(proto), is_foreign, 0)?
+            }
+            Op::MethodHandleConstant(it) => {
+                self.scan_loadable(from, Loadable::MethodHandle(it), is_foreign, 0)?
+            }
+            Op::DynamicConstant(it) => self.scan_loadable(from, Loadable::Dynamic(it), is_foreign, 0)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn scan_field(&mut self, field: FieldRef, usage: Usage, is_foreign: bool) {
+        let Some(id) = field.id() else {
+            // Look-up passes a missing class, and may end at a field of the program after all.
+            [field.owner, field.ty].into_iter().for_each(|ty| self.mention(ty, true));
+            for class in self.world.universe.supertypes(field.owner) {
+                let id = FieldId { holder: class.info.ty, name: field.name, ty: field.ty };
+                if self.world.universe.field(id).is_some() {
+                    self.pin_output(Item::Field(id), Pin::KEPT);
+                }
+            }
+            return;
+        };
+        self.use_field(id, usage);
+        if is_foreign || id.holder != field.owner {
+            self.mention(field.owner, is_foreign);
+        }
+        if is_foreign {
+            self.pin_output(Item::Field(id), Pin::KEPT);
+        }
+    }
+
+    fn scan_call(&mut self, from: Type, invoke: Invoke, call: MethodRef, is_foreign: bool) {
+        let universe = self.world.universe;
+        let is_virtual = matches!(invoke, Invoke::Virtual | Invoke::Interface);
+        if is_virtual && !is_foreign && self.world.targets(call).is_some() {
+            return;
+        }
+        self.mention(call.owner, is_foreign);
+        if call.owner.shape != Shape::Class {
+            return;
+        }
+        let Ok(resolved) = universe.resolve(call) else {
+            // A missing class may declare it. A signature-polymorphic method takes any descriptor.
+            let is_polymorphic = call.owner.name().starts_with(b"java/lang/invoke/");
+            let pin = if is_polymorphic { Pin::SHAPE } else { Pin::KEPT };
+            for ty in call.proto.types().chain([call.owner]) {
+                self.reach(ty);
+                self.pin_output(Item::Class(ty.base()), pin);
+            }
+            return;
+        };
+        if is_foreign {
+            self.pin_output(Item::Method(resolved.reference), Pin::KEPT);
+        }
+        if is_virtual {
+            if self.has_known_code(call.owner) {
+                self.call_virtually(call);
+            }
+        } else if resolved.is_direct() {
+            self.call(resolved.reference);
+        } else {
+            self.use_method(resolved.reference, Usage::empty());
+            if let Ok(target) = universe.super_target(from, call, resolved) {
+                self.call(target.reference);
+                if is_foreign {
+                    self.pin_output(Item::Method(target.reference), Pin::KEPT);
+                }
+            }
+        }
+    }
+
+    /// A lambda is a class of the JDK's making, which implements the site's result and any markers.
+    fn scan_lambda(&mut self, site: cortado_model::CallSite, bootstrap: &Bootstrap, is_foreign: bool) {
+        let markers = bootstrap.arguments.iter().filter_map(|argument| match argument {
+            Loadable::Class(marker) => Some(*marker),
+            _ => None,
+        });
+        for interface in markers.chain([site.proto.result]) {
+            self.implement_outside(interface);
+            for argument in &bootstrap.arguments {
+                let Loadable::MethodType(proto) = *argument else { continue };
+                if let Ok(method) =
+                    self.world.universe.resolve(MethodRef::new(interface, site.name, proto, true))
+                {
+                    self.use_method(method.reference, Usage::empty());
+                    if is_foreign {
+                        self.pin_output(Item::Method(method.reference), Pin::KEPT);
+                    }
+                }
+            }
+        }
+    }
+
+    fn scan_bootstrap(
+        &mut self,
+        from: Type,
+        bootstrap: &Bootstrap,
+        is_foreign: bool,
+        depth: u32,
+    ) -> Result<()> {
+        self.scan_handle(from, bootstrap.method, is_foreign)?;
+        let is_lambda = is_linked_by(bootstrap, "LambdaMetafactory");
+        bootstrap.arguments.iter().try_for_each(|&argument| match argument {
+            Loadable::MethodHandle(handle) if is_lambda => {
+                self.scan_handle(from, handle, is_foreign).map(drop)
+            }
+            Loadable::MethodType(proto) if is_lambda => {
+                proto.types().for_each(|ty| self.mention(ty, is_foreign));
+                Ok(())
+            }
+            _ => self.scan_loadable(from, argument, is_foreign, depth),
+        })
+    }
+
+    /// Whoever gets the constant can inspect its types.
+    fn scan_loadable(&mut self, from: Type, constant: Loadable, is_foreign: bool, depth: u32) -> Result<()> {
+        /// Far deeper than compilers nest them, and a cycle is deeper still.
+        const NESTING_LIMIT: u32 = 64;
+        let mut expose = |ty: Type| {
+            self.mention(ty, is_foreign);
+            self.pin_output(Item::Class(ty.base()), Pin::SHAPE);
+        };
+        match constant {
+            Loadable::Constant(_) => {}
+            Loadable::Class(ty) => expose(ty),
+            Loadable::MethodType(proto) => proto.types().for_each(expose),
+            Loadable::MethodHandle(handle) => {
+                let target = self.scan_handle(from, handle, is_foreign)?;
+                target.into_iter().for_each(|target| self.pin_output(target, Pin::SHAPE));
+            }
+            Loadable::Dynamic(_) if depth > NESTING_LIMIT => {}
+            Loadable::Dynamic(constant) => {
+                expose(constant.ty);
+                if !self.world.bodies.dynamic_constants.contains_key(&constant) {
+                    let parts = cortado_desugar::Source::dynamic_constant(self.world.universe, constant)?;
+                    self.world.bodies.dynamic_constants.insert(constant, parts);
+                } else if depth > 0 && !self.is_repeat {
+                    return Ok(());
+                }
+                let bootstrap = self.world.bodies.dynamic_constants[&constant].1.clone();
+                self.scan_bootstrap(from, &bootstrap, is_foreign, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the member that it resolves to.
+    fn scan_handle(&mut self, from: Type, handle: MethodHandle, is_foreign: bool) -> Result<Option<Item>> {
+        self.scan_unlinked(from, handle_operation(handle), is_foreign)?;
+        Ok(match handle.referent {
+            Referent::Field(field) => field.id().map(|id| {
+                self.use_field(id, Usage::HANDLE);
+                Item::Field(id)
+            }),
+            Referent::Method(method) => self.world.universe.resolve(method).ok().map(|resolved| {
+                if method.is_constructor() {
+                    self.instantiate(method.owner);
+                }
+                self.use_method(resolved.reference, Usage::HANDLE);
+                Item::Method(resolved.reference)
+            }),
+        })
+    }
+
+    /// Some class that we do not see extends or implements `ty`, and inherits what it does not override.
+    pub(crate) fn implement_outside(&mut self, ty: Type) {
+        let universe = self.world.universe;
+        let Some(class) = universe.get(ty).filter(|class| class.is_program()) else { return };
+        if class.info.access.contains(Access::FINAL) {
+            return;
+        }
+        self.reach(ty);
+        for parent in universe.supertypes(ty) {
+            self.state(parent.info.ty).has_foreign_instances = true;
+            if !parent.info.is_interface() || parent.has_default_methods() {
+                self.initialize(parent.info.ty);
+            }
+        }
+        self.add_instances(ty);
+    }
+
+    pub(crate) fn allow_for_foreign_overriders(&mut self) {
+        let universe = self.world.universe;
+        for index in 0..self.world.virtual_calls.len() {
+            let call = self.world.virtual_calls[index];
+            let may_be_overridden =
+                || !universe.resolve(call).is_ok_and(|it| it.access.contains(Access::FINAL));
+            if !universe.is_output(call.owner) {
+                self.world.targets.remove(&call);
+            } else if self.world.has_foreign_instances(call.owner) && may_be_overridden() {
+                self.world.targets.insert(call, Targets::Many);
+            }
+        }
+    }
+
+    /// The code of a class outside the output may call any of its methods on an instance of ours.
+    pub(crate) fn allow_callbacks(&mut self, class: &Class) {
+        if std::mem::replace(&mut self.state(class.info.ty).calls_back, true) {
+            return;
+        }
+        let can_be_overridden =
+            |method: &&Method| !method.is_direct() && !method.access.contains(Access::FINAL);
+        class
+            .methods
+            .iter()
+            .filter(can_be_overridden)
+            .for_each(|method| self.call_virtually(method.reference));
+    }
+
+    /// Methods that never run can still decide a selection: by making it fail, or by passing on an override
+    /// from one package to another (JVMS 5.4.5).
+    #[inline]
+    pub(crate) fn keep_selection(&mut self, receiver: Type, resolved: &Method, target: Option<MethodRef>) {
+        let crosses = |target: MethodRef| {
+            resolved.is_package_private() && target.owner.package() != resolved.reference.owner.package()
+        };
+        if target.is_none_or(crosses) {
+            for class in self.world.universe.supertypes(receiver) {
+                if let Some(method) = class.method(resolved.reference.name, resolved.reference.proto) {
+                    self.use_method(method.reference, Usage::empty());
+                }
+            }
+        }
+    }
+
+    /// A pinned item must stay what it is, so the classes that identify it are not merged away.
+    pub(crate) fn keep_identity(&mut self, item: Item, new: Pin) {
+        let outer = self.current.replace(Reason::Item(item));
+        let mut keep = |ty: Type, pin: Pin| self.pin_output(Item::Class(ty.base()), pin);
+        match item {
+            Item::Field(field) => keep(field.ty, Pin::IDENTITY),
+            Item::Method(method) => method.proto.types().for_each(|ty| keep(ty, Pin::IDENTITY)),
+            Item::Class(ty) if new.contains(Pin::SHAPE) => {
+                let parents =
+                    self.world.universe.get(ty).into_iter().flat_map(|class| class.info.supertypes());
+                parents.for_each(|parent| self.pin_output(Item::Class(parent), Pin::SHAPE));
+            }
+            Item::Class(_) => {}
+        }
+        self.current = outer;
+    }
+
+    /// Looks at the declarations of the classes that were reached, or made intact, since the last call.
+    pub(crate) fn follow_declarations(&mut self) -> Result<()> {
+        let universe = self.world.universe;
+        while !self.new_classes.is_empty() {
+            for ty in std::mem::take(&mut self.new_classes) {
+                let Some(class) = universe.get(ty) else { continue };
+                self.current = Some(Reason::Item(Item::Class(ty)));
+                if self.is_repeat {
+                    let members = self.waiting_members.remove(&ty).unwrap_or_default();
+                    members.into_iter().for_each(|member| self.obey_pin(member, Pin::LIVE));
+                    continue;
+                }
+                if class.is_output() && !universe.source.variants(ty.name())?.is_empty() {
+                    self.pin(Item::Class(ty), Pin::INTACT, Reason::Root("a multi-release variant".into()));
+                }
+                let is_intact = self.world.pins.has(Item::Class(ty), Pin::INTACT);
+                if is_intact {
+                    self.leave_intact(class)?;
+                }
+                if is_intact || !class.is_output() || !universe.is_complete(ty) {
+                    self.pin_inheritance(class);
+                }
+                for method in class.methods.iter().filter(|method| method.access.contains(Access::NATIVE)) {
+                    // A library binds to it by the names of its class and types.
+                    self.pin_output(Item::Method(method.reference), Pin::KEPT);
+                    method.reference.proto.types().chain([ty]).for_each(|ty| self.mention(ty, true));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What overrides what must not change for a class that we do not write, or that has a missing supertype.
+    fn pin_inheritance(&mut self, class: &Class) {
+        let universe = self.world.universe;
+        let is_complete = universe.is_complete(class.info.ty);
+        for holder in universe.supertypes(class.info.ty).into_iter().filter(|holder| holder.is_output()) {
+            self.pin_output(Item::Class(holder.info.ty), if is_complete { Pin::KEPT } else { Pin::SHAPE });
+            for method in holder.methods.iter().filter(|method| !method.is_direct()) {
+                self.pin_output(Item::Method(method.reference), Pin::KEPT);
+                method.reference.proto.types().for_each(|ty| self.mention(ty, true));
+            }
+        }
+        if !class.is_output() {
+            self.pin_supertypes_as_subclassed(class);
+        }
+    }
+
+    fn pin_supertypes_as_subclassed(&mut self, class: &Class) {
+        for holder in self.world.universe.supertypes(class.info.ty) {
+            self.pin_output(Item::Class(holder.info.ty), Pin::SUBCLASSED);
+        }
+    }
+
+    /// Pins all that the class declares and all that it, or a variant of it, mentions.
+    fn leave_intact(&mut self, class: &Class) -> Result<()> {
+        let ty = class.info.ty;
+        for field in class.field_ids() {
+            self.pin_output(Item::Field(field), Pin::KEPT);
+        }
+        for method in &class.methods {
+            self.pin_output(Item::Method(method.reference), Pin::KEPT);
+        }
+        for op in self.world.universe.references(class)? {
+            self.scan_unlinked(ty, op, true)?;
+        }
+        Ok(())
+    }
+}

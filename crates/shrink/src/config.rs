@@ -1,0 +1,36 @@
+//! What is asked of one run, beyond its rules.
+
+use cortado_model::{Symbol, Type};
+use cortado_program::Roots;
+use cortado_rules::Rules;
+
+#[derive(Clone)]
+pub struct Config<'r> {
+    pub rules: &'r Rules,
+    /// The classes whose `main` is an entry point.
+    pub main_classes: Vec<Type>,
+    /// The binary names in the program's service files.
+    pub service_providers: Vec<Symbol>,
+    /// Whether a reflective site that cannot be bounded, and the choice of attributes, are left to the rules.
+    pub trusts_rules: bool,
+    /// ProGuard's reading of the rules, and not that of R8's full mode.
+    pub is_compatible: bool,
+    pub removes: bool,
+    pub optimizes: bool,
+    pub renames: bool,
+    /// Whether renamed classes go to the unnamed package when no rule says where.
+    pub repackages: bool,
+    pub widens_access: bool,
+    pub writes_mapping: bool,
+    /// Whether the output has line tables. It does if it has a mapping.
+    pub keeps_lines: bool,
+    /// Runs the checker after every pass.
+    pub check: bool,
+}
+
+impl<'r> Config<'r> {
+    pub(crate) fn roots(&self) -> Roots<'r> {
+        let Self { rules, trusts_rules, is_compatible, .. } = *self;
+        Roots { rules, service_providers: self.service_providers.clone(), trusts_rules, is_compatible }
+    }
+}

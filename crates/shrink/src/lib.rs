@@ -1,0 +1,68 @@
+//! Makes a whole program smaller. What is live is found, optimized as a whole, renamed, and written afresh.
+//!
+//! Rules and reflection restrict all of that through [`cortado_program::Pins`] alone.
+
+mod config;
+mod naming;
+mod output;
+mod passes;
+mod program;
+mod prune;
+
+use std::time::{Duration, Instant};
+
+use cortado_model::{Diagnostic, Result, Type};
+use cortado_program::{ClassSource, ClosedWorld};
+
+pub use config::Config;
+pub use naming::Names;
+pub use output::{Written, WrittenClass};
+pub use program::Program;
+
+pub struct Shrunk<'a> {
+    /// Without its bodies.
+    pub program: Program<'a>,
+    pub names: Names,
+    pub written: Written,
+    pub warnings: Vec<Diagnostic>,
+    pub timings: Timings,
+}
+
+/// The wall time of each phase, in order.
+pub struct Timings {
+    pub phases: Vec<(&'static str, Duration)>,
+    lap_start: Instant,
+}
+
+impl Timings {
+    pub fn lap(&mut self, phase: &'static str) {
+        let start = std::mem::replace(&mut self.lap_start, Instant::now());
+        self.phases.push((phase, self.lap_start - start));
+    }
+}
+
+/// `inspect` sees the first analysis, before anything is removed. If a class turns out not to be writable, all
+/// starts again with that class intact, and `inspect` is called again.
+pub fn shrink<'a>(
+    source: &'a dyn ClassSource,
+    config: &Config,
+    inspect: &mut dyn FnMut(&ClosedWorld) -> Result<()>,
+) -> Result<Shrunk<'a>> {
+    let mut timings = Timings { phases: Vec::new(), lap_start: Instant::now() };
+    let mut intact: Vec<Type> = Vec::new();
+    loop {
+        let mut program = Program::analyze(source, config, &intact, inspect)?;
+        timings.lap("analyze");
+        if config.optimizes {
+            passes::optimize(&mut program, config, &mut timings)?;
+        }
+        let names = Names::choose(&program, config)?;
+        timings.lap("name");
+        let written = output::write_classes(&mut program, &names, config)?;
+        timings.lap("write-classes");
+        if written.unfit.is_empty() {
+            return Ok(Shrunk { program, names, written, warnings: Vec::new(), timings });
+        }
+        intact.extend(written.unfit);
+    }
+}

@@ -1,0 +1,128 @@
+//! The program as passes see and change it.
+
+use cortado_model::{Access, MethodRef, Proto, Result, Type, bail};
+use cortado_program::{
+    Analysis, Bodies, Class, ClassSource, ClosedWorld, Host, Item, Pin, Pins, Reached, Reason, Universe,
+};
+use hashbrown::HashMap;
+
+use crate::Config;
+
+pub struct Program<'a> {
+    /// The output's classes have only their live members. A class that is gone stays here, for its file.
+    pub universe: Universe<'a>,
+    /// The classes of the output, intact ones included, each after its supertypes.
+    pub classes: Vec<Type>,
+    /// Of every method with code in a class of the output that is not intact, and of no other.
+    pub bodies: Bodies,
+    pub pins: Pins,
+    /// From the latest analysis.
+    pub reached: Reached,
+    /// For each member that is not as the input had it. `None` if a pass made it.
+    pub(crate) origins: HashMap<Item, Option<Item>>,
+}
+
+impl<'a> Program<'a> {
+    /// Finds what is live, and shows that to `inspect` before anything is removed.
+    pub fn analyze(
+        source: &'a dyn ClassSource,
+        config: &Config,
+        intact: &[Type],
+        inspect: &mut dyn FnMut(&ClosedWorld) -> Result<()>,
+    ) -> Result<Self> {
+        let universe = Universe::open(source);
+        let mut analysis = Analysis::new(&universe, Host::Jvm, config.roots());
+        for &class in &config.main_classes {
+            add_entry_point(&mut analysis, class)?;
+        }
+        if !config.removes {
+            keep_everything(&mut analysis);
+        }
+        for &class in intact {
+            analysis.pin(
+                Item::Class(class),
+                Pin::INTACT,
+                Reason::Root("code that cannot be rewritten".into()),
+            );
+        }
+        analysis.run()?;
+        let world = analysis.finish();
+        if let Some(error) = world.missing.iter().find_map(|&(class, _)| universe.error(class)) {
+            return Err(error.clone());
+        }
+        inspect(&world)?;
+        let ClosedWorld { reached, bodies, pins, .. } = world;
+        let mut program =
+            Self { universe, classes: Vec::new(), bodies, pins, reached, origins: HashMap::new() };
+        crate::prune::run(&mut program);
+        Ok(program)
+    }
+
+    /// Analyses the program as it now is, and removes what is no longer live.
+    pub(crate) fn reanalyze(&mut self, config: &Config) -> Result<()> {
+        let (bodies, pins) = (std::mem::take(&mut self.bodies), std::mem::take(&mut self.pins));
+        let mut analysis = Analysis::repeat(&self.universe, config.roots(), bodies, pins);
+        analysis.run()?;
+        let ClosedWorld { reached, bodies, pins, .. } = analysis.finish();
+        (self.reached, self.bodies, self.pins) = (reached, bodies, pins);
+        crate::prune::run(self);
+        Ok(())
+    }
+
+    /// `ty` must be, or have been, a class of the output.
+    #[inline]
+    pub fn class(&self, ty: Type) -> &Class {
+        self.universe.get(ty).expect("it was reached")
+    }
+
+    /// What the item was in the input, or `None` if a pass made it.
+    #[inline]
+    pub fn origin(&self, item: Item) -> Option<Item> {
+        self.origins.get(&item).copied().unwrap_or(Some(item))
+    }
+
+    pub fn is_intact(&self, ty: Type) -> bool {
+        self.pins.has(Item::Class(ty), Pin::INTACT)
+    }
+
+    /// Whether it is a class of the output that we write ourselves.
+    #[inline]
+    pub fn is_editable(&self, ty: Type) -> bool {
+        self.universe.is_output(ty) && !self.is_intact(ty)
+    }
+}
+
+/// The launcher takes any `main` that the class declares or inherits (JLS 12.1.4).
+fn add_entry_point(analysis: &mut Analysis, class: Type) -> Result<()> {
+    let universe = analysis.world.universe;
+    if !universe.is_output(class) {
+        return match universe.error(class) {
+            Some(error) => Err(error.clone()),
+            None => bail!("the main class {} is not among the inputs", class.source_name()),
+        };
+    }
+    let protos =
+        [&b"([Ljava/lang/String;)V"[..], b"()V"].map(|it| Proto::parse(it).expect("a valid descriptor"));
+    let find = |name: &str, proto| universe.resolve(MethodRef::new(class, name.into(), proto, false)).ok();
+    let Some(main) = protos.into_iter().find_map(|proto| find("main", proto)) else {
+        bail!("the main class {} has no `main` method", class.source_name());
+    };
+    let constructor = find("<init>", protos[1]).filter(|_| !main.access.contains(Access::STATIC));
+    let methods = constructor.into_iter().chain([main]).map(|method| Item::Method(method.reference));
+    for item in [Item::Class(class)].into_iter().chain(methods) {
+        analysis.pin(item, Pin::KEPT, Reason::Root("the entry point".into()));
+    }
+    Ok(())
+}
+
+fn keep_everything(analysis: &mut Analysis) {
+    let (universe, reason) = (analysis.world.universe, Reason::Root("-dontshrink".into()));
+    for class in universe.source.program_classes().into_iter().filter_map(|ty| universe.get(ty)) {
+        let methods = class.methods.iter().map(|method| Item::Method(method.reference));
+        for item in
+            [Item::Class(class.info.ty)].into_iter().chain(class.field_ids().map(Item::Field)).chain(methods)
+        {
+            analysis.pin(item, Pin::LIVE, reason);
+        }
+    }
+}
