@@ -5,6 +5,7 @@ mod annotations;
 mod bodies;
 mod class;
 mod closed;
+mod declarations;
 mod editor;
 mod initializers;
 mod inline;

@@ -31,7 +31,7 @@ impl Analysis<'_> {
         self.current.unwrap_or_else(|| Reason::Root("the program".into()))
     }
 
-    fn pin_output(&mut self, item: Item, pin: Pin) {
+    pub(crate) fn pin_output(&mut self, item: Item, pin: Pin) {
         if self.world.universe.is_output(item.class()) {
             self.pin(item, pin, self.reason());
         }
@@ -168,6 +168,9 @@ impl Analysis<'_> {
         });
         for interface in markers.chain([site.proto.result]) {
             self.implement_outside(interface);
+            if is_foreign {
+                self.pin_output(Item::Class(interface), Pin::SUBCLASSED);
+            }
             for argument in &bootstrap.arguments {
                 let Loadable::MethodType(proto) = *argument else { continue };
                 if let Ok(method) =
@@ -312,91 +315,5 @@ impl Analysis<'_> {
                 }
             }
         }
-    }
-
-    /// A pinned item must stay what it is, so the classes that identify it are not merged away.
-    pub(crate) fn keep_identity(&mut self, item: Item, new: Pin) {
-        let outer = self.current.replace(Reason::Item(item));
-        let mut keep = |ty: Type, pin: Pin| self.pin_output(Item::Class(ty.base()), pin);
-        match item {
-            Item::Field(field) => keep(field.ty, Pin::IDENTITY),
-            Item::Method(method) => method.proto.types().for_each(|ty| keep(ty, Pin::IDENTITY)),
-            Item::Class(ty) if new.contains(Pin::SHAPE) => {
-                let parents =
-                    self.world.universe.get(ty).into_iter().flat_map(|class| class.info.supertypes());
-                parents.for_each(|parent| self.pin_output(Item::Class(parent), Pin::SHAPE));
-            }
-            Item::Class(_) => {}
-        }
-        self.current = outer;
-    }
-
-    /// Looks at the declarations of the classes that were reached, or made intact, since the last call.
-    pub(crate) fn follow_declarations(&mut self) -> Result<()> {
-        let universe = self.world.universe;
-        while !self.new_classes.is_empty() {
-            for ty in std::mem::take(&mut self.new_classes) {
-                let Some(class) = universe.get(ty) else { continue };
-                self.current = Some(Reason::Item(Item::Class(ty)));
-                if self.is_repeat {
-                    let members = self.waiting_members.remove(&ty).unwrap_or_default();
-                    members.into_iter().for_each(|member| self.obey_pin(member, Pin::LIVE));
-                    continue;
-                }
-                if class.is_output() && !universe.source.variants(ty.name())?.is_empty() {
-                    self.pin(Item::Class(ty), Pin::INTACT, Reason::Root("a multi-release variant".into()));
-                }
-                let is_intact = self.world.pins.has(Item::Class(ty), Pin::INTACT);
-                if is_intact {
-                    self.leave_intact(class)?;
-                }
-                if is_intact || !class.is_output() || !universe.is_complete(ty) {
-                    self.pin_inheritance(class);
-                }
-                for method in class.methods.iter().filter(|method| method.access.contains(Access::NATIVE)) {
-                    // A library binds to it by the names of its class and types.
-                    self.pin_output(Item::Method(method.reference), Pin::KEPT);
-                    method.reference.proto.types().chain([ty]).for_each(|ty| self.mention(ty, true));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// What overrides what must not change for a class that we do not write, or that has a missing supertype.
-    fn pin_inheritance(&mut self, class: &Class) {
-        let universe = self.world.universe;
-        let is_complete = universe.is_complete(class.info.ty);
-        for holder in universe.supertypes(class.info.ty).into_iter().filter(|holder| holder.is_output()) {
-            self.pin_output(Item::Class(holder.info.ty), if is_complete { Pin::KEPT } else { Pin::SHAPE });
-            for method in holder.methods.iter().filter(|method| !method.is_direct()) {
-                self.pin_output(Item::Method(method.reference), Pin::KEPT);
-                method.reference.proto.types().for_each(|ty| self.mention(ty, true));
-            }
-        }
-        if !class.is_output() {
-            self.pin_supertypes_as_subclassed(class);
-        }
-    }
-
-    fn pin_supertypes_as_subclassed(&mut self, class: &Class) {
-        for holder in self.world.universe.supertypes(class.info.ty) {
-            self.pin_output(Item::Class(holder.info.ty), Pin::SUBCLASSED);
-        }
-    }
-
-    /// Pins all that the class declares and all that it, or a variant of it, mentions.
-    fn leave_intact(&mut self, class: &Class) -> Result<()> {
-        let ty = class.info.ty;
-        for field in class.field_ids() {
-            self.pin_output(Item::Field(field), Pin::KEPT);
-        }
-        for method in &class.methods {
-            self.pin_output(Item::Method(method.reference), Pin::KEPT);
-        }
-        for op in self.world.universe.references(class)? {
-            self.scan_unlinked(ty, op, true)?;
-        }
-        Ok(())
     }
 }

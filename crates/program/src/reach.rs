@@ -458,9 +458,9 @@ impl<'u> Analysis<'u> {
     }
 
     pub(crate) fn use_field(&mut self, field: FieldId, usage: Usage) {
-        let state = MemberState { usage, reason: self.current };
+        let (state, is_for_jvm) = (MemberState { usage, reason: self.current }, self.is_for_jvm());
         match self.world.field_states.try_insert(field, state) {
-            Ok(_) if self.is_for_jvm() => {
+            Ok(_) if is_for_jvm => {
                 self.reach(field.holder);
                 self.reach_signature(Item::Field(field), [field.ty].into_iter());
             }

@@ -233,11 +233,6 @@ impl<'a> Universe<'a> {
         self.get(id.holder)?.info.fields.iter().find(|field| field.name == id.name && field.ty == id.ty)
     }
 
-    /// An instruction for each thing that the class, or a variant of it, names.
-    pub(crate) fn references(&self, _class: &Class) -> Result<Vec<cortado_ir::Op>> {
-        Ok(Vec::new())
-    }
-
     /// The method that `reference`, which names the class that declares it, is.
     #[inline]
     pub fn method(&self, reference: MethodRef) -> Option<&Method> {
