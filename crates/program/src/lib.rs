@@ -20,6 +20,7 @@ mod reached;
 mod rebind;
 mod reflection;
 mod resolve;
+mod rules;
 mod universe;
 
 pub use bodies::Bodies;

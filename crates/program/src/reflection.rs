@@ -9,7 +9,6 @@
 use cortado_classfile::MemberIndex;
 use cortado_ir::{Body, Constant, Op, Value};
 use cortado_model::{MethodRef, Symbol, Type};
-use cortado_rules::{ClassView, Descriptor, Kept, MemberView};
 
 use crate::{Analysis, Class};
 
@@ -241,7 +240,7 @@ impl Analysis<'_> {
         }
     }
 
-    fn keep_member(&mut self, class: &Class, member: MemberIndex) {
+    pub(crate) fn keep_member(&mut self, class: &Class, member: MemberIndex) {
         let ty = class.info.ty;
         self.initialize(ty);
         self.show_members(class);
@@ -254,7 +253,7 @@ impl Analysis<'_> {
     }
 
     /// Look-ups walk up the hierarchy, so supertypes show theirs too.
-    fn show_members(&mut self, class: &Class) {
+    pub(crate) fn show_members(&mut self, class: &Class) {
         self.reach(class.info.ty);
         if std::mem::replace(&mut self.state(class.info.ty).has_members, true) {
             return;
@@ -296,9 +295,6 @@ impl Analysis<'_> {
                     self.answer(class, query);
                 }
             }
-            if let Some((kept, members)) = self.kept_by_rules(class) {
-                kept.members_if_reached.into_iter().for_each(|index| self.keep_member(class, members[index]));
-            }
         }
     }
 
@@ -311,44 +307,5 @@ impl Analysis<'_> {
         for class in self.world.classes.clone().into_iter().filter_map(|ty| universe.get(ty)) {
             self.show_members(class);
         }
-    }
-
-    pub(crate) fn apply_rules(&mut self) {
-        if self.roots.rules.is_empty() {
-            return;
-        }
-        let universe = self.world.universe;
-        let candidates =
-            universe.source.program_classes().into_iter().chain(self.roots.rules.exact_class_names());
-        for class in candidates.filter_map(|ty| universe.get(ty)) {
-            let Some((kept, members)) = self.kept_by_rules(class) else { continue };
-            if kept.class {
-                self.initialize(class.info.ty);
-                self.show_members(class);
-            }
-            kept.members.into_iter().for_each(|index| self.keep_member(class, members[index]));
-        }
-    }
-
-    fn kept_by_rules(&self, class: &Class) -> Option<(Kept, Vec<MemberIndex>)> {
-        let file = class.file.as_ref().filter(|_| !self.roots.rules.is_empty())?;
-        let members: Vec<MemberIndex> = class.members().collect();
-        let view = |&member: &MemberIndex| {
-            let (name, descriptor, access) = match member {
-                MemberIndex::Field(index) => {
-                    let field = class.info.fields[index];
-                    (field.name, Descriptor::Field(field.ty), field.access)
-                }
-                MemberIndex::Method(index) => {
-                    let method = &class.methods[index];
-                    (method.reference.name, Descriptor::Method(method.reference.proto), method.access)
-                }
-            };
-            MemberView { name, descriptor, access, annotations: file.annotation_types(Some(member)) }
-        };
-        let views: Vec<MemberView> = members.iter().map(view).collect();
-        let view =
-            ClassView { info: &class.info, annotations: &file.annotation_types(None), members: &views };
-        Some((self.roots.rules.apply(&view, self.world.universe), members))
     }
 }

@@ -1,109 +1,119 @@
-//! ProGuard's rule language: which classes and members a program reaches in ways that its code does not show.
+//! The rule language of ProGuard and R8: what a program needs that its code does not show, and the options of a build.
 //!
-//! `source` splits files into words, `options` reads the options and `specification` the class specifications in
-//! them. `pattern` and `matching` apply those to one class at a time. `docs/rules.md` lists what is accepted.
+//! `source` splits a text into words, `reader` reads the options that `table` lists, and `specification` the class
+//! specifications in them. `pattern` matches names, `index` narrows down the classes to try, and `matching` tries
+//! them. `docs/rules.md` lists what is accepted.
 
+mod embedded;
 mod filter;
+mod index;
 mod matching;
 mod options;
 mod pattern;
 mod reader;
 mod source;
 mod specification;
+mod table;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use cortado_model::{Access, ClassInfo, Classes, Proto, Result, Symbol, Type};
+use cortado_model::{Diagnostic, Result};
 
+pub use embedded::{R8_VERSION, embedded_entries};
 pub use filter::Filter;
+pub use index::{ClassFacts, Descriptor, Matcher, Member};
+pub use matching::{Inherited, Match};
 pub use options::{Destination, Group, NullChecks, Options, Packaging, PathEntry, RemovedLogs, Value};
-pub use specification::Specification;
+pub use pattern::Bindings;
+pub use source::Place;
+pub use specification::{MemberSpecification, Specification};
 
-use reader::{Keep, Scope};
+use source::Text;
 
-/// The options of any number of files.
+/// The options of any number of texts. They add up, and of those with one value the last wins.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub options: Options,
-    keeps: Vec<Keep>,
+    pub keeps: Vec<Keep>,
+    /// What was read and deserves a remark.
+    pub warnings: Vec<Diagnostic>,
+    /// Set these two before any text is added. The properties are what `<name>` stands for in a file name.
+    pub dialect: Dialect,
+    pub properties: Vec<(String, OsString)>,
+    /// Whether rules keep all that ProGuard's do, as in R8's compatibility mode, or only what they say.
+    pub is_compatible: bool,
+    configuration: String,
 }
 
-/// What rules can ask about a class. Its access flags and those of its members include the bits that
-/// [`Access`] has no name for.
-#[derive(Clone, Copy, Debug)]
-pub struct ClassView<'a> {
-    pub info: &'a ClassInfo,
-    pub annotations: &'a [Type],
-    pub members: &'a [MemberView],
+/// The tool whose command line the rules came by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Cortado,
+    R8,
+    /// The names of options may be cut short.
+    ProGuard,
 }
 
 #[derive(Clone, Debug)]
-pub struct MemberView {
-    pub name: Symbol,
-    pub descriptor: Descriptor,
-    pub access: Access,
-    pub annotations: Vec<Type>,
+pub struct Keep {
+    pub scope: Scope,
+    pub modifiers: Modifiers,
+    /// The `-if` before it.
+    pub condition: Option<Specification>,
+    pub classes: Specification,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Descriptor {
-    Field(Type),
-    Method(Proto),
+pub enum Scope {
+    ClassAndMembers,
+    /// Only if something else keeps the class.
+    Members,
+    /// Only where every member specification finds a match.
+    ClassWithMembers,
 }
 
-/// What the rules keep of one class. The lists are increasing indices into [`ClassView::members`], and disjoint.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Kept {
-    pub class: bool,
-    pub members: Vec<usize>,
-    /// Kept only if something else keeps the class.
-    pub members_if_reached: Vec<usize>,
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Modifiers: u8 {
+        const ALLOW_SHRINKING = 1;
+        const ALLOW_OPTIMIZATION = 1 << 1;
+        const ALLOW_OBFUSCATION = 1 << 2;
+        const ALLOW_REPACKAGE = 1 << 3;
+        const ALLOW_ANNOTATION_REMOVAL = 1 << 4;
+        const INCLUDE_DESCRIPTOR_CLASSES = 1 << 5;
+        const INCLUDE_CODE = 1 << 6;
+        /// Of the access flags.
+        const DISALLOW_MODIFICATION = 1 << 7;
+    }
 }
 
 impl Rules {
     /// An error gives the file, the line and the column, and quotes the line.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut rules = Self::default();
-        for path in paths {
-            reader::read(path, &mut rules)?;
-        }
+        paths.iter().try_for_each(|path| rules.add_file(path))?;
         Ok(rules)
     }
 
-    /// Whether no rule can keep anything.
-    pub fn is_empty(&self) -> bool {
-        self.roots().next().is_none()
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let text = Text::load(path).map_err(|problem| Diagnostic::new(problem).within(path.display()))?;
+        reader::read(&text, path.parent(), 0, self)
     }
 
-    /// The rules that keep things from being removed. The others only keep their names.
-    fn roots(&self) -> impl Iterator<Item = &Keep> {
-        self.keeps.iter().filter(|keep| !keep.allows_shrinking)
+    /// Rules of the user's that are in no file. Their relative file names start at the working directory.
+    pub fn add_text(&mut self, name: &str, text: &str) -> Result<()> {
+        reader::read(&Text::decode(name.into(), text.as_bytes()), Some(Path::new("")), 0, self)
     }
 
-    /// The classes that a rule which can keep a class names without a wildcard, each once, in the order written.
-    /// They can be looked up where there are too many classes to try all.
-    pub fn exact_class_names(&self) -> Vec<Type> {
-        let mut names = Vec::new();
-        for keep in self.roots().filter(|keep| keep.scope != Scope::Members) {
-            for name in keep.classes.names.exact() {
-                if !names.contains(&name) {
-                    names.push(name);
-                }
-            }
-        }
-        names
+    /// An entry that [`embedded_entries`] chose.
+    pub fn add_embedded(&mut self, library: &str, entry: &str, bytes: &[u8]) -> Result<()> {
+        reader::read(&Text::decode(format!("{library}:{entry}"), bytes), None, 0, self)
     }
 
-    pub fn apply(&self, class: &ClassView, classes: &dyn Classes) -> Kept {
-        let mut kept = Kept::default();
-        for keep in self.roots() {
-            matching::apply(keep, class, classes, &mut kept);
-        }
-        for list in [&mut kept.members, &mut kept.members_if_reached] {
-            list.sort_unstable();
-            list.dedup();
-        }
-        kept.members_if_reached.retain(|index| kept.members.binary_search(index).is_err());
-        kept
+    /// Every option in force, as written, under comments that say where it came from.
+    pub fn configuration(&self) -> &str {
+        &self.configuration
     }
 }

@@ -3,9 +3,9 @@
 
 use std::path::PathBuf;
 
-use cortado_model::Symbol;
+use cortado_model::{Symbol, Type};
 
-use crate::{Filter, Specification};
+use crate::{Filter, Place, Specification};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -56,6 +56,8 @@ pub struct Options {
     /// `-injars` and `-outjars`, in the order written.
     pub groups: Vec<Group>,
     pub library_jars: Vec<PathEntry>,
+    /// `-target`: the highest major version that a class of the output may have.
+    pub target: Option<(u16, Place)>,
 
     /// `None` if no rule says, for which R8 removes the messages.
     pub kotlin_null_checks: Option<NullChecks>,
@@ -156,7 +158,7 @@ pub enum Value {
     String(Symbol),
     /// That of a static field.
     Field {
-        holder: cortado_model::Type,
+        holder: Type,
         name: Symbol,
         is_non_null: bool,
     },

@@ -1,9 +1,16 @@
 //! Class specifications, which most options take, and their parser.
 
-use cortado_model::{Access, Result};
+use std::ops::Range;
 
-use crate::pattern::{Name, NameList, TypePattern};
-use crate::source::Source;
+use cortado_model::{Access, Result, Symbol, Type};
+
+use crate::Value;
+use crate::filter::name_list;
+use crate::pattern::{Bindings, Name, NameList, Syntax, TypePattern, Wildcards};
+use crate::source::{Place, Source};
+
+/// No method has more, and matching recurses once for each.
+const PARAMETER_LIMIT: usize = 255;
 
 const VISIBILITY: u16 = 0x0007;
 const INTERFACE: u16 = 0x0200;
@@ -57,211 +64,293 @@ impl Flags {
 
 #[derive(Clone, Debug)]
 pub struct Specification {
+    /// Where its option starts.
+    pub place: Place,
+    /// Whether it came out of a library, so that the user cannot change it.
+    pub is_embedded: bool,
     pub(crate) annotations: Vec<Name>,
     pub(crate) flags: Flags,
     pub(crate) names: NameList,
-    pub(crate) supertype: Option<NameList>,
+    /// Its annotations and its names.
+    pub(crate) supertype: Option<(Vec<Name>, NameList)>,
     pub(crate) members: Vec<MemberSpecification>,
+    /// The number of its first wildcard. Those before it are the condition's.
+    pub(crate) first_wildcard: usize,
+    /// With room for each wildcard that the option refers to.
+    pub(crate) unbound: Bindings,
+}
+
+impl Specification {
+    /// Whether it has anything between braces.
+    pub fn has_members(&self) -> bool {
+        !self.members.is_empty()
+    }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct MemberSpecification {
-    pub annotations: Vec<Name>,
+pub struct MemberSpecification {
+    /// In an assumption, what the method returns or the field holds.
+    pub value: Option<Value>,
+    /// The assumption holds only for calls with these arguments. They are numbered from 0, without the receiver.
+    pub arguments: Vec<(usize, Value)>,
+    pub(crate) annotations: Vec<Name>,
     /// For fields, and for methods.
-    pub flags: [Flags; 2],
+    pub(crate) flags: [Flags; 2],
     /// R8's `constructor` flag, which both kinds of initializer have.
-    pub is_initializer: Option<bool>,
-    pub shape: Member,
+    pub(crate) is_initializer: Option<bool>,
+    pub(crate) shape: Shape,
+    /// `None` is any. With it, whether it is negated.
+    pub(crate) name: Option<(bool, Name)>,
+    pub(crate) wildcards: Range<usize>,
+}
+
+impl MemberSpecification {
+    pub(crate) fn has_exact_name(&self) -> bool {
+        self.name.as_ref().is_some_and(|(is_negated, name)| !is_negated && !name.has_wildcard())
+    }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Member {
+pub(crate) enum Shape {
     All,
     Fields,
     Methods,
-    Field(TypePattern, Name),
+    Field(TypePattern),
     /// A result of `None` is that of an initializer.
     Method {
         result: Option<TypePattern>,
-        name: Name,
-        parameters: Vec<Parameter>,
+        parameters: Vec<TypePattern>,
     },
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Parameter {
-    One(TypePattern),
-    /// `...`
-    Any,
+/// Reads the specifications of one option.
+pub(crate) struct Parser<'a, 'b> {
+    pub source: &'b mut Source<'a>,
+    pub wildcards: Wildcards,
+    pub place: Place,
+    pub is_embedded: bool,
+    /// For the options that assume what a member returns or holds.
+    pub takes_values: bool,
 }
 
-/// `takes_values` is for the options that assume what a member returns or holds. Their values are skipped.
-pub(crate) fn parse(source: &mut Source, takes_values: bool) -> Result<Specification> {
-    let (mut annotations, mut flags) = (Vec::new(), Flags::default());
-    loop {
-        let is_negated = source.eat('!');
-        let kind = if source.eat('@') {
-            if source.eat_word("interface") {
-                ANNOTATION
-            } else if is_negated {
-                return source.expected("`interface`");
+impl<'a> Parser<'a, '_> {
+    pub fn specification(&mut self) -> Result<Specification> {
+        let first_wildcard = self.wildcards.count();
+        let (annotations, flags) = self.class_header()?;
+        let start = self.source.offset();
+        let names = self.class_names()?;
+        let written_names = self.source.since(start);
+        let supertype = if self.source.eat_word("extends") || self.source.eat_word("implements") {
+            let mut annotations = Vec::new();
+            while self.source.eat('@') {
+                annotations.push(self.annotation()?);
+            }
+            Some((annotations, self.class_names()?))
+        } else {
+            None
+        };
+        let mut members = Vec::new();
+        if self.source.eat('{') {
+            while !self.source.eat('}') {
+                if !self.source.eat(';') {
+                    members.push(self.member(written_names)?);
+                }
+            }
+        }
+        let (place, is_embedded, unbound) =
+            (self.place.clone(), self.is_embedded, self.wildcards.bindings.clone());
+        Ok(Specification {
+            place,
+            is_embedded,
+            annotations,
+            flags,
+            names,
+            supertype,
+            members,
+            first_wildcard,
+            unbound,
+        })
+    }
+
+    /// All up to the names.
+    fn class_header(&mut self) -> Result<(Vec<Name>, Flags)> {
+        let (mut annotations, mut flags) = (Vec::new(), Flags::default());
+        loop {
+            let is_negated = self.source.eat('!');
+            let kind = if self.source.eat('@') {
+                if self.source.eat_word("interface") {
+                    ANNOTATION
+                } else if is_negated {
+                    return self.source.expected("`interface`");
+                } else {
+                    annotations.push(self.annotation()?);
+                    continue;
+                }
+            } else if let Some(bits) = self.source.choose(CLASS_FLAGS) {
+                flags.add(bits, is_negated);
+                continue;
+            } else if !is_negated && self.source.eat_word("class") {
+                return Ok((annotations, flags));
             } else {
-                annotations.push(class_name(source, "the name of an annotation")?);
+                let kind = self.source.choose(&[("interface", INTERFACE), ("enum", ENUM)]);
+                kind.map_or_else(|| self.source.expected("`class`, `interface` or `enum`"), Ok)?
+            };
+            flags.add(kind, is_negated);
+            return Ok((annotations, flags));
+        }
+    }
+
+    fn class_names(&mut self) -> Result<NameList> {
+        name_list(self.source, Syntax::Class, "the name of a class", &mut self.wildcards)
+    }
+
+    fn annotation(&mut self) -> Result<Name> {
+        let (start, word) = (self.source.offset(), self.source.word("the name of an annotation")?);
+        Name::parse(word, Syntax::Class, false, &mut self.wildcards)
+            .or_else(|why| self.source.error_at(start, why))
+    }
+
+    fn type_at(&mut self, start: usize, word: &str, is_parameter: bool) -> Result<TypePattern> {
+        TypePattern::parse(word, is_parameter, &mut self.wildcards)
+            .or_else(|why| self.source.error_at(start, why))
+    }
+
+    fn member(&mut self, classes: &str) -> Result<MemberSpecification> {
+        let mut member = MemberSpecification {
+            value: None,
+            arguments: Vec::new(),
+            annotations: Vec::new(),
+            flags: Default::default(),
+            is_initializer: None,
+            shape: Shape::All,
+            name: None,
+            wildcards: self.wildcards.count()..0,
+        };
+        loop {
+            if self.source.eat('@') {
+                member.annotations.push(self.annotation()?);
                 continue;
             }
-        } else if let Some(bits) = source.take(|word| meaning(CLASS_FLAGS, word)) {
-            flags.add(bits, is_negated);
-            continue;
-        } else if !is_negated && source.eat_word("class") {
-            break;
-        } else {
-            let kind = source.take(|word| meaning(&[("interface", INTERFACE), ("enum", ENUM)], word));
-            kind.map_or_else(|| source.expected("`class`, `interface` or `enum`"), Ok)?
+            let is_negated = self.source.eat('!');
+            if let Some(bits) = self.source.choose(MEMBER_FLAGS) {
+                member.flags.iter_mut().zip(bits).for_each(|(flags, bits)| flags.add(bits, is_negated));
+            } else if self.source.eat_word("constructor") {
+                member.is_initializer = Some(!is_negated);
+            } else if is_negated {
+                return self.source.expected("a flag such as `static`");
+            } else {
+                break;
+            }
+        }
+        member.shape = self.member_shape(classes, &mut member)?;
+        member.wildcards.end = self.wildcards.count();
+        if self.takes_values && (self.source.eat_word("return") || self.source.eat('=')) {
+            member.value = Some(self.value()?);
+        }
+        self.source.expect(';')?;
+        Ok(member)
+    }
+
+    /// Sets the member's name and arguments too.
+    fn member_shape(&mut self, classes: &str, member: &mut MemberSpecification) -> Result<Shape> {
+        let (start, first) = (self.source.offset(), self.source.word("a member or `}`")?);
+        let (result, initializer) = match (first, self.source.peek()) {
+            ("<fields>", _) => return Ok(Shape::Fields),
+            ("<methods>", _) => return Ok(Shape::Methods),
+            ("*", Some(';')) => return Ok(Shape::All),
+            ("<init>" | "<clinit>", _) => (None, Some(first)),
+            (_, Some('(')) if names_constructor(classes, first) => (None, Some("<init>")),
+            (_, Some('(')) => {
+                return self.source.error_at(start, "a method needs the type of its result, or `***`");
+            }
+            _ => {
+                let ty = self.type_at(start, first, false)?;
+                (Some(ty), self.source.take(|word| matches!(word, "<init>" | "<clinit>").then_some(word)))
+            }
         };
-        flags.add(kind, is_negated);
-        break;
-    }
-    let names = name_list(source)?;
-    let supertype = supertype(source)?;
-    let mut members = Vec::new();
-    if source.eat('{') {
-        while !source.eat('}') {
-            members.push(member(source, &names, takes_values)?);
-        }
-    }
-    Ok(Specification { annotations, flags, names, supertype, members })
-}
-
-fn meaning<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
-    table.iter().find(|entry| entry.0 == word).map(|entry| entry.1)
-}
-
-/// A word that may have wildcards, but does not refer back to one.
-fn pattern<'a>(source: &mut Source<'a>, what: &str) -> Result<&'a str> {
-    let (start, word) = (source.offset(), source.word(what)?);
-    match word.find(['<', '>']).filter(|_| !is_initializer(word)) {
-        Some(index) if word[index + 1..].starts_with(|c: char| c.is_ascii_digit()) => {
-            source.error_at(start + index, "a reference to an earlier wildcard is not supported")
-        }
-        Some(index) => source.error_at(start + index, format_args!("expected {what}, found `{word}`")),
-        None => Ok(word),
-    }
-}
-
-fn is_initializer(word: &str) -> bool {
-    matches!(word, "<init>" | "<clinit>")
-}
-
-fn class_name(source: &mut Source, what: &str) -> Result<Name> {
-    pattern(source, what).map(Name::of_class)
-}
-
-fn name_list(source: &mut Source) -> Result<NameList> {
-    let mut names = Vec::new();
-    while names.is_empty() || source.eat(',') {
-        names.push((source.eat('!'), class_name(source, "the name of a class")?));
-    }
-    Ok(NameList(names))
-}
-
-fn supertype(source: &mut Source) -> Result<Option<NameList>> {
-    if !source.eat_word("extends") && !source.eat_word("implements") {
-        return Ok(None);
-    }
-    // The annotations of other classes are not at hand. Not asking for them keeps more, which is safe.
-    while source.eat('@') {
-        class_name(source, "the name of an annotation")?;
-    }
-    name_list(source).map(Some)
-}
-
-fn member(source: &mut Source, classes: &NameList, takes_values: bool) -> Result<MemberSpecification> {
-    let (mut annotations, mut flags, mut is_initializer) = (Vec::new(), [Flags::default(); 2], None);
-    loop {
-        if source.eat('@') {
-            annotations.push(class_name(source, "the name of an annotation")?);
-            continue;
-        }
-        let is_negated = source.eat('!');
-        if let Some(bits) = source.take(|word| meaning(MEMBER_FLAGS, word)) {
-            flags.iter_mut().zip(bits).for_each(|(flags, bits)| flags.add(bits, is_negated));
-        } else if source.eat_word("constructor") {
-            is_initializer = Some(!is_negated);
-        } else if is_negated {
-            return source.expected("a flag such as `static`");
-        } else {
-            break;
-        }
-    }
-    let shape = member_shape(source, classes, takes_values)?;
-    if takes_values && (source.eat_word("return") || source.eat('=')) {
-        skip_value(source)?;
-    }
-    source.expect(';')?;
-    Ok(MemberSpecification { annotations, flags, is_initializer, shape })
-}
-
-fn member_shape(source: &mut Source, classes: &NameList, takes_values: bool) -> Result<Member> {
-    if let Some(all) = source.take(|word| match word {
-        "<fields>" => Some(Member::Fields),
-        "<methods>" => Some(Member::Methods),
-        _ => None,
-    }) {
-        return Ok(all);
-    }
-    let (start, first) = (source.offset(), pattern(source, "a member or `}`")?);
-    let (result, name) = match source.peek() {
-        Some(';') if first == "*" => return Ok(Member::All),
-        Some('(') if is_initializer(first) => (None, first),
-        Some('(') if classes.may_name_constructor(first) => (None, "<init>"),
-        Some('(') => return source.error_at(start, "a method needs the type of its result, or `***`"),
-        _ => (Some(type_at(source, start, first)?), pattern(source, "the name of a member")?),
-    };
-    match result {
-        Some(ty) if source.peek() != Some('(') && !is_initializer(name) => {
-            Ok(Member::Field(ty, Name::new(name)))
-        }
-        result => {
-            let result = result.filter(|_| !is_initializer(name));
-            Ok(Member::Method {
-                result,
-                name: Name::new(name),
-                parameters: parameters(source, takes_values)?,
-            })
-        }
-    }
-}
-
-fn type_at(source: &Source, start: usize, word: &str) -> Result<TypePattern> {
-    TypePattern::new(word).map_or_else(|| source.error_at(start, format_args!("`{word}` is not a type")), Ok)
-}
-
-fn parameters(source: &mut Source, takes_values: bool) -> Result<Vec<Parameter>> {
-    source.expect('(')?;
-    let mut parameters = Vec::new();
-    while !source.eat(')') {
-        if !parameters.is_empty() && !source.eat(',') {
-            return source.expected("`,` or `)`");
-        }
-        parameters.push(match (source.offset(), pattern(source, "a type")?) {
-            (_, "...") => Parameter::Any,
-            (start, word) => Parameter::One(type_at(source, start, word)?),
+        member.name = Some(match initializer {
+            Some(name) => (false, Name::literal(name)),
+            None => {
+                let (is_negated, start) = (self.source.eat('!'), self.source.offset());
+                let word = self.source.word("the name of a member")?;
+                let name = Name::parse(word, Syntax::Package, is_negated, &mut self.wildcards);
+                (is_negated, name.or_else(|why| self.source.error_at(start, why))?)
+            }
         });
-        if takes_values && source.eat('=') {
-            skip_value(source)?;
+        match result {
+            Some(ty) if initializer.is_none() && self.source.peek() != Some('(') => Ok(Shape::Field(ty)),
+            result => Ok(Shape::Method { result, parameters: self.parameters(&mut member.arguments)? }),
         }
     }
-    Ok(parameters)
+
+    fn parameters(&mut self, arguments: &mut Vec<(usize, Value)>) -> Result<Vec<TypePattern>> {
+        self.source.expect('(')?;
+        let mut parameters = Vec::new();
+        while !self.source.eat(')') {
+            if !parameters.is_empty() && !self.source.eat(',') {
+                return self.source.expected("`,` or `)`");
+            }
+            let (start, word) = (self.source.offset(), self.source.word("a type")?);
+            if parameters.len() == PARAMETER_LIMIT {
+                return self.source.error_at(start, "no method has this many parameters");
+            }
+            parameters.push(self.type_at(start, word, true)?);
+            if self.takes_values && self.source.eat('=') {
+                if parameters.iter().any(TypePattern::is_list) {
+                    return self.source.error_at(start, "an argument at or after `...` cannot have a value");
+                }
+                arguments.push((parameters.len() - 1, self.value()?));
+            }
+        }
+        Ok(parameters)
+    }
+
+    fn value(&mut self) -> Result<Value> {
+        let source = &mut *self.source;
+        if source.at_quote() {
+            return Ok(Value::String(source.text("a string", "")?.into()));
+        }
+        let is_annotated = source.eat('@');
+        if source.eat_word(if is_annotated { "NonNull" } else { "_NONNULL_" }) {
+            return Ok(source.take(|word| field_value(word, true)).unwrap_or(Value::NonNull));
+        } else if is_annotated {
+            return source.expected("`NonNull`");
+        }
+        let words = [("true", Value::Boolean(true)), ("false", Value::Boolean(false)), ("null", Value::Null)];
+        if let Some(value) = source.choose(&words).or_else(|| source.take(|word| field_value(word, false))) {
+            return Ok(value);
+        }
+        // A range may have spaces around its dots.
+        let (start, mut text) = (source.offset(), String::new());
+        let is_numeric = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '.');
+        while let Some(word) = source.take(|word| Some(word).filter(is_numeric)) {
+            text.push_str(if text.ends_with('.') || word.starts_with('.') { "" } else { " " });
+            text.push_str(word);
+        }
+        let (low, high) = text.split_once("..").unwrap_or((&text, &text));
+        match (integer(low), integer(high)) {
+            (Some(low), Some(high)) if low <= high => Ok(Value::Range(low, high)),
+            _ if text.is_empty() => source.expected("a value"),
+            _ => source.error_at(start, "expected an integer, or a range such as `1..5`"),
+        }
+    }
 }
 
-/// A constant, a range, a string or a field, perhaps after `@NonNull`.
-fn skip_value(source: &mut Source) -> Result<()> {
-    let start = source.offset();
-    loop {
-        if matches!(source.peek(), Some('"' | '\'')) {
-            source.text("a string")?;
-        } else if !source.eat('@') && source.take(|word| (!word.is_empty()).then_some(())).is_none() {
-            return if source.offset() == start { source.expected("a value") } else { Ok(()) };
-        }
-    }
+/// Whether `word` is the full or the simple name of one of the classes, as a constructor may be written.
+fn names_constructor(classes: &str, word: &str) -> bool {
+    let mut packages = classes.split(',').filter_map(|class| class.trim().strip_suffix(word));
+    packages.any(|package| package.is_empty() || package.ends_with(['.', '$']))
+}
+
+fn field_value(word: &str, is_non_null: bool) -> Option<Value> {
+    let (holder, name) = word.rsplit_once('.')?;
+    let is_name = |text: &str| text.starts_with(|c: char| !c.is_ascii_digit() && c != '-' && c != '.');
+    let holder =
+        Type::from_binary_name(Symbol::from(holder).bytes()).filter(|_| is_name(holder) && is_name(name))?;
+    Some(Value::Field { holder, name: name.into(), is_non_null })
+}
+
+fn integer(text: &str) -> Option<i64> {
+    let text = text.trim();
+    text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |digits| i64::from_str_radix(digits, 16).ok())
 }
