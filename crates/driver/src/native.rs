@@ -96,7 +96,15 @@ impl NativeJob {
                 reached_classes: world.classes.len(),
                 reached_methods: world.methods.len(),
                 analysis_time,
-                warnings: self.inputs.warnings().iter().cloned().chain(unsupported(world)).collect(),
+                warnings: self
+                    .inputs
+                    .warnings()
+                    .iter()
+                    .chain(&self.rules.warnings)
+                    .chain(&world.rules.warnings)
+                    .cloned()
+                    .chain(unsupported(world))
+                    .collect(),
                 explanation: explained
                     .map(|&method| {
                         format!("{method}{}\n", world.path_to(method).skip(1).map(line).collect::<String>())

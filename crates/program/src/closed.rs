@@ -20,6 +20,7 @@ pub struct ClosedWorld<'u> {
     pub reached: Reached,
     pub bodies: Bodies,
     pub pins: Pins,
+    pub rules: crate::RuleReport,
     pub unsupported: Vec<Unsupported>,
     pub(crate) statics: Statics,
 }
@@ -42,8 +43,8 @@ impl std::ops::DerefMut for ClosedWorld<'_> {
 
 impl<'u> ClosedWorld<'u> {
     pub(crate) fn new(universe: &'u Universe<'u>) -> Self {
-        let (reached, bodies, pins, statics) = Default::default();
-        Self { universe, reached, bodies, pins, unsupported: Vec::new(), statics }
+        let (reached, bodies, pins, rules, statics) = Default::default();
+        Self { universe, reached, bodies, pins, rules, unsupported: Vec::new(), statics }
     }
 
     /// `None` for a method that was not reached.

@@ -47,6 +47,7 @@ pub enum Host<'u> {
 pub struct Analysis<'u> {
     pub world: ClosedWorld<'u>,
     pub(crate) roots: Roots<'u>,
+    pub(crate) rules: Option<crate::rules::RuleState<'u>>,
     pub(crate) reflection: Reflection,
     pub(crate) host: Host<'u>,
     /// Whether it starts from an earlier analysis's bodies and pins, and so looks at no rule and no reflection.
@@ -88,6 +89,7 @@ impl<'u> Analysis<'u> {
         Self {
             world: ClosedWorld::new(universe),
             roots,
+            rules: None,
             reflection: Reflection::default(),
             host,
             is_repeat: false,
@@ -132,8 +134,6 @@ impl<'u> Analysis<'u> {
         let members = world.method_states.len() + world.field_states.len() + world.methods.len();
         world.classes.len() + members + world.pins.log().len()
     }
-
-    fn follow_rules(&mut self) {}
 
     fn follow_attributes(&mut self) {}
 

@@ -240,7 +240,7 @@ impl Analysis<'_> {
         }
     }
 
-    pub(crate) fn keep_member(&mut self, class: &Class, member: MemberIndex) {
+    fn keep_member(&mut self, class: &Class, member: MemberIndex) {
         let ty = class.info.ty;
         self.initialize(ty);
         self.show_members(class);

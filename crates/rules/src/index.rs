@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use cortado_model::{Access, ClassInfo, Proto, Symbol, Type, TypeTable};
 use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use crate::Specification;
 use crate::pattern::{Bindings, Name};
@@ -67,7 +68,7 @@ impl<'a> Matcher<'a> {
         self.views[ty].get_or_init(View::default)
     }
 
-    pub(crate) fn members(&self, ty: Type) -> &[Member] {
+    pub fn members(&self, ty: Type) -> &[Member] {
         self.view(ty).members.get_or_init(|| self.facts.members(ty).into())
     }
 
@@ -149,7 +150,9 @@ impl<'a> Matcher<'a> {
         Some(Type::named(&name).and_then(|ty| index.get(&ty)).map_or(&[], Vec::as_slice))
     }
 
-    fn invert(&self, relatives: impl Fn(&Self, Type) -> &[Type]) -> HashMap<Type, Vec<Type>> {
+    fn invert(&self, relatives: impl Fn(&Self, Type) -> &[Type] + Sync) -> HashMap<Type, Vec<Type>> {
+        // This is where most classes are first read.
+        self.classes.par_iter().for_each(|&ty| _ = relatives(self, ty));
         let mut index: HashMap<Type, Vec<Type>> = HashMap::new();
         for &ty in &self.classes {
             relatives(self, ty).iter().for_each(|&relative| index.entry(relative).or_default().push(ty));

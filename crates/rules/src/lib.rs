@@ -14,6 +14,7 @@ mod reader;
 mod source;
 mod specification;
 mod table;
+mod unmatched;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -80,12 +81,11 @@ bitflags::bitflags! {
         const ALLOW_SHRINKING = 1;
         const ALLOW_OPTIMIZATION = 1 << 1;
         const ALLOW_OBFUSCATION = 1 << 2;
-        const ALLOW_REPACKAGE = 1 << 3;
-        const ALLOW_ANNOTATION_REMOVAL = 1 << 4;
-        const INCLUDE_DESCRIPTOR_CLASSES = 1 << 5;
-        const INCLUDE_CODE = 1 << 6;
+        const ALLOW_ANNOTATION_REMOVAL = 1 << 3;
+        const INCLUDE_DESCRIPTOR_CLASSES = 1 << 4;
+        const INCLUDE_CODE = 1 << 5;
         /// Of the access flags.
-        const DISALLOW_MODIFICATION = 1 << 7;
+        const DISALLOW_MODIFICATION = 1 << 6;
     }
 }
 

@@ -102,6 +102,7 @@ pub struct MemberSpecification {
     /// `None` is any. With it, whether it is negated.
     pub(crate) name: Option<(bool, Name)>,
     pub(crate) wildcards: Range<usize>,
+    pub(crate) place: Place,
 }
 
 impl MemberSpecification {
@@ -225,6 +226,7 @@ impl<'a> Parser<'a, '_> {
             shape: Shape::All,
             name: None,
             wildcards: self.wildcards.count()..0,
+            place: self.source.place(self.source.offset()),
         };
         loop {
             if self.source.eat('@') {

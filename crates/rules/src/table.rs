@@ -146,7 +146,7 @@ pub(crate) const MODIFIERS: &[(&str, Modifiers)] = &[
     ("allowshrinking", Modifiers::ALLOW_SHRINKING),
     ("allowoptimization", Modifiers::ALLOW_OPTIMIZATION),
     ("allowobfuscation", Modifiers::ALLOW_OBFUSCATION),
-    ("allowrepackage", Modifiers::ALLOW_REPACKAGE),
+    ("allowrepackage", Modifiers::empty()),
     ("allowannotationremoval", Modifiers::ALLOW_ANNOTATION_REMOVAL),
     ("includedescriptorclasses", Modifiers::INCLUDE_DESCRIPTOR_CLASSES),
     ("includecode", Modifiers::INCLUDE_CODE),

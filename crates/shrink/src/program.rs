@@ -50,6 +50,7 @@ impl<'a> Program<'a> {
         if let Some(error) = world.missing.iter().find_map(|&(class, _)| universe.error(class)) {
             return Err(error.clone());
         }
+        cortado_program::check_target(&world, config.rules)?;
         inspect(&world)?;
         let ClosedWorld { reached, bodies, pins, .. } = world;
         let mut program =
