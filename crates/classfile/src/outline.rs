@@ -181,6 +181,13 @@ impl<'a> ClassFile<'a> {
         Ok((Symbol::new(name), self.bootstrap(u16_at(payload, 0), classes)?))
     }
 
+    pub fn field_index(&self, name: Symbol, ty: Type) -> Option<usize> {
+        let text = |index: u16| self.entries.utf8(index).unwrap_or_default();
+        self.fields
+            .iter()
+            .position(|field| text(field.name) == name.bytes() && ty.has_descriptor(text(field.descriptor)))
+    }
+
     /// The `ConstantValue` of a static field.
     pub fn constant_value(&self, field: usize) -> Result<Option<Constant>> {
         let is_static = self.fields[field].access.contains(Access::STATIC);

@@ -19,16 +19,17 @@ pub enum Scope {
 pub fn visit_signature(text: &[u8], mut visit: impl FnMut(Type)) -> Option<Scope> {
     let mut same = |ty| {
         visit(ty);
-        ty
+        Some(ty)
     };
     rewrite_signature(text, &mut Vec::with_capacity(text.len()), &mut same)
 }
 
-/// Appends the signature with each class renamed. `None` if it is malformed.
+/// Appends the signature with each class renamed, and `Object` for a type whose class `rename` refuses.
+/// `None` if it is malformed.
 pub fn rewrite_signature(
     text: &[u8],
     out: &mut Vec<u8>,
-    rename: &mut dyn FnMut(Type) -> Type,
+    rename: &mut dyn FnMut(Type) -> Option<Type>,
 ) -> Option<Scope> {
     let mut rewriter = Rewriter { rest: text, out, rename, declared: Vec::new(), used: Vec::new() };
     rewriter.signature()?;
@@ -39,7 +40,7 @@ pub fn rewrite_signature(
 struct Rewriter<'t, 'r> {
     rest: &'t [u8],
     out: &'r mut Vec<u8>,
-    rename: &'r mut dyn FnMut(Type) -> Type,
+    rename: &'r mut dyn FnMut(Type) -> Option<Type>,
     declared: Vec<&'t [u8]>,
     used: Vec<&'t [u8]>,
 }
@@ -96,25 +97,30 @@ impl<'t> Rewriter<'t, '_> {
     fn class(&mut self, depth: u32) -> Option<()> {
         let start = self.out.len();
         let mut ty = Type::named(self.until(b"<.;").filter(|name| name[0] != b'[')?)?;
-        let mut renamed = (self.rename)(ty);
-        self.out.extend_from_slice(renamed.name());
+        let mut outer: Option<Type> = None;
         loop {
+            let renamed = (self.rename)(ty);
+            // Reflection joins the parts with `$`. Where that no longer names the class, it stands alone.
+            let suffix = renamed
+                .zip(outer)
+                .and_then(|(it, outer)| it.name().strip_prefix(outer.name())?.strip_prefix(b"$"));
+            if suffix.is_none() {
+                self.out.truncate(start);
+            }
+            self.out.extend_from_slice(suffix.unwrap_or(renamed.unwrap_or(Type::object()).name()));
+            let name_end = self.out.len();
             if self.copy(b'<') {
                 while !self.copy(b'>') {
                     self.type_argument(depth + 1)?;
                 }
             }
+            if renamed.is_none() {
+                self.out.truncate(name_end);
+            }
             if !self.copy(b'.') {
                 return Some(());
             }
-            ty = Type::named(&[ty.name(), b"$", self.until(b"<.;")?].concat())?;
-            let outer = std::mem::replace(&mut renamed, (self.rename)(ty));
-            // Reflection joins the parts with `$`. Where that no longer names the class, it stands alone.
-            let suffix = renamed.name().strip_prefix(outer.name()).and_then(|rest| rest.strip_prefix(b"$"));
-            if suffix.is_none() {
-                self.out.truncate(start);
-            }
-            self.out.extend_from_slice(suffix.unwrap_or(renamed.name()));
+            (outer, ty) = (renamed, Type::named(&[ty.name(), b"$", self.until(b"<.;")?].concat())?);
         }
     }
 
@@ -146,10 +152,10 @@ mod tests {
     use super::*;
 
     fn rewritten(text: &str) -> Option<(String, Scope)> {
-        let names = [("p/A", "a"), ("p/A$Kept", "a$b"), ("p/A$Moved", "c")];
+        let names = [("p/A", "a"), ("p/A$Kept", "a$b"), ("p/A$Moved", "c"), ("p/Gone", "")];
         let mut rename = |ty: Type| {
             let row = names.iter().find(|row| row.0.as_bytes() == ty.name());
-            row.map_or(ty, |row| Type::named(row.1.as_bytes()).unwrap())
+            row.map_or(Some(ty), |row| Type::named(row.1.as_bytes()))
         };
         let mut out = Vec::new();
         let scope = rewrite_signature(text.as_bytes(), &mut out, &mut rename)?;
@@ -163,6 +169,7 @@ mod tests {
             ("<X:Lp/A;>(I[TX;TY;)V^Lp/A;^TX;", "<X:La;>(I[TX;TY;)V^La;^TX;", Scope::Enclosing),
             ("Lp/A<TT;>.Kept<Lp/A;>;", "La<TT;>.b<La;>;", Scope::Enclosing),
             ("Lq/I<Lp/A<Lq/I;>.Moved<Lp/A;>;>;", "Lq/I<Lc<La;>;>;", Scope::Own),
+            ("Lq/I<Lp/Gone<Lp/A;>;>;", "Lq/I<Ljava/lang/Object;>;", Scope::Own),
         ] {
             assert_eq!(rewritten(text), Some((expected.to_owned(), scope)));
         }

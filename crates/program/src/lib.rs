@@ -2,6 +2,7 @@
 //! which can run. Native executables and shrunk programs are built from the result.
 
 mod annotations;
+mod attributes;
 mod bodies;
 mod class;
 mod closed;
@@ -23,6 +24,7 @@ mod resolve;
 mod rules;
 mod universe;
 
+pub use attributes::{Retention, surrounding_class};
 pub use bodies::Bodies;
 pub use class::{Class, Method};
 pub use closed::{ClosedWorld, Unsupported};

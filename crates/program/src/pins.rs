@@ -73,6 +73,8 @@ bitflags::bitflags! {
         const SUBCLASSED = 1 << 10;
         /// A class is copied byte for byte.
         const INTACT = 1 << 11;
+        /// A keep rule matches it, however weakly, so it has the attributes that `-keepattributes` names.
+        const MATCHED = 1 << 12;
     }
 }
 

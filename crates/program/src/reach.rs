@@ -49,6 +49,7 @@ pub struct Analysis<'u> {
     pub(crate) roots: Roots<'u>,
     pub(crate) rules: Option<crate::rules::RuleState<'u>>,
     pub(crate) reflection: Reflection,
+    pub(crate) attributes: crate::attributes::FollowedAttributes,
     pub(crate) host: Host<'u>,
     /// Whether it starts from an earlier analysis's bodies and pins, and so looks at no rule and no reflection.
     pub(crate) is_repeat: bool,
@@ -91,6 +92,7 @@ impl<'u> Analysis<'u> {
             roots,
             rules: None,
             reflection: Reflection::default(),
+            attributes: Default::default(),
             host,
             is_repeat: false,
             waiting_members: hashbrown::HashMap::new(),
@@ -134,8 +136,6 @@ impl<'u> Analysis<'u> {
         let members = world.method_states.len() + world.field_states.len() + world.methods.len();
         world.classes.len() + members + world.pins.log().len()
     }
-
-    fn follow_attributes(&mut self) {}
 
     fn follow_reflection(&mut self) {
         self.reflect_on_new_classes();

@@ -135,7 +135,7 @@ impl Pool<'_, '_> {
     pub fn signature(&mut self, signature: Symbol) -> Result<u16, PoolFull> {
         let naming = self.naming;
         self.text(|out| {
-            let (start, mut rename) = (out.len(), |ty| naming.map_or(ty, |naming| naming.class(ty)));
+            let (start, mut rename) = (out.len(), |ty| Some(naming.map_or(ty, |naming| naming.class(ty))));
             if rewrite_signature(signature.bytes(), out, &mut rename).is_none() {
                 out.truncate(start);
                 out.extend_from_slice(signature.bytes());

@@ -1,7 +1,22 @@
-//! Writes the program's classes.
+//! Writes the program's classes, each on its own and afresh from SSA.
 
+mod attributes;
+mod class;
+mod inner_classes;
+mod nests;
+mod sealed;
+mod strings;
+mod translation;
+
+use cortado_classfile::{ClassFile, Writer};
+use cortado_ir::Body;
 use cortado_model::{Result, Type};
+use cortado_program::{Item, Retention};
+use rayon::prelude::*;
 
+use self::nests::Nests;
+use self::sealed::Subtypes;
+use self::strings::ClassStrings;
 use crate::{Config, Names, Program};
 
 pub struct WrittenClass {
@@ -20,8 +35,59 @@ pub struct Written {
     pub unfit: Vec<Type>,
 }
 
+/// What is settled for the whole program before any class is written.
+struct Output<'o> {
+    program: &'o Program<'o>,
+    names: &'o Names,
+    config: &'o Config<'o>,
+    retention: Retention,
+    nests: Nests,
+    subtypes: Subtypes,
+    strings: ClassStrings,
+}
+
 /// Uses up the program's bodies.
-pub(crate) fn write_classes(program: &mut Program, _names: &Names, _config: &Config) -> Result<Written> {
-    let classes = program.classes.iter().map(|&ty| WrittenClass { ty, bytes: None }).collect();
-    Ok(Written { classes, ..Written::default() })
+pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Config) -> Result<Written> {
+    let nests = Nests::compute(program, names);
+    let bodies = take_bodies(program);
+    let output = Output {
+        program,
+        names,
+        config,
+        retention: Retention::new(&config.roots()),
+        nests,
+        subtypes: Subtypes::compute(program),
+        strings: ClassStrings::compute(program, names, config),
+    };
+    let write = |writer: &mut Writer, (&ty, bodies): (&Type, Vec<Body>)| {
+        let bytes = (!program.is_intact(ty)).then(|| output.write_class(ty, bodies, writer));
+        bytes.transpose().map(|bytes| WrittenClass { ty, bytes }).map_err(|_| ty)
+    };
+    let results: Vec<_> = program.classes.par_iter().zip(bodies).map_init(Writer::default, write).collect();
+    let unfit = results.iter().filter_map(|result| result.as_ref().err().copied()).collect();
+    Ok(Written { classes: results.into_iter().flatten().collect(), mapping: None, unfit })
+}
+
+/// For each class, in the order of its methods.
+fn take_bodies(program: &mut Program) -> Vec<Vec<Body>> {
+    let mut all: Vec<Option<Body>> = std::mem::take(&mut program.bodies.all).into_iter().map(Some).collect();
+    let of_class = |&ty: &Type| {
+        let indices = program.class(ty).methods.iter().filter_map(|it| program.bodies.index_of(it.reference));
+        indices.filter_map(|index| all[index].take()).collect()
+    };
+    let bodies = program.classes.iter().map(of_class).collect();
+    program.bodies.reindex();
+    bodies
+}
+
+impl Output<'_> {
+    /// Whether a class of the input, or an array of one, was removed or merged into another.
+    fn is_gone(&self, ty: Type) -> bool {
+        self.program.universe.is_output(ty.base()) && !self.program.reached.is_reached(ty.base())
+    }
+}
+
+/// The file of the input that declared the item.
+fn origin_file<'p>(program: &'p Program, item: Item) -> Option<&'p ClassFile<'static>> {
+    program.class(program.origin(item)?.class()).file.as_ref()
 }
