@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cortado_model::{Diagnostic, Result};
 
-use crate::entry::Entry;
+use crate::entry::{Entry, Source};
 use crate::input::{Input, Listing};
 use crate::{ClassPath, EntryFilter, Manifest, Staged, Written, manifest, merge, output};
 
@@ -59,6 +59,14 @@ impl Bundle {
     /// An entry's content, with its CRC checked. An error already names the entry's [`place`](Self::place).
     pub fn read(&self, index: usize) -> Result<Cow<'_, [u8]>> {
         self.read_entry(&self.entries[index])
+    }
+
+    /// The length of an entry's content.
+    pub fn size(&self, index: usize) -> Result<u64> {
+        match &self.entries[index] {
+            Entry { replacement: None, source: Source::Zip(_, member), .. } => Ok(member.size),
+            _ => Ok(self.read(index)?.len() as u64),
+        }
     }
 
     /// Names an entry for messages, as in `app.jar: a/B.class`.

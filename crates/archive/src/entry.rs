@@ -102,6 +102,11 @@ impl Entry {
         &self.name[self.resource_start..]
     }
 
+    /// Whether it lies in `BOOT-INF/classes/` or `WEB-INF/classes/`.
+    pub fn is_under_class_root(&self) -> bool {
+        CLASS_ROOTS.iter().any(|root| self.name.starts_with(root))
+    }
+
     pub(crate) fn prefix(&self) -> &[u8] {
         &self.name[..self.resource_start]
     }

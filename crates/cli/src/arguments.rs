@@ -20,6 +20,10 @@ pub struct Arguments {
 pub enum Command {
     /// Optimize method bodies; every class, member, annotation and stack trace stays
     Opt(Opt),
+    /// Remove, inline, merge and rename across a whole program
+    Shrink(crate::shrink::Shrink),
+    /// Explain why `shrink` keeps a class or a member
+    Why(crate::shrink::Why),
     /// Compile a program and the JDK's classes to a Linux executable
     Native(Native),
     /// Print methods in SSA form, or as machine code

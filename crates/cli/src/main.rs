@@ -1,6 +1,7 @@
 //! The `cortado` command. It exits with 0 for success, 1 for bad input and 2 for bad usage.
 
 mod arguments;
+mod shrink;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
@@ -25,6 +26,8 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Opt(opt) => optimize(&opt),
+        Command::Shrink(arguments) => shrink::shrink(&arguments),
+        Command::Why(arguments) => shrink::why(&arguments),
         Command::Native(native) => build_native(&native),
         Command::Ir { shared, method, after, target: Some(target), program, .. } => {
             let after = parse_stage(after, &NativeJob::stage_names());
@@ -80,17 +83,21 @@ fn open_native(shared: &Shared, program: &WholeProgram, options: NativeOptions) 
     NativeJob::open(&start(shared)?, program.main.as_deref(), &program.rules, options)
 }
 
+/// For work whose amount is known only at its end. This draws nothing unless on a terminal.
+fn with_spinner<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
 fn build_native(native: &Native) -> Result<String> {
     let (started, shared) = (Instant::now(), &native.shared);
     let options = native.program.options(shared, native.target);
     let why = native.why.as_deref().map(MethodPattern::from);
     let job = open_native(shared, &native.program, options)?;
-    // How much there is to compile is known only at the end. This draws nothing unless on a terminal.
-    let spinner = ProgressBar::new_spinner().with_message("compiling");
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let summary = job.build(&native.output, native.symbols, why.as_ref());
-    spinner.finish_and_clear();
-    let summary = summary?;
+    let summary = with_spinner("compiling", || job.build(&native.output, native.symbols, why.as_ref()))?;
     summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     if shared.timings {
         eprint!("{summary}");
@@ -120,13 +127,16 @@ fn optimize(opt: &Opt) -> Result<String> {
     if opt.shared.timings {
         eprint!("{statistics}");
     }
-    let ([before, after], classes) = (statistics.class_bytes, statistics.classes);
-    Ok(format!(
+    Ok(size_summary(statistics.classes, statistics.class_bytes, start))
+}
+
+fn size_summary(classes: u64, [before, after]: [u64; 2], start: Instant) -> String {
+    format!(
         "{classes} {}, {before} -> {after} bytes ({:+.1}%), {} ms\n",
         if classes == 1 { "class" } else { "classes" },
         (after as f64 - before as f64) * 100.0 / before.max(1) as f64,
         start.elapsed().as_millis()
-    ))
+    )
 }
 
 fn parse_stage(after: Option<String>, stages: &[&str]) -> After {

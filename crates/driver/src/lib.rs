@@ -8,6 +8,7 @@ mod job;
 mod method;
 mod native;
 mod native_inputs;
+mod shrink;
 mod statistics;
 mod world;
 
@@ -16,7 +17,9 @@ pub use config::{Goal, Inputs, Options};
 pub use cortado_archive::default_jdk;
 pub use cortado_model::{Diagnostic, Result};
 pub use cortado_native::{Options as NativeOptions, Schedule, Target};
+pub use cortado_rules::Rules;
 pub use dump::{After, MethodPattern};
 pub use job::{Job, Summary};
 pub use native::{NativeJob, NativeSummary};
+pub use shrink::{ShrinkConfig, ShrinkJob, ShrinkSummary};
 pub use statistics::{Outcome, Statistics};

@@ -13,6 +13,7 @@ use cortado_rules::Rules;
 
 use crate::dump::select_stages;
 use crate::native_inputs::NativeInputs;
+use crate::statistics::write_phases;
 use crate::{After, Inputs, MethodPattern};
 
 pub struct NativeJob {
@@ -35,9 +36,7 @@ pub struct NativeSummary {
 
 impl std::fmt::Display for NativeSummary {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        for (phase, time) in [("analyze", self.analysis_time)].iter().chain(&self.built.phases) {
-            writeln!(f, "time {phase:<26}{:>12.1} ms", time.as_secs_f64() * 1000.0)?;
-        }
+        write_phases(f, &[&[("analyze", self.analysis_time)], &self.built.phases[..]].concat())?;
         let counts = [
             ("classes reached", self.reached_classes),
             ("classes laid out", self.built.classes),

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use cortado_archive::{Bundle, ClassPath};
+use cortado_archive::{Bundle, ClassPath, to_modified_utf8};
 use cortado_classfile::ClassFile;
 use cortado_embedded::Overlay;
 use cortado_model::{Diagnostic, Origin, Result, Symbol, Type, bail};
 use cortado_native::Environment;
 use cortado_program::{ClassSource, Found};
+use cortado_shrink::resources::{providers, service_of};
 
 use crate::Inputs;
 use crate::class_index::ClassIndex;
@@ -96,15 +97,15 @@ impl NativeInputs {
     }
 
     pub fn service_providers(&self) -> Result<Vec<Symbol>> {
-        let mut providers = Vec::new();
+        let mut names = Vec::new();
         for (index, entry) in self.bundle.entries().iter().enumerate() {
-            if entry.name().starts_with(b"META-INF/services/") && !entry.is_directory() {
-                let text = String::from_utf8_lossy(&self.bundle.read(index)?).into_owned();
-                let names = text.lines().filter_map(|line| line.split('#').next()).map(str::trim);
-                providers.extend(names.filter(|name| !name.is_empty()).map(Symbol::from));
+            if service_of(entry.name()).is_some() {
+                names.extend(
+                    providers(&self.bundle.read(index)?).map(|name| Symbol::new(&to_modified_utf8(name))),
+                );
             }
         }
-        Ok(providers)
+        Ok(names)
     }
 }
 

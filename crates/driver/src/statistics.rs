@@ -71,11 +71,15 @@ impl Statistics {
     }
 }
 
+pub(crate) fn write_phases(f: &mut fmt::Formatter<'_>, phases: &[(&str, Duration)]) -> fmt::Result {
+    phases
+        .iter()
+        .try_for_each(|(phase, time)| writeln!(f, "time {phase:<26}{:>12.1} ms", time.as_secs_f64() * 1000.0))
+}
+
 impl fmt::Display for Statistics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (phase, time) in &self.phases {
-            writeln!(f, "time {phase:<26}{:>12.1} ms", time.as_secs_f64() * 1000.0)?;
-        }
+        write_phases(f, &self.phases)?;
         for (kind, count) in &self.rewrites {
             writeln!(f, "rewrites {kind:<22}{count:>12}")?;
         }

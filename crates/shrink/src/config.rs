@@ -9,6 +9,8 @@ pub struct Config<'r> {
     pub rules: &'r Rules,
     /// The classes whose `main` is an entry point.
     pub main_classes: Vec<Type>,
+    /// What manifests, module descriptors and the layout of archives keep.
+    pub other_roots: Vec<crate::resources::Root>,
     /// The binary names in the program's service files.
     pub service_providers: Vec<Symbol>,
     /// Whether a reflective site that cannot be bounded, and the choice of attributes, are left to the rules.

@@ -8,6 +8,8 @@ mod output;
 mod passes;
 mod program;
 mod prune;
+pub mod reports;
+pub mod resources;
 
 use std::time::{Duration, Instant};
 

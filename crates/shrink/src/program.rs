@@ -35,6 +35,7 @@ impl<'a> Program<'a> {
         for &class in &config.main_classes {
             add_entry_point(&mut analysis, class)?;
         }
+        crate::resources::pin_roots(&mut analysis, &config.other_roots);
         if !config.removes {
             keep_everything(&mut analysis);
         }

@@ -17,7 +17,7 @@ use crate::deflate;
 pub(crate) struct Member {
     header: usize,
     compressed_size: u64,
-    pub(super) size: u64,
+    pub size: u64,
     pub(super) crc: u32,
     pub(super) stored: bool,
 }

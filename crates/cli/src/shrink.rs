@@ -1,0 +1,82 @@
+//! `cortado shrink` and `cortado why`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use cortado_driver::{Options, Result, Rules, ShrinkConfig, ShrinkJob, ShrinkSummary, default_jdk};
+
+use crate::arguments::Shared;
+use crate::{size_summary, start, with_spinner};
+
+#[derive(Args)]
+pub struct Shrink {
+    #[command(flatten)]
+    shared: Shared,
+    /// A jar, or a folder if the name has no extension
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    roots: Roots,
+    /// Rename classes and members, and write the mapping that `cortado retrace` reads
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Why {
+    #[command(flatten)]
+    shared: Shared,
+    /// `a.B`, `a.B.member` or `a.B.method(int,long)`; the package may be left out
+    name: String,
+    #[command(flatten)]
+    roots: Roots,
+}
+
+#[derive(Args)]
+struct Roots {
+    /// The class whose `main` runs [default: the manifest's]
+    #[arg(long, value_name = "CLASS")]
+    main: Option<String>,
+    /// Rules in the language of ProGuard and R8
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
+    /// Leave unbounded reflection and the choice of attributes to the rules, and rename, as R8 does
+    #[arg(long)]
+    trust_rules: bool,
+}
+
+impl Roots {
+    fn config(&self, shared: &Shared, output: Option<PathBuf>) -> Result<ShrinkConfig> {
+        let mut rules = Rules::default();
+        rules.properties.extend(default_jdk().map(|home| ("java.home".to_owned(), home.into())));
+        self.rules.iter().try_for_each(|path| rules.add_file(path))?;
+        Ok(ShrinkConfig {
+            main: self.main.clone(),
+            trusts_rules: self.trust_rules,
+            options: Options { check: shared.check, ..Options::default() },
+            ..ShrinkConfig::new(start(shared)?, output, rules)
+        })
+    }
+}
+
+pub fn run(config: ShrinkConfig) -> Result<ShrinkSummary> {
+    with_spinner("shrinking", || ShrinkJob::open(config)?.shrink())
+}
+
+pub fn shrink(arguments: &Shrink) -> Result<String> {
+    let started = Instant::now();
+    let config = arguments.roots.config(&arguments.shared, Some(arguments.output.clone()))?;
+    let summary = run(ShrinkConfig { mapping: arguments.mapping.clone(), ..config })?;
+    summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    if arguments.shared.timings {
+        eprint!("{summary}");
+    }
+    let [before, after] = summary.classes;
+    Ok(format!("{}{after} of {}", summary.printed, size_summary(before, summary.class_bytes, started)))
+}
+
+pub fn why(arguments: &Why) -> Result<String> {
+    let config = arguments.roots.config(&arguments.shared, None)?;
+    with_spinner("analysing", || ShrinkJob::open(config)?.explain(&arguments.name))
+}

@@ -1,0 +1,174 @@
+//! The classes and files of a program that is shrunk, and its libraries.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use cortado_archive::{Bundle, ClassPath, Entry, EntryFilter, to_modified_utf8};
+use cortado_model::{Diagnostic, Origin, Result, Symbol, Type};
+use cortado_program::{ClassSource, Found};
+use cortado_rules::PathEntry;
+use cortado_shrink::resources::{providers, service_of};
+use hashbrown::HashMap;
+
+use super::ShrinkConfig;
+use crate::class_index::ClassIndex;
+
+/// A bundle's position, and an entry's within it.
+pub(super) type Place = (usize, usize);
+
+pub(super) struct ShrinkInputs {
+    /// One for each group.
+    pub bundles: Vec<Bundle>,
+    /// What the class path holds. Only its service files count, since they may name the program's classes.
+    pub dependencies: Bundle,
+    /// In the order in which they are searched, after the program.
+    paths: [(ClassPath, Origin); 2],
+    /// Every class file that a loader can find. `classes` has positions in this.
+    places: Vec<Place>,
+    classes: ClassIndex,
+    resource_names: Vec<Symbol>,
+    resources: HashMap<Symbol, Vec<Place>>,
+}
+
+fn filter_of(entry: &PathEntry) -> EntryFilter {
+    let entry = entry.clone();
+    Arc::new(move |name| entry.accepts(name))
+}
+
+impl ShrinkInputs {
+    pub fn open(config: &ShrinkConfig) -> Result<Self> {
+        let (mut bundles, mut libraries) = (Vec::new(), ClassPath::default());
+        let mut class_path = ClassPath::open(&config.class_path)?;
+        for group in &config.groups {
+            let inputs: Vec<_> =
+                group.inputs.iter().map(|input| (input.path.clone(), filter_of(input))).collect();
+            let bundle = Bundle::open_filtered(&inputs)?;
+            class_path.append(bundle.implied_class_path()?, None);
+            bundles.push(bundle);
+        }
+        for library in &config.libraries {
+            let filter = library.files.is_some().then(|| filter_of(library));
+            libraries.append(ClassPath::open(std::slice::from_ref(&library.path))?, filter);
+        }
+        let mut places = Vec::new();
+        for (group, bundle) in bundles.iter().enumerate() {
+            let is_multi_release = bundle.is_multi_release();
+            let entries = bundle.entries().iter().enumerate();
+            let loadable = entries
+                .filter(|(_, entry)| entry.is_class() && (is_multi_release || entry.release().is_none()));
+            places.extend(loadable.map(|(index, _)| (group, index)));
+        }
+        let classes = ClassIndex::new(
+            places.iter().map(|&(group, index)| &bundles[group].entries()[index]).enumerate(),
+        );
+        let dependencies = class_path.bundle()?;
+        let paths = [(libraries, Origin::Library), (class_path, Origin::ClassPath)];
+        let (resource_names, resources) = Default::default();
+        let mut inputs = Self { bundles, dependencies, paths, places, classes, resource_names, resources };
+        inputs.index_resources();
+        Ok(inputs)
+    }
+
+    fn index_resources(&mut self) {
+        for (group, bundle) in self.bundles.iter().chain([&self.dependencies]).enumerate() {
+            for (index, entry) in bundle.entries().iter().enumerate() {
+                let counts = group < self.bundles.len() || service_of(entry.resource_name()).is_some();
+                if counts && !entry.is_class() && !entry.is_directory() && !entry.is_nested_library() {
+                    let name = Symbol::new(&to_modified_utf8(entry.resource_name()));
+                    let places = self.resources.entry(name).or_default();
+                    self.resource_names.extend(places.is_empty().then_some(name));
+                    places.push((group, index));
+                }
+            }
+        }
+    }
+
+    fn bundle(&self, group: usize) -> &Bundle {
+        self.bundles.get(group).unwrap_or(&self.dependencies)
+    }
+
+    pub fn entry(&self, (group, index): Place) -> &Entry {
+        &self.bundle(group).entries()[index]
+    }
+
+    fn read(&self, (group, index): Place) -> Result<Cow<'_, [u8]>> {
+        self.bundle(group).read(index)
+    }
+
+    /// The variants of a class in the first group that has it.
+    pub fn places_of(&self, class: &[u8]) -> impl Iterator<Item = Place> + Clone {
+        let places = self.classes.variants(class).map(|position| self.places[position]);
+        let first = places.clone().next();
+        places.filter(move |place| first.is_some_and(|(group, _)| group == place.0))
+    }
+
+    /// The variant that the oldest JVM would load.
+    pub fn base_of(&self, class: &[u8]) -> Option<Place> {
+        self.places_of(class).min_by_key(|&place| self.entry(place).release())
+    }
+
+    pub fn has_platform(&self) -> Result<bool> {
+        Ok(self.find(Type::object().name())?.is_some())
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.bundles.iter().flat_map(Bundle::warnings).cloned()
+    }
+
+    pub fn service_providers(&self) -> Result<Vec<Symbol>> {
+        let mut names = Vec::new();
+        for &file in self.resource_names.iter().filter(|name| service_of(name.bytes()).is_some()) {
+            let text = self.resource(file)?.unwrap_or_default();
+            names.extend(providers(&text).map(|name| Symbol::new(&to_modified_utf8(name))));
+        }
+        Ok(names)
+    }
+}
+
+impl ClassSource for ShrinkInputs {
+    fn find(&self, name: &[u8]) -> Result<Option<Found<'_>>> {
+        if let Some(place) = self.base_of(name) {
+            return Ok(Some(Found { bytes: self.read(place)?, origin: Origin::Program, module: None }));
+        }
+        for (path, origin) in &self.paths {
+            if let Some(bytes) = path.find(name)?.pop() {
+                return Ok(Some(Found {
+                    bytes,
+                    origin: *origin,
+                    module: path.module_of(name).map(Symbol::new),
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn overlay(&self, _name: &[u8]) -> Option<&[u8]> {
+        None
+    }
+
+    fn place(&self, name: &[u8]) -> String {
+        let outside = || String::from_utf8_lossy(name).into_owned();
+        self.base_of(name).map_or_else(outside, |(group, index)| self.bundles[group].place(index))
+    }
+
+    fn program_classes(&self) -> Vec<Type> {
+        self.classes.classes()
+    }
+
+    /// A class that only newer JVMs see is a variant of itself: no other class may come to depend on it.
+    fn variants(&self, name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
+        let base = self.base_of(name).filter(|&base| self.entry(base).release().is_none());
+        self.places_of(name).filter(|&place| Some(place) != base).map(|place| self.read(place)).collect()
+    }
+
+    fn resource_names(&self) -> Vec<Symbol> {
+        self.resource_names.clone()
+    }
+
+    /// Several files of one name are joined, since a program can read them all.
+    fn resource(&self, name: Symbol) -> Result<Option<Cow<'_, [u8]>>> {
+        let Some(places) = self.resources.get(&name) else { return Ok(None) };
+        let mut files = places.iter().map(|&place| self.read(place)).collect::<Result<Vec<_>>>()?;
+        Ok(if files.len() == 1 { files.pop() } else { Some(files.join(&b'\n').into()) })
+    }
+}

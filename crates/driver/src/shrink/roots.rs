@@ -1,0 +1,141 @@
+//! What the archives themselves keep: through manifests, module descriptors, their layout and embedded rules.
+
+use cortado_archive::{Bundle, Entry};
+use cortado_classfile::{ClassFile, Module};
+use cortado_model::{Result, Type, bail};
+use cortado_program::{ClassSource, Pin};
+use cortado_rules::{Packaging, Rules};
+use cortado_shrink::resources::{Launch, Root, class_named, manifest_roots, module_roots, service_of};
+
+use super::ShrinkConfig;
+use super::inputs::ShrinkInputs;
+use crate::class_index::is_module_descriptor;
+
+pub(super) const NOTHING_KEPT: &str = "nothing would be kept: pass `--main CLASS`, a jar whose manifest has a \
+    Main-Class, or `--rules FILE` with a -keep rule that matches a class";
+
+#[derive(Default)]
+pub(super) struct Roots {
+    pub main_classes: Vec<Type>,
+    pub others: Vec<Root>,
+}
+
+impl Roots {
+    /// `config` must not have the embedded rules yet, since those alone are no reason to keep a program.
+    pub fn find(inputs: &ShrinkInputs, config: &ShrinkConfig) -> Result<Self> {
+        let mut roots = Self::default();
+        if let Some(name) = &config.main {
+            let Some(class) = class_named(name.as_bytes()) else {
+                bail!("`{name}` is not the name of a class")
+            };
+            roots.main_classes.push(class);
+        }
+        let has_rules = !config.rules.keeps.is_empty() || config.rules.options.dont_shrink;
+        let modules = inputs.bundles.iter().map(modules_of).collect::<Result<Vec<_>>>()?;
+        if !config.is_drop_in {
+            roots.add_launchers(inputs, config, modules.iter().flatten(), has_rules)?;
+        }
+        let moves_on_request =
+            matches!(config.rules.options.packaging, Packaging::Flatten(_) | Packaging::Repackage(_));
+        for (bundle, modules) in inputs.bundles.iter().zip(&modules) {
+            // A module has no unnamed package, and shares no package with another.
+            let staying = if moves_on_request || modules.is_empty() {
+                Vec::new()
+            } else {
+                classes_of(bundle, |_| true)
+            };
+            roots.others.extend(modules.iter().flat_map(|module| module_roots(module, &staying)));
+            roots.add_outer_classes(bundle);
+        }
+        let services =
+            inputs.dependencies.entries().iter().filter_map(|entry| class_named(service_of(entry.name())?));
+        let reason = "a service file on the class path".into();
+        roots.others.extend(services.map(|class| Root {
+            class,
+            pin: Pin::NAME | Pin::SHAPE,
+            entries: &[],
+            reason,
+        }));
+        Ok(roots)
+    }
+
+    /// Trusted rules answer for every use of the program but the one that `--main` or `java -jar` starts.
+    fn add_launchers<'m>(
+        &mut self,
+        inputs: &ShrinkInputs,
+        config: &ShrinkConfig,
+        modules: impl Iterator<Item = &'m Module>,
+        has_rules: bool,
+    ) -> Result<()> {
+        let manifest = inputs.bundles.iter().find_map(Bundle::manifest);
+        let declared =
+            manifest.as_ref().and_then(|manifest| class_named(manifest.get("Main-Class")?.as_bytes()));
+        let is_launched = config.main.is_none() || declared.as_ref() == self.main_classes.first();
+        let counts = |launch| !config.trusts_rules || launch == Launch::Always && is_launched;
+        let named = manifest.iter().flat_map(manifest_roots).filter(|&(launch, _)| counts(launch));
+        self.others.extend(named.map(|(_, root)| root));
+        let mains: Vec<Type> =
+            declared.into_iter().chain(modules.filter_map(|module| module.main_class)).collect();
+        if counts(Launch::Always) {
+            let reason = "the main class of a module".into();
+            let of_modules = mains.iter().filter(|&&class| Some(class) != declared);
+            self.others.extend(of_modules.map(|&class| Root {
+                class,
+                pin: Pin::KEPT,
+                entries: &["main"],
+                reason,
+            }));
+        }
+        if config.main.is_some() {
+            return Ok(());
+        }
+        // A main class that lies on the class path is a root like any other, and a stale one is harmless beside rules.
+        let is_entry_point = |class: &Type| match inputs.find(class.name()) {
+            Ok(None) => !has_rules,
+            _ => inputs.base_of(class.name()).is_some(),
+        };
+        self.main_classes.extend(mains.first().copied().filter(is_entry_point));
+        if self.others.is_empty() && !has_rules {
+            let [only] = inputs.program_classes()[..] else { bail!("{NOTHING_KEPT}") };
+            self.main_classes.push(only);
+        }
+        Ok(())
+    }
+
+    /// In a Spring Boot jar or a war, the classes at the top have a loader of their own, which cannot see the others.
+    fn add_outer_classes(&mut self, bundle: &Bundle) {
+        if bundle.entries().iter().any(|entry| entry.is_class() && entry.is_under_class_root()) {
+            let (pin, reason) = (Pin::KEPT | Pin::INTACT, "the archive's launcher".into());
+            let outer = classes_of(bundle, |entry| !entry.is_under_class_root());
+            self.others.extend(outer.into_iter().map(|class| Root { class, pin, entries: &[], reason }));
+        }
+    }
+}
+
+fn classes_of(bundle: &Bundle, counts: impl Fn(&Entry) -> bool) -> Vec<Type> {
+    let names = bundle.entries().iter().filter(|entry| counts(entry)).filter_map(|entry| entry.class_name());
+    names.filter(|name| !is_module_descriptor(name)).filter_map(Type::named).collect()
+}
+
+fn modules_of(bundle: &Bundle) -> Result<Vec<Module>> {
+    let descriptors =
+        bundle.entries().iter().enumerate().filter(|(_, entry)| entry.class_name() == Some(b"module-info"));
+    let read = |(index, _)| {
+        let bytes = bundle.read(index)?;
+        ClassFile::parse(&bytes)
+            .and_then(|file| file.module())
+            .map_err(|error| error.within(bundle.place(index)))
+    };
+    descriptors.map(read).collect()
+}
+
+pub(super) fn add_embedded_rules(inputs: &ShrinkInputs, rules: &mut Rules) -> Result<()> {
+    for (library, files) in inputs.bundles.iter().flat_map(Bundle::rule_files) {
+        for index in cortado_rules::embedded_entries(files.iter().map(|(name, _)| *name)) {
+            let (name, text) = &files[index];
+            let text = text.as_ref().map_err(Clone::clone)?;
+            rules.add_embedded(&library.display().to_string(), &String::from_utf8_lossy(name), text)?;
+        }
+    }
+    Ok(())
+}
