@@ -81,11 +81,10 @@ bitflags::bitflags! {
         const ALLOW_SHRINKING = 1;
         const ALLOW_OPTIMIZATION = 1 << 1;
         const ALLOW_OBFUSCATION = 1 << 2;
-        const ALLOW_ANNOTATION_REMOVAL = 1 << 3;
-        const INCLUDE_DESCRIPTOR_CLASSES = 1 << 4;
-        const INCLUDE_CODE = 1 << 5;
+        const INCLUDE_DESCRIPTOR_CLASSES = 1 << 3;
+        const INCLUDE_CODE = 1 << 4;
         /// Of the access flags.
-        const DISALLOW_MODIFICATION = 1 << 6;
+        const DISALLOW_MODIFICATION = 1 << 5;
     }
 }
 

@@ -147,7 +147,7 @@ pub(crate) const MODIFIERS: &[(&str, Modifiers)] = &[
     ("allowoptimization", Modifiers::ALLOW_OPTIMIZATION),
     ("allowobfuscation", Modifiers::ALLOW_OBFUSCATION),
     ("allowrepackage", Modifiers::empty()),
-    ("allowannotationremoval", Modifiers::ALLOW_ANNOTATION_REMOVAL),
+    ("allowannotationremoval", Modifiers::empty()),
     ("includedescriptorclasses", Modifiers::INCLUDE_DESCRIPTOR_CLASSES),
     ("includecode", Modifiers::INCLUDE_CODE),
     ("allowaccessmodification", Modifiers::empty()),

@@ -12,7 +12,7 @@ impl Analysis<'_> {
     pub(super) fn pin_match(&mut self, keep: &Keep, found: &Match, reason: Reason) {
         let universe = self.world.universe;
         let Some(class) = universe.get(found.class) else { return };
-        let (pin, holder) = (self.pin_for(keep.modifiers), Item::Class(found.class));
+        let (pin, holder) = (pin_for(keep.modifiers), Item::Class(found.class));
         let is_root = pin.contains(Pin::LIVE);
         // R8's full mode keeps the constructor without parameters only of a class whose rule lists no members.
         let implies_constructor = keep.scope != Scope::Members
@@ -26,9 +26,7 @@ impl Analysis<'_> {
         let members = listed.chain(constructor.map(|member| (found.class, member)));
         if keep.scope != Scope::Members {
             // Whoever can name a class can allocate it, with no constructor.
-            let mut pin = if is_root { pin | Pin::INSTANTIATED } else { pin };
-            pin.set(Pin::NESTING, pin.contains(Pin::ATTRIBUTES | Pin::NAME));
-            self.pin_by_rule(holder, pin, reason);
+            self.pin_by_rule(holder, if is_root { pin | Pin::INSTANTIATED } else { pin }, reason);
         } else if is_root
             && self.roots.is_compatible
             && members.clone().any(|(_, it)| !it.access.contains(Access::STATIC))
@@ -55,26 +53,8 @@ impl Analysis<'_> {
         }
     }
 
-    /// Even the weakest rule leaves a pin, which is what keeps an item's attributes in R8's full mode.
-    fn pin_for(&self, modifiers: Modifiers) -> Pin {
-        let allows = |modifier| modifiers.contains(modifier);
-        let mut pin = Pin::IDENTITY;
-        pin.set(Pin::LIVE, !allows(Modifiers::ALLOW_SHRINKING));
-        pin.set(Pin::NAME, !allows(Modifiers::ALLOW_OBFUSCATION));
-        pin.set(
-            Pin::SHAPE,
-            !allows(Modifiers::ALLOW_OPTIMIZATION) || allows(Modifiers::DISALLOW_MODIFICATION),
-        );
-        // Where the rules are trusted, `-keepattributes` decides.
-        pin.set(
-            Pin::ATTRIBUTES,
-            self.is_for_jvm() && !self.roots.trusts_rules && !allows(Modifiers::ALLOW_ANNOTATION_REMOVAL),
-        );
-        pin
-    }
-
     fn pin_member(&mut self, modifiers: Modifiers, member: Item, reason: Reason) {
-        let pin = self.pin_for(modifiers);
+        let pin = pin_for(modifiers);
         self.pin_by_rule(member, pin, reason);
         if modifiers.contains(Modifiers::INCLUDE_DESCRIPTOR_CLASSES) {
             let mut keep = |ty: Type| self.pin_by_rule(Item::Class(ty.base()), pin, reason);
@@ -128,6 +108,15 @@ impl Analysis<'_> {
             }
         }
     }
+}
+
+fn pin_for(modifiers: Modifiers) -> Pin {
+    let has = |modifier| modifiers.contains(modifier);
+    let mut pin = Pin::MATCHED | Pin::IDENTITY;
+    pin.set(Pin::LIVE, !has(Modifiers::ALLOW_SHRINKING));
+    pin.set(Pin::NAME, !has(Modifiers::ALLOW_OBFUSCATION));
+    pin.set(Pin::SHAPE, !has(Modifiers::ALLOW_OPTIMIZATION) || has(Modifiers::DISALLOW_MODIFICATION));
+    pin
 }
 
 fn default_constructor(class: &Class) -> Option<&Method> {
