@@ -1,4 +1,4 @@
-import java.io.IOException;
+import harness.ClassNames;
 import java.io.PrintWriter;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -64,7 +64,7 @@ public final class Link {
     private void modules() throws Exception {
         FileSystem image = FileSystems.getFileSystem(URI.create("jrt:/"));
         for (Module module : ModuleLayer.boot().modules()) {
-            for (String name : classNames(image.getPath("/modules", module.getName()))) {
+            for (String name : ClassNames.under(image.getPath("/modules", module.getName()))) {
                 judge(module.getName() + "/" + name, name, module.getClassLoader());
             }
         }
@@ -82,21 +82,11 @@ public final class Link {
             reordered.add(0, jar.toUri().toURL());
             ClassLoader own = new JarsFirst(reordered.toArray(URL[]::new));
             try (FileSystem archive = FileSystems.newFileSystem(jar, Map.of("releaseVersion", "runtime"))) {
-                for (String name : classNames(archive.getPath("/"))) {
+                for (String name : ClassNames.under(archive.getPath("/"))) {
                     boolean shadowed = !seen.add(name);
                     judge(jar.getFileName() + "/" + name, name, shadowed ? own : shared);
                 }
             }
-        }
-    }
-
-    private static List<String> classNames(Path root) throws IOException {
-        try (Stream<Path> files = Files.walk(root)) {
-            return files.map(file -> root.relativize(file).toString())
-                .filter(path -> path.endsWith(".class") && !path.endsWith("module-info.class"))
-                .filter(path -> !path.startsWith("META-INF/"))
-                .map(path -> path.substring(0, path.length() - ".class".length()).replace('/', '.'))
-                .distinct().sorted().toList();
         }
     }
 

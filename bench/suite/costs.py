@@ -1,10 +1,14 @@
 """The time and memory that a command takes."""
 import resource
+import statistics
 import time
 from pathlib import Path
 from typing import NamedTuple
 
-from .tools import Word, run
+from . import tools
+from .tools import Word, jdk, run
+
+PEER_HEAP = "-Xmx8g"
 
 
 class Cost(NamedTuple):
@@ -22,3 +26,28 @@ def measure(command: list[Word], scratch: Path) -> Cost:
     wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return Cost(wall, cpu, int(peak.read_text()) / 1024)
+
+
+def median(command: list[Word], runs: int, scratch: Path) -> Cost:
+    return Cost(*map(statistics.median, zip(*(measure(command, scratch) for _ in range(runs)))))
+
+
+def print_header() -> None:
+    tools.print_header("Input", "Tool", "Wall s", "CPU s", "Peak MB", "Wall ratio", "CPU ratio", "Memory ratio")
+
+
+def print_row(name: str, tool: str, figures: list[float], ours: Cost | None = None) -> None:
+    cells = [f"{figure:,.{digits}f}" for figure, digits in zip(figures, (3, 3, 0))]
+    ratios = [f"{theirs / own:,.1f}" for theirs, own in zip(figures, ours or ())]
+    tools.print_row(name, tool, *(cells + [""] * 3)[:3], *(ratios + [""] * 3)[:3])
+
+
+def compare_peer(tool: str, jar: Path, arguments: list[Word], warm_rounds: int, ours: Cost, scratch: Path) -> None:
+    """Prints the rows of D8 or R8, cold and warm. Peak memory belongs to a process, so a warm round has none."""
+    java: list[Word] = [jdk() / "bin/java", PEER_HEAP, "-cp", tools.class_path([jar, tools.java_tool("Warm")])]
+    main = f"com.android.tools.r8.{tool}"
+    print_row("", tool, list(measure([*java, main, *arguments], scratch)), ours)
+    if warm_rounds:
+        printed = run(*java, "Warm", main, str(warm_rounds), *arguments).stdout
+        last = [line for line in printed.splitlines() if line.startswith("round ")][-1]
+        print_row("", f"{tool}, warm", [float(word) for word in last.split()[1:]], ours)

@@ -16,6 +16,8 @@ BENCH = Path(__file__).resolve().parents[1]
 REPOSITORY = BENCH.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cortado-workloads"
 DEBIAN_JARS = Path("/usr/share/java")
+ASM = Path(os.environ.get("ASM_JAR") or DEBIAN_JARS / "asm.jar")
+MANY_THREADS = max(4, os.cpu_count() or 1)
 EMULATORS = {"x86_64": "qemu-x86_64", "aarch64": "qemu-aarch64", "armv7": "qemu-arm"}
 
 
@@ -98,11 +100,12 @@ def cached(name: str, sources: Iterable[Path], make: Callable[[Path], object]) -
 
 
 def java_tool(name: str, libraries: Iterable[Path] = ()) -> Path:
-    """Compiles one program of `bench/java` and returns its class path."""
+    """Compiles one program of `bench/java`, which may use `tests/harness`, and returns its class path."""
     source = BENCH / "java" / f"{name}.java"
     javac = jdk() / "bin/javac"
-    path = class_path(libraries) or "."
-    return cached(name, [source, javac], lambda out: run(javac, "-proc:none", "-cp", path, "-d", out, source))
+    flags: list[Word] = ["-proc:none", "-cp", class_path(libraries) or ".", "-sourcepath", REPOSITORY / "tests"]
+    sources = [source, javac, *sorted((REPOSITORY / "tests/harness").iterdir())]
+    return cached(name, sources, lambda out: run(javac, *flags, "-d", out, source))
 
 
 def print_row(*cells: object) -> None:

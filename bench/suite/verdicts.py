@@ -21,6 +21,11 @@ def link(folder: Path, home: Path, options: list[str], *what: tools.Word) -> Ver
     return read(folder)
 
 
+def on_originals(name: str, jars: list[Path]) -> Verdicts:
+    sources = [*jars, tools.java_tool("Link"), tools.jdk() / "bin/java"]
+    return read(tools.cached(f"link-{name}", sources, lambda out: link(out, tools.jdk(), [], "jars", *jars, "--")))
+
+
 def passed(verdicts: Verdicts) -> int:
     return sum(verdict == "ok" for verdict in verdicts.values())
 

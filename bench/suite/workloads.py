@@ -93,3 +93,11 @@ def difference(name: str, command: list[Word]) -> str:
     """Returns the start of a diff against the original jars' result, which is empty if there is no difference."""
     want, got = (text.splitlines(keepends=True) for text in (original_result(name), result(name, command)))
     return "".join(list(difflib.unified_diff(want, got, "original", "compiled"))[:40])
+
+
+def problems(name: str, path: list[Path]) -> list[str]:
+    """Runs the job on these jars, and says what is wrong."""
+    if not original_result(name).endswith(f"exit {TABLE[name].get('status', 0)}\n"):
+        return ["the job fails on the original jars"]
+    found = difference(name, on_jvm(name, path))
+    return [f"the result differs\n{found}"] if found else []

@@ -1,11 +1,9 @@
 package harness;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Verifies classes without initializing them, and resolves the references in their code. */
 public final class Linker {
@@ -20,7 +18,7 @@ public final class Linker {
     /** Returns a line for each error in the classes under `root`, which starts with its kind and a colon. */
     public List<String> check(Path root) throws IOException {
         List<String> errors = new ArrayList<>();
-        for (String name : classNames(root)) {
+        for (String name : ClassNames.under(root)) {
             try {
                 // HotSpot links a class before it lists members.
                 Class.forName(name, false, loader).getConstructors();
@@ -30,15 +28,5 @@ public final class Linker {
             errors.addAll(resolver.errorsIn(name));
         }
         return errors;
-    }
-
-    public static List<String> classNames(Path root) throws IOException {
-        try (Stream<Path> files = Files.walk(root)) {
-            return files.map(file -> root.relativize(file).toString())
-                .filter(path -> path.endsWith(".class") && !path.endsWith("module-info.class"))
-                .filter(path -> !path.startsWith("META-INF/"))
-                .map(path -> path.substring(0, path.length() - ".class".length()).replace('/', '.'))
-                .distinct().sorted().toList();
-        }
     }
 }
