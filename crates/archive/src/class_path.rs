@@ -12,13 +12,13 @@ use cortado_model::{Diagnostic, Result};
 use foldhash::HashSet;
 
 use crate::bytes::Bytes;
-use crate::entry::Source;
+use crate::entry::{SERVICES, Source, service_of};
 use crate::image::Image;
 use crate::indexed_jar::IndexedJar;
 use crate::input::{AAR_CLASSES, Input, Listing, is_android_library};
 use crate::jdk::Library;
 use crate::zip::Archive;
-use crate::{Bundle, EntryFilter, class_file, manifest, merge};
+use crate::{EntryFilter, class_file, manifest};
 
 /// Jars, jmods, folders and JDKs, searched in order.
 #[derive(Default)]
@@ -62,17 +62,13 @@ impl ClassPath {
         self.elements.extend(elements.map(|element| Element { filter: filter.clone(), ..element }));
     }
 
-    /// Lists all that the jars and folders hold, as one program. Filters and JDK images do not count.
-    pub fn bundle(&self) -> Result<Bundle> {
-        let mut listings = Vec::new();
+    /// The name and content of each file in `META-INF/services` of the jars and folders, in their order.
+    pub fn service_files(&self) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
+        let mut files = Vec::new();
         for Element { place, kind, .. } in &self.elements {
-            match kind {
-                Kind::Image(_) => {}
-                Kind::Folder(folder) => listings.push(Listing::open(folder, listings.len(), None)?),
-                Kind::Jar(source, _) => listings.push(Listing::nested(place, source, listings.len())?),
-            }
+            files.extend(kind.service_files().map_err(|error| error.within(place))?);
         }
-        merge::merge(listings)
+        Ok(files)
     }
 
     /// Every variant of a class in the first element that has it: the base, then those of a multi-release
@@ -178,10 +174,7 @@ impl ClassPath {
 impl Kind {
     fn find(&self, internal_name: &[u8], file_name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
         let class = match self {
-            Self::Jar(source, index) => {
-                let index = index.get_or_init(|| IndexedJar::new(source.read_archive()?));
-                return index.as_ref().map_err(Diagnostic::clone)?.variants(file_name);
-            }
+            Self::Jar(source, index) => return indexed(source, index)?.variants(file_name),
             Self::Image(image) => {
                 image.find_class(internal_name)?.map(|(_, class)| image.read(class)).transpose()
             }
@@ -189,6 +182,26 @@ impl Kind {
         };
         Ok(Vec::from_iter(class.map_err(|error| error.within(String::from_utf8_lossy(file_name)))?))
     }
+
+    fn service_files(&self) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
+        let folder = match self {
+            Self::Image(_) => return Ok(Vec::new()),
+            Self::Jar(source, index) => {
+                return indexed(source, index)?.files(|name| service_of(name).is_some());
+            }
+            Self::Folder(folder) => folder,
+        };
+        let children = fs::read_dir(folder.join(OsStr::from_bytes(SERVICES))).into_iter().flatten().flatten();
+        let mut names: Vec<_> =
+            children.map(|child| [SERVICES, child.file_name().as_bytes()].concat()).collect();
+        names.sort_unstable();
+        let read = |name: Vec<u8>| Ok(read_in_folder(folder, &name)?.map(|text| (name, text.into_owned())));
+        names.into_iter().map(read).filter_map(Result::transpose).collect()
+    }
+}
+
+fn indexed<'j>(source: &Source, index: &'j OnceLock<Result<IndexedJar>>) -> Result<&'j IndexedJar> {
+    index.get_or_init(|| IndexedJar::new(source.read_archive()?)).as_ref().map_err(Diagnostic::clone)
 }
 
 fn read_in_folder(folder: &Path, file_name: &[u8]) -> Result<Option<Cow<'static, [u8]>>> {

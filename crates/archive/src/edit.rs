@@ -50,6 +50,14 @@ impl Bundle {
         Ok(bundle)
     }
 
+    /// Has the files that `accepts` picks by name written without compression.
+    pub fn store(&mut self, accepts: impl Fn(&[u8]) -> bool) {
+        self.entries
+            .iter_mut()
+            .filter(|entry| accepts(entry.name()))
+            .for_each(|entry| entry.attributes.stored = true);
+    }
+
     /// Moves the entries that `accepts` picks by name into a bundle of their own.
     pub fn split_off(&mut self, accepts: impl Fn(&[u8]) -> bool) -> Self {
         let is_picked = |entry: &mut Entry| accepts(entry.name().strip_suffix(b"/").unwrap_or(entry.name()));

@@ -14,6 +14,7 @@ use crate::image::{Image, Resource};
 use crate::zip::{Attributes, Member, Packed};
 
 pub(crate) const VERSIONS: &[u8] = b"META-INF/versions/";
+pub const SERVICES: &[u8] = b"META-INF/services/";
 const CLASS_ROOTS: [&[u8]; 2] = [b"BOOT-INF/classes/", b"WEB-INF/classes/"];
 const LIBRARY_FOLDERS: [&[u8]; 3] = [b"BOOT-INF/lib/", b"WEB-INF/lib/", b"WEB-INF/lib-provided/"];
 
@@ -26,7 +27,7 @@ pub struct Entry {
     version: Option<(u32, std::ops::Range<usize>)>,
     class_name: Option<Box<[u8]>>,
     /// The position of its input on the command line.
-    pub(crate) input: usize,
+    pub input: usize,
     pub(crate) attributes: Attributes,
     pub(crate) source: Source,
     /// Content that merging has put in place of the source's.
@@ -160,8 +161,7 @@ impl Entry {
     }
 
     pub(crate) fn is_service_file(&self) -> bool {
-        let service = self.resource_name().strip_prefix(b"META-INF/services/");
-        service.is_some_and(|service| !service.is_empty() && !service.contains(&b'/') && !self.is_class())
+        service_of(self.resource_name()).is_some() && !self.is_class()
     }
 
     pub fn is_nested_library(&self) -> bool {
@@ -181,6 +181,9 @@ impl Entry {
     pub(crate) fn pack(&self, changed: Option<Vec<u8>>) -> Result<Packed<'_>> {
         let changed = changed.map(Cow::from).or(self.replacement.as_deref().map(Cow::from));
         match (&self.source, changed) {
+            (Source::Zip(_, member), changed) if self.attributes.stored && !member.stored => {
+                Ok(Packed::new(changed.map_or_else(|| self.read(), Ok)?, &self.attributes))
+            }
             (Source::Zip(archive, member), Some(content)) => {
                 Ok(Packed::copy(member, archive)?.with_content(content))
             }
@@ -194,6 +197,11 @@ impl Entry {
             (_, None) => Ok(Packed::new(self.read()?, &self.attributes)),
         }
     }
+}
+
+/// The binary name of the service that a resource lists the providers of.
+pub fn service_of(resource: &[u8]) -> Option<&[u8]> {
+    resource.strip_prefix(SERVICES).filter(|service| !service.is_empty() && !service.contains(&b'/'))
 }
 
 /// Splits `META-INF/versions/N/rest`. Loaders build such names from a number, so `N` must be in its

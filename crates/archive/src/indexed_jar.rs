@@ -61,6 +61,12 @@ impl IndexedJar {
         positions.map(|&position| self.read(position)).collect()
     }
 
+    /// The names and contents of the entries that are wanted, in their order.
+    pub fn files(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
+        let records = self.archive.records()?.into_iter().filter(|record| is_wanted(record.name));
+        records.map(|record| Ok((record.name.to_vec(), self.read(record.position)?.into_owned()))).collect()
+    }
+
     fn read(&self, position: usize) -> Result<Cow<'_, [u8]>> {
         let record = self.archive.record(position).expect("the record was parsed for the index");
         let content = record.member().and_then(|member| member.read(self.archive.data()));

@@ -1,6 +1,7 @@
 //! Lists one input: an archive, a jmod, a folder, a class file or a JDK. No entry's data is read, except
 //! for the manifest and a lone class.
 
+use std::ffi::OsStr;
 use std::fs::{self, Metadata};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -71,20 +72,7 @@ impl Listing {
             }
             listing.entries.retain(|entry| accepts(entry.name().strip_suffix(b"/").unwrap_or(entry.name())));
         }
-        listing.finish(index)
-    }
-
-    /// An archive that lies in another. `place` names both.
-    pub fn nested(place: &str, source: &Source, index: usize) -> Result<Self> {
-        let input = Input { path: place.into(), ..Input::default() };
-        let mut listing = Self { input, entries: Vec::new(), warnings: Vec::new() };
-        let added = source.read_archive().and_then(|bytes| listing.add_archive(bytes, &[]));
-        added.map_err(|error| error.within(place))?;
-        listing.finish(index)
-    }
-
-    fn finish(mut self, index: usize) -> Result<Self> {
-        let Self { input, entries, .. } = &mut self;
+        let Self { input, entries, .. } = &mut listing;
         entries.iter_mut().chain(&mut input.jmod_sections).for_each(|entry| entry.input = index);
         if let Some(entry) = entries.iter().rfind(|entry| manifest::is_manifest(entry.name())) {
             input.manifest =
@@ -95,7 +83,7 @@ impl Listing {
         };
         let files = entries.iter().filter(holds_rules);
         input.rule_files.extend(files.map(|entry| (entry.name().to_vec(), entry.source.clone())));
-        Ok(self)
+        Ok(listing)
     }
 
     /// Replaces the entries by those of `classes.jar`.
@@ -255,4 +243,19 @@ impl Listing {
 
 pub(crate) fn is_android_library(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "aar") && path.is_file()
+}
+
+/// The relative paths of the archives in a folder and below it, sorted. A file or a JDK's home has none.
+pub fn archives_in(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() || Library::of(path).is_some() {
+        return Ok(Vec::new());
+    }
+    let entries = Listing::open(path, 0, None)?.entries;
+    let files = entries
+        .iter()
+        .filter(|entry| !entry.is_directory())
+        .map(|entry| Path::new(OsStr::from_bytes(entry.name())));
+    let is_archive =
+        |file: &&Path| ["jar", "jmod", "aar"].iter().any(|known| file.extension() == Some(known.as_ref()));
+    Ok(files.filter(is_archive).map(Path::to_owned).collect())
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use cortado_archive::{Bundle, ClassPath, to_modified_utf8};
+use cortado_archive::{Bundle, ClassPath, service_of, to_modified_utf8};
 use cortado_classfile::ClassFile;
 use cortado_embedded::Overlay;
 use cortado_model::{Diagnostic, Origin, Result, Symbol, Type, bail};
 use cortado_native::Environment;
 use cortado_program::{ClassSource, Found};
-use cortado_shrink::resources::{providers, service_of};
+use cortado_shrink::resources::providers;
 
 use crate::Inputs;
 use crate::class_index::ClassIndex;

@@ -19,7 +19,7 @@ pub(crate) struct Member {
     compressed_size: u64,
     pub size: u64,
     pub(super) crc: u32,
-    pub(super) stored: bool,
+    pub stored: bool,
 }
 
 pub(super) struct Local<'a> {

@@ -1,13 +1,15 @@
 //! The classes and files of a program that is shrunk, and its libraries.
 
 use std::borrow::Cow;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use cortado_archive::{Bundle, ClassPath, Entry, EntryFilter, to_modified_utf8};
+use cortado_archive::{Bundle, ClassPath, Entry, EntryFilter, archives_in, service_of, to_modified_utf8};
 use cortado_model::{Diagnostic, Origin, Result, Symbol, Type};
 use cortado_program::{ClassSource, Found};
 use cortado_rules::PathEntry;
-use cortado_shrink::resources::{providers, service_of};
+use cortado_shrink::resources::providers;
 use hashbrown::HashMap;
 
 use super::ShrinkConfig;
@@ -19,8 +21,8 @@ pub(super) type Place = (usize, usize);
 pub(super) struct ShrinkInputs {
     /// One for each group.
     pub bundles: Vec<Bundle>,
-    /// What the class path holds. Only its service files count, since they may name the program's classes.
-    pub dependencies: Bundle,
+    /// The names and texts of the class path's service files, which may name the program's classes.
+    pub outside_services: Vec<(Symbol, Vec<u8>)>,
     /// In the order in which they are searched, after the program.
     paths: [(ClassPath, Origin); 2],
     /// Every class file that a loader can find. `classes` has positions in this.
@@ -35,20 +37,42 @@ fn filter_of(entry: &PathEntry) -> EntryFilter {
     Arc::new(move |name| entry.accepts(name))
 }
 
+fn symbol(name: &[u8]) -> Symbol {
+    Symbol::new(&to_modified_utf8(name))
+}
+
+/// For ProGuard, a folder also stands for the archives in it that pass its filters.
+fn sources(entries: &[PathEntry], opens_archives: bool) -> Result<Vec<(PathBuf, EntryFilter)>> {
+    let mut sources = Vec::new();
+    for entry in entries {
+        let archives = if opens_archives { archives_in(&entry.path)? } else { Vec::new() };
+        let passes = |archive: &&PathBuf| {
+            let mut filters =
+                entry.archives.iter().filter(|(kind, _)| archive.extension() == Some(kind.as_ref()));
+            filters.all(|(_, filter)| filter.matches(archive.as_os_str().as_bytes()))
+        };
+        let (own, opened) = (filter_of(entry), archives.clone());
+        let is_loose =
+            move |name: &[u8]| own(name) && opened.iter().all(|it| it.as_os_str().as_bytes() != name);
+        sources.push((entry.path.clone(), Arc::new(is_loose) as EntryFilter));
+        sources.extend(
+            archives.iter().filter(passes).map(|archive| (entry.path.join(archive), filter_of(entry))),
+        );
+    }
+    Ok(sources)
+}
+
 impl ShrinkInputs {
     pub fn open(config: &ShrinkConfig) -> Result<Self> {
         let (mut bundles, mut libraries) = (Vec::new(), ClassPath::default());
         let mut class_path = ClassPath::open(&config.class_path)?;
         for group in &config.groups {
-            let inputs: Vec<_> =
-                group.inputs.iter().map(|input| (input.path.clone(), filter_of(input))).collect();
-            let bundle = Bundle::open_filtered(&inputs)?;
+            let bundle = Bundle::open_filtered(&sources(&group.inputs, config.is_drop_in)?)?;
             class_path.append(bundle.implied_class_path()?, None);
             bundles.push(bundle);
         }
-        for library in &config.libraries {
-            let filter = library.files.is_some().then(|| filter_of(library));
-            libraries.append(ClassPath::open(std::slice::from_ref(&library.path))?, filter);
+        for (path, filter) in sources(&config.libraries, config.is_drop_in)? {
+            libraries.append(ClassPath::open(&[path])?, Some(filter));
         }
         let mut places = Vec::new();
         for (group, bundle) in bundles.iter().enumerate() {
@@ -61,38 +85,40 @@ impl ShrinkInputs {
         let classes = ClassIndex::new(
             places.iter().map(|&(group, index)| &bundles[group].entries()[index]).enumerate(),
         );
-        let dependencies = class_path.bundle()?;
+        let services = class_path.service_files()?.into_iter();
+        let outside_services = services.map(|(name, text)| (symbol(&name), text)).collect();
         let paths = [(libraries, Origin::Library), (class_path, Origin::ClassPath)];
         let (resource_names, resources) = Default::default();
-        let mut inputs = Self { bundles, dependencies, paths, places, classes, resource_names, resources };
+        let mut inputs =
+            Self { bundles, outside_services, paths, places, classes, resource_names, resources };
         inputs.index_resources();
         Ok(inputs)
     }
 
     fn index_resources(&mut self) {
-        for (group, bundle) in self.bundles.iter().chain([&self.dependencies]).enumerate() {
+        let mut add = |name: Symbol, place: Option<Place>| {
+            let places = self.resources.entry(name).or_insert_with(|| {
+                self.resource_names.push(name);
+                Vec::new()
+            });
+            places.extend(place);
+        };
+        for (group, bundle) in self.bundles.iter().enumerate() {
             for (index, entry) in bundle.entries().iter().enumerate() {
-                let counts = group < self.bundles.len() || service_of(entry.resource_name()).is_some();
-                if counts && !entry.is_class() && !entry.is_directory() && !entry.is_nested_library() {
-                    let name = Symbol::new(&to_modified_utf8(entry.resource_name()));
-                    let places = self.resources.entry(name).or_default();
-                    self.resource_names.extend(places.is_empty().then_some(name));
-                    places.push((group, index));
+                if !entry.is_class() && !entry.is_directory() && !entry.is_nested_library() {
+                    add(symbol(entry.resource_name()), Some((group, index)));
                 }
             }
         }
-    }
-
-    fn bundle(&self, group: usize) -> &Bundle {
-        self.bundles.get(group).unwrap_or(&self.dependencies)
+        self.outside_services.iter().for_each(|&(name, _)| add(name, None));
     }
 
     pub fn entry(&self, (group, index): Place) -> &Entry {
-        &self.bundle(group).entries()[index]
+        &self.bundles[group].entries()[index]
     }
 
     fn read(&self, (group, index): Place) -> Result<Cow<'_, [u8]>> {
-        self.bundle(group).read(index)
+        self.bundles[group].read(index)
     }
 
     /// The variants of a class in the first group that has it.
@@ -119,7 +145,7 @@ impl ShrinkInputs {
         let mut names = Vec::new();
         for &file in self.resource_names.iter().filter(|name| service_of(name.bytes()).is_some()) {
             let text = self.resource(file)?.unwrap_or_default();
-            names.extend(providers(&text).map(|name| Symbol::new(&to_modified_utf8(name))));
+            names.extend(providers(&text).map(symbol));
         }
         Ok(names)
     }
@@ -169,6 +195,11 @@ impl ClassSource for ShrinkInputs {
     fn resource(&self, name: Symbol) -> Result<Option<Cow<'_, [u8]>>> {
         let Some(places) = self.resources.get(&name) else { return Ok(None) };
         let mut files = places.iter().map(|&place| self.read(place)).collect::<Result<Vec<_>>>()?;
+        if service_of(name.bytes()).is_some() {
+            files.extend(
+                self.outside_services.iter().filter(|file| file.0 == name).map(|file| Cow::from(&file.1)),
+            );
+        }
         Ok(if files.len() == 1 { files.pop() } else { Some(files.join(&b'\n').into()) })
     }
 }

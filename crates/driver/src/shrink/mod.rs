@@ -163,7 +163,8 @@ impl ShrinkJob {
         let mut summary = ShrinkSummary { printed: findings.explanation, ..ShrinkSummary::default() };
         summary.warnings.extend(self.inputs.warnings().chain(config.rules.warnings.iter().cloned()));
         summary.warnings.extend(findings.warnings.into_iter().chain(shrunk.warnings.drain(..)));
-        let outputs = Outputs { inputs: &self.inputs, config: &self.config };
+        let outputs =
+            Outputs { inputs: &self.inputs, config: &self.config, dropped: &self.roots.dropped_modules };
         let mut staged = outputs.stage(&mut shrunk, &config, &mut summary)?;
         for (report, destination) in destinations {
             let text = match report {

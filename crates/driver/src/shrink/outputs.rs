@@ -10,7 +10,7 @@ use cortado_shrink::resources::Resources;
 use cortado_shrink::{Config, Shrunk, WrittenClass};
 use rayon::prelude::*;
 
-use super::inputs::ShrinkInputs;
+use super::inputs::{Place, ShrinkInputs};
 use super::{ShrinkConfig, ShrinkSummary};
 
 pub(super) fn real_path(path: &Path) -> PathBuf {
@@ -24,6 +24,12 @@ pub(super) fn check_paths<'d>(
 ) -> Result<()> {
     let outputs = config.groups.iter().flat_map(|group| &group.outputs).map(|output| &*output.path);
     let mut taken = hashbrown::HashSet::<PathBuf>::new();
+    let inputs = config.groups.iter().flat_map(|group| &group.inputs);
+    let folders: Vec<PathBuf> =
+        inputs.filter(|input| input.path.is_dir()).map(|input| real_path(&input.path)).collect();
+    if let Some(output) = outputs.clone().find(|output| folders.contains(&real_path(output))) {
+        bail!("{}: this folder is an input, and would keep the classes that are removed", output.display());
+    }
     for output in outputs.filter(|path| path.extension().is_some() && !path.is_dir()) {
         if output.extension().is_some_and(|extension| extension == "aar") {
             bail!("{}: an Android library cannot be written; write its classes to a jar", output.display());
@@ -53,6 +59,7 @@ pub(super) fn check_paths<'d>(
 pub(super) struct Outputs<'j> {
     pub inputs: &'j ShrinkInputs,
     pub config: &'j ShrinkConfig,
+    pub dropped: &'j [Place],
 }
 
 impl Outputs<'_> {
@@ -83,6 +90,7 @@ impl Outputs<'_> {
             let kept = &self.config.rules.options.keep_directories;
             let mut edited = bundle.edited(edits, &|name| !self.config.trusts_rules || kept.matches(name))?;
             summary.warnings.extend(edited.warnings().iter().cloned());
+            edited.store(|name| self.config.rules.options.dont_compress.matches(name));
             count_classes(bundle, 0, summary)?;
             count_classes(&edited, 1, summary)?;
             for output in &self.config.groups[group].outputs {
@@ -126,7 +134,7 @@ impl Outputs<'_> {
         let entry = &bundle.entries()[index];
         let mut warn = |message: String| warnings.push(Diagnostic::new(message).within(bundle.place(index)));
         let name = match entry.class_name() {
-            _ if entry.is_directory() => return Ok(None),
+            _ if entry.is_directory() || self.dropped.contains(&(group, index)) => return Ok(None),
             None | Some(b"module-info") => {
                 let is_needed = Manifest::is_named(entry.name()) && bundle.is_multi_release();
                 let is_dropped = self.config.drops_resources && !is_needed;

@@ -1,14 +1,14 @@
 //! What the archives themselves keep: through manifests, module descriptors, their layout and embedded rules.
 
-use cortado_archive::{Bundle, Entry};
+use cortado_archive::{Bundle, Entry, service_of};
 use cortado_classfile::{ClassFile, Module};
 use cortado_model::{Result, Type, bail};
 use cortado_program::{ClassSource, Pin};
 use cortado_rules::{Packaging, Rules};
-use cortado_shrink::resources::{Launch, Root, class_named, manifest_roots, module_roots, service_of};
+use cortado_shrink::resources::{Launch, Root, class_named, manifest_roots, module_roots};
 
 use super::ShrinkConfig;
-use super::inputs::ShrinkInputs;
+use super::inputs::{Place, ShrinkInputs};
 use crate::class_index::is_module_descriptor;
 
 pub(super) const NOTHING_KEPT: &str = "nothing would be kept: pass `--main CLASS`, a jar whose manifest has a \
@@ -18,6 +18,8 @@ pub(super) const NOTHING_KEPT: &str = "nothing would be kept: pass `--main CLASS
 pub(super) struct Roots {
     pub main_classes: Vec<Type>,
     pub others: Vec<Root>,
+    /// The descriptors of dependencies, which do not describe the program that they are merged into.
+    pub dropped_modules: Vec<Place>,
 }
 
 impl Roots {
@@ -31,24 +33,29 @@ impl Roots {
             roots.main_classes.push(class);
         }
         let has_rules = !config.rules.keeps.is_empty() || config.rules.options.dont_shrink;
-        let modules = inputs.bundles.iter().map(modules_of).collect::<Result<Vec<_>>>()?;
+        let modules = modules_of(inputs)?;
         if !config.is_drop_in {
-            roots.add_launchers(inputs, config, modules.iter().flatten(), has_rules)?;
+            roots.add_launchers(inputs, config, modules.iter().map(|(_, module)| module), has_rules)?;
         }
         let moves_on_request =
             matches!(config.rules.options.packaging, Packaging::Flatten(_) | Packaging::Repackage(_));
-        for (bundle, modules) in inputs.bundles.iter().zip(&modules) {
-            // A module has no unnamed package, and shares no package with another.
-            let staying = if moves_on_request || modules.is_empty() {
-                Vec::new()
-            } else {
-                classes_of(bundle, |_| true)
-            };
-            roots.others.extend(modules.iter().flat_map(|module| module_roots(module, &staying)));
-            roots.add_outer_classes(bundle);
+        for &(place, ref module) in &modules {
+            let is_beside =
+                |main: Place| main.0 == place.0 && inputs.entry(main).input == inputs.entry(place).input;
+            let main = roots.main_classes.first().and_then(|class| inputs.base_of(class.name()));
+            if main.is_some_and(|main| !is_beside(main)) {
+                roots.dropped_modules.push(place);
+                continue;
+            }
+            // A module has no unnamed package.
+            let may_move = moves_on_request || config.is_drop_in;
+            roots.others.extend(module_roots(module, &classes_of(&inputs.bundles[place.0], |_| !may_move)));
         }
-        let services =
-            inputs.dependencies.entries().iter().filter_map(|entry| class_named(service_of(entry.name())?));
+        inputs.bundles.iter().for_each(|bundle| roots.add_outer_classes(bundle));
+        let services = inputs
+            .outside_services
+            .iter()
+            .filter_map(|(file, _)| Type::from_binary_name(service_of(file.bytes())?));
         let reason = "a service file on the class path".into();
         roots.others.extend(services.map(|class| Root {
             class,
@@ -117,16 +124,17 @@ fn classes_of(bundle: &Bundle, counts: impl Fn(&Entry) -> bool) -> Vec<Type> {
     names.filter(|name| !is_module_descriptor(name)).filter_map(Type::named).collect()
 }
 
-fn modules_of(bundle: &Bundle) -> Result<Vec<Module>> {
-    let descriptors =
-        bundle.entries().iter().enumerate().filter(|(_, entry)| entry.class_name() == Some(b"module-info"));
-    let read = |(index, _)| {
-        let bytes = bundle.read(index)?;
-        ClassFile::parse(&bytes)
-            .and_then(|file| file.module())
-            .map_err(|error| error.within(bundle.place(index)))
-    };
-    descriptors.map(read).collect()
+fn modules_of(inputs: &ShrinkInputs) -> Result<Vec<(Place, Module)>> {
+    let mut modules = Vec::new();
+    for (group, bundle) in inputs.bundles.iter().enumerate() {
+        for index in (0..bundle.entries().len())
+            .filter(|&index| bundle.entries()[index].class_name() == Some(b"module-info"))
+        {
+            let module = ClassFile::parse(&bundle.read(index)?).and_then(|file| file.module());
+            modules.push(((group, index), module.map_err(|error| error.within(bundle.place(index)))?));
+        }
+    }
+    Ok(modules)
 }
 
 pub(super) fn add_embedded_rules(inputs: &ShrinkInputs, rules: &mut Rules) -> Result<()> {

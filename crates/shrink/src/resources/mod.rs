@@ -6,7 +6,7 @@ mod module;
 mod services;
 mod text;
 
-use cortado_archive::{Bundle, Edit, Manifest, to_modified_utf8, to_utf8};
+use cortado_archive::{Bundle, Edit, Manifest, service_of, to_modified_utf8, to_utf8};
 use cortado_model::{Diagnostic, Result, Symbol, Type};
 use cortado_program::{Analysis, Item, Pin, Reason};
 use cortado_rules::Options;
@@ -14,7 +14,7 @@ use hashbrown::{HashMap, HashSet};
 
 pub use self::manifest::{Launch, manifest_roots};
 pub use self::module::module_roots;
-pub use self::services::{providers, service_of};
+pub use self::services::providers;
 use crate::{Config, Names, Program};
 
 /// A class that something other than code names.

@@ -1,16 +1,9 @@
 //! The files in `META-INF/services`: each is named after a service, and has a provider's name on each line.
 
-use cortado_archive::Edit;
+use cortado_archive::{Edit, SERVICES};
 use cortado_program::{Item, Pin};
 
 use super::{Fate, Resources, class_named, spelled};
-
-const FOLDER: &[u8] = b"META-INF/services/";
-
-/// The binary name of the service that a resource lists the providers of.
-pub fn service_of(resource: &[u8]) -> Option<&[u8]> {
-    resource.strip_prefix(FOLDER).filter(|service| !service.is_empty() && !service.contains(&b'/'))
-}
 
 /// The binary names in a service file.
 pub fn providers(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -47,7 +40,7 @@ impl Resources<'_> {
             return None;
         }
         if let Fate::Named(renamed) = self.fate(service) {
-            edit.name = Some([FOLDER, &spelled(renamed)].concat());
+            edit.name = Some([SERVICES, &spelled(renamed)].concat());
         }
         edit.content = Some(followed).filter(|followed| followed != text);
         Some(edit)

@@ -4,7 +4,7 @@ use cortado_archive::{to_modified_utf8, to_utf8};
 
 use super::{Fate, Resources, spelled};
 
-/// No class has a longer name (JVMS 4.4.7), but a run in a binary file may be longer. Real names are far shorter.
+/// How much of a word is searched for a name. Each dot in it costs one look-up of all that comes before.
 const NAME_LIMIT: usize = 1024;
 
 fn is_identifier_part(byte: u8) -> bool {
