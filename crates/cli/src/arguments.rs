@@ -24,6 +24,10 @@ pub enum Command {
     Shrink(crate::shrink::Shrink),
     /// Explain why `shrink` keeps a class or a member
     Why(crate::shrink::Why),
+    /// Shrink to class files with R8's flags
+    R8(crate::compat::Verbatim),
+    /// Shrink with ProGuard's options
+    Proguard(crate::compat::Verbatim),
     /// Compile a program and the JDK's classes to a Linux executable
     Native(Native),
     /// Print methods in SSA form, or as machine code

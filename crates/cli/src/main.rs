@@ -1,10 +1,12 @@
 //! The `cortado` command. It exits with 0 for success, 1 for bad input and 2 for bad usage.
 
 mod arguments;
+mod compat;
 mod shrink;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::{ExitCode, Stdio};
 use std::time::{Duration, Instant};
@@ -24,7 +26,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let result = match Arguments::parse_from(compat::arguments()).command {
+        Command::R8(arguments) => return compat::r8(&arguments),
+        Command::Proguard(arguments) => return compat::proguard(&arguments),
         Command::Opt(opt) => optimize(&opt),
         Command::Shrink(arguments) => shrink::shrink(&arguments),
         Command::Why(arguments) => shrink::why(&arguments),
@@ -60,10 +64,14 @@ fn print(text: &str) -> Result<()> {
     }
 }
 
+fn start_threads(count: Option<NonZeroUsize>) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from));
+    pool.build_global().map_err(|error| Diagnostic::new(error).within("cannot start threads"))
+}
+
 /// Starts the threads, and says what to read.
 fn start(shared: &Shared) -> Result<Inputs> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(shared.threads.map_or(0, usize::from));
-    pool.build_global().map_err(|error| Diagnostic::new(error).within("cannot start threads"))?;
+    start_threads(shared.threads)?;
     let paths = |list: &[OsString]| {
         list.iter().filter(|path| !path.is_empty()).map(PathBuf::from).collect::<Vec<_>>()
     };

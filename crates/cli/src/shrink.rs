@@ -48,8 +48,7 @@ struct Roots {
 
 impl Roots {
     fn config(&self, shared: &Shared, output: Option<PathBuf>) -> Result<ShrinkConfig> {
-        let mut rules = Rules::default();
-        rules.properties.extend(default_jdk().map(|home| ("java.home".to_owned(), home.into())));
+        let mut rules = empty_rules();
         self.rules.iter().try_for_each(|path| rules.add_file(path))?;
         Ok(ShrinkConfig {
             main: self.main.clone(),
@@ -58,6 +57,12 @@ impl Roots {
             ..ShrinkConfig::new(start(shared)?, output, rules)
         })
     }
+}
+
+pub fn empty_rules() -> Rules {
+    let mut rules = Rules::default();
+    rules.properties.extend(default_jdk().map(|home| ("java.home".to_owned(), home.into())));
+    rules
 }
 
 pub fn run(config: ShrinkConfig) -> Result<ShrinkSummary> {

@@ -25,7 +25,9 @@ pub use embedded::{R8_VERSION, embedded_entries};
 pub use filter::Filter;
 pub use index::{ClassFacts, Descriptor, Matcher, Member};
 pub use matching::{Inherited, Match};
-pub use options::{Destination, Group, NullChecks, Options, Packaging, PathEntry, RemovedLogs, Value};
+pub use options::{
+    Assertions, Destination, Group, NullChecks, Options, Packaging, PathEntry, RemovedLogs, Value,
+};
 pub use pattern::Bindings;
 pub use source::Place;
 pub use specification::{MemberSpecification, Specification};

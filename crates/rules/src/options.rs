@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use cortado_model::{Symbol, Type};
+use cortado_model::{Result, Symbol, Type, bail};
 
 use crate::{Filter, Place, Specification};
 
@@ -75,6 +75,13 @@ pub struct Options {
     pub keep_code: Vec<Specification>,
     /// The reflective sites in these methods reach only what rules keep.
     pub bound_reflection: Vec<Specification>,
+
+    /// These come from R8's flags. Of the scopes that cover a class, the last counts.
+    pub assertions: Vec<Assertions>,
+    /// With `%MAP_HASH` in it.
+    pub map_id_template: Option<String>,
+    /// With `%MAP_ID` and `%MAP_HASH` in it. It beats `source_file`.
+    pub source_file_template: Option<String>,
 }
 
 impl Options {
@@ -116,17 +123,79 @@ pub struct PathEntry {
     pub path: PathBuf,
     /// Matches the paths of classes and resources. `None` lets all pass.
     pub files: Option<Filter>,
-    /// For archives inside this one, by their extension: `jar`, `war`, `ear`, `zip`, `apk`, `aar` or `jmod`.
+    /// For archives inside this one, by their extension.
     pub archives: Vec<(&'static str, Filter)>,
 }
 
 impl PathEntry {
+    /// What its filters apply to, from the last but one back to the first.
+    pub const ARCHIVES: [&str; 7] = ["jar", "war", "ear", "zip", "apk", "aar", "jmod"];
+
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), ..Self::default() }
     }
 
+    /// One of [`Self::ARCHIVES`], by the extension of a file's name.
+    pub fn archive_kind(name: &[u8]) -> Option<&'static str> {
+        let extension = &name[name.iter().rposition(|&byte| byte == b'.')? + 1..];
+        Self::ARCHIVES.into_iter().find(|kind| extension.eq_ignore_ascii_case(kind.as_bytes()))
+    }
+
+    /// What the filter for its kind says of a nested archive, if there is one.
+    pub fn archive_filter(&self, entry: &[u8]) -> Option<bool> {
+        let mut filters = self.archives.iter().filter(|(kind, _)| Self::archive_kind(entry) == Some(kind));
+        filters.next().map(|(_, filter)| filter.matches(entry))
+    }
+
     pub fn accepts(&self, entry: &[u8]) -> bool {
-        self.files.as_ref().is_none_or(|filter| filter.matches(entry))
+        self.archive_filter(entry)
+            .unwrap_or_else(|| self.files.as_ref().is_none_or(|filter| filter.matches(entry)))
+    }
+}
+
+/// Whether `assert` is checked in some classes.
+#[derive(Clone, Debug)]
+pub struct Assertions {
+    /// `None` leaves it to the JVM.
+    pub are_enabled: Option<bool>,
+    scope: AssertionScope,
+}
+
+#[derive(Clone, Debug)]
+enum AssertionScope {
+    All,
+    /// With those nested in it.
+    Class(Symbol),
+    /// With those under it, unless it is the unnamed package.
+    Package(Symbol),
+}
+
+impl Assertions {
+    /// The scope is written as for `java -ea`: `a.B`, `a...` or `...`.
+    pub fn new(scope: Option<&str>, are_enabled: Option<bool>) -> Result<Self> {
+        let name = |text: &str| Symbol::from(&*text.replace('.', "/"));
+        let scope = match scope {
+            None => AssertionScope::All,
+            Some(text) if text.is_empty() || text.contains([';', '[', '/']) => {
+                bail!("Illegal assertion scope: {text}")
+            }
+            Some(text) => text
+                .strip_suffix("...")
+                .map_or_else(|| AssertionScope::Class(name(text)), |it| AssertionScope::Package(name(it))),
+        };
+        Ok(Self { are_enabled, scope })
+    }
+
+    pub fn covers(&self, class: Type) -> bool {
+        let is_within = |name: &[u8], outer: Symbol, separator: u8| {
+            name.strip_prefix(outer.bytes())
+                .is_some_and(|rest| rest.first().is_none_or(|&next| next == separator))
+        };
+        match self.scope {
+            AssertionScope::All => true,
+            AssertionScope::Class(outer) => is_within(class.name(), outer, b'$'),
+            AssertionScope::Package(outer) => is_within(class.package(), outer, b'/'),
+        }
     }
 }
 

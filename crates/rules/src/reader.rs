@@ -22,9 +22,6 @@ const INCLUDE_LIMIT: usize = 32;
 
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
-/// What the filters of a path entry apply to, from the last but one back to the first.
-const ARCHIVES: [&str; 7] = ["jar", "war", "ear", "zip", "apk", "aar", "jmod"];
-
 const LOG_LEVELS: [&str; 7] = ["NONE", "VERBOSE", "DEBUG", "INFO", "WARN", "ERROR", "ASSERT"];
 
 /// `base` is where relative file names start. An embedded text has none, and may name no files.
@@ -310,10 +307,10 @@ impl<'a> Reader<'a> {
         }
         source.expect(')')?;
         entry.files = filters.pop().flatten();
-        if filters.len() > ARCHIVES.len() {
+        if filters.len() > PathEntry::ARCHIVES.len() {
             return source.error_at(start, "an entry takes at most eight filters");
         }
-        let nested = ARCHIVES.into_iter().zip(filters.into_iter().rev());
+        let nested = PathEntry::ARCHIVES.into_iter().zip(filters.into_iter().rev());
         entry.archives = nested.filter_map(|(extension, filter)| Some((extension, filter?))).collect();
         Ok(entry)
     }

@@ -2,6 +2,7 @@
 //!
 //! Rules and reflection restrict all of that through [`cortado_program::Pins`] alone.
 
+mod assertions;
 mod config;
 mod naming;
 mod output;
@@ -54,6 +55,7 @@ pub fn shrink<'a>(
     let mut intact: Vec<Type> = Vec::new();
     loop {
         let mut program = Program::analyze(source, config, &intact, inspect)?;
+        assertions::force(&mut program, config);
         timings.lap("analyze");
         if config.optimizes {
             passes::optimize(&mut program, config, &mut timings)?;

@@ -1,0 +1,65 @@
+//! The command lines of R8 and ProGuard, translated to a run of `shrink`. Like those tools, they exit with 1 for any
+//! failure. `docs/compatibility.md` lists the differences.
+
+mod folders;
+mod proguard;
+mod r8;
+mod r8_diagnostics;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::Args;
+use cortado_driver::{Diagnostic, Result, ShrinkConfig, default_jdk};
+use cortado_rules::{Dialect, PathEntry, Rules};
+
+pub use self::proguard::run as proguard;
+pub use self::r8::run as r8;
+
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+pub struct Verbatim {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+/// The arguments of the process, with the command put in if the binary was called by that name.
+pub fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let name = arguments.first().and_then(|path| Path::new(path).file_stem()?.to_str());
+    if let Some(command) = ["r8", "proguard"].into_iter().find(|&command| name == Some(command)) {
+        arguments.insert(1, command.into());
+    }
+    arguments
+}
+
+impl Verbatim {
+    /// Returns the tool's own arguments, and rules with the properties that were meant for its JVM.
+    fn split(&self, dialect: Dialect) -> Result<(Vec<&str>, Rules)> {
+        let (mut own, mut rules) = (Vec::new(), crate::shrink::empty_rules());
+        rules.dialect = dialect;
+        for argument in &self.arguments {
+            let text = argument
+                .to_str()
+                .ok_or_else(|| Diagnostic::new("it is not UTF-8 text").within(argument.display()))?;
+            let option = text.strip_prefix("-J").map(|option| option.strip_prefix('-').unwrap_or(option));
+            match option.or(text.strip_prefix('-')).and_then(|option| option.strip_prefix('D')) {
+                Some(property) => {
+                    let (name, value) = property.split_once('=').unwrap_or((property, ""));
+                    rules.properties.push((name.into(), value.into()));
+                }
+                None if option.is_some() => {}
+                None => own.push(text),
+            }
+        }
+        Ok((own, rules))
+    }
+}
+
+/// With no library at all the other tools can only fail, so the JDK stands in.
+fn as_drop_in(mut config: ShrinkConfig) -> ShrinkConfig {
+    if config.libraries.is_empty() {
+        config.libraries.extend(default_jdk().map(PathEntry::new));
+    }
+    ShrinkConfig { trusts_rules: true, is_drop_in: true, ..config }
+}
