@@ -17,9 +17,14 @@ impl Writer {
         asm: &mut Assembler,
     ) -> Result<(), Unfit> {
         let length_at = asm.out.begin_attribute(asm.pool.utf8(b"Code")?);
-        let code_length = self.write_instructions(body, header.major_version, asm)?;
+        let has_frames = header.major_version > FRAMES_VERSION
+            || header.major_version == FRAMES_VERSION && header.had_frames;
+        let code_length = self.write_instructions(body, header.major_version, has_frames, asm)?;
         let count_at = asm.out.reserve_u16();
-        let mut count = self.write_frames_if_needed(header, asm)?;
+        let mut count = 0;
+        if has_frames && self.emission.frames.frames.len() > 1 {
+            count += self.write_frames(header.major_version == FRAMES_VERSION, asm)?;
+        }
         if !self.emission.lines.is_empty() {
             self.emission.lines.write(asm.pool.utf8(b"LineNumberTable")?, asm.out);
             count += 1;
@@ -33,12 +38,7 @@ impl Writer {
     }
 
     /// Returns how many attributes it wrote.
-    fn write_frames_if_needed(&mut self, header: &ClassHeader, asm: &mut Assembler) -> Result<u16, Unfit> {
-        let is_optional = header.major_version == FRAMES_VERSION;
-        let is_wanted = header.major_version > FRAMES_VERSION || is_optional && header.had_frames;
-        if !is_wanted || self.emission.frames.frames.len() <= 1 {
-            return Ok(0);
-        }
+    fn write_frames(&mut self, is_optional: bool, asm: &mut Assembler) -> Result<u16, Unfit> {
         let start = asm.out.len();
         match self.emission.frames.write(asm.pool.utf8(b"StackMapTable")?, asm.out, asm.pool) {
             // The JVM then infers the types, and the locals were allocated to allow for that.

@@ -24,6 +24,11 @@ pub(super) enum FrameType {
     Unknown,
 }
 
+#[inline]
+pub(super) fn is_wide(ty: FrameType) -> bool {
+    matches!(ty, FrameType::Primitive(kind) if kind.width() == 2)
+}
+
 /// What a local or a place on the stack holds.
 #[derive(Clone, Copy)]
 pub(super) struct Typed {
@@ -85,7 +90,7 @@ fn list_locals(slots: &[Typed], items: &mut Vec<FrameType>) {
     let mut slots = slots.iter();
     while let Some(slot) = slots.next() {
         items.push(slot.ty);
-        if matches!(slot.ty, FrameType::Primitive(kind) if kind.width() == 2) {
+        if is_wide(slot.ty) {
             slots.next();
         }
     }

@@ -5,6 +5,7 @@
 
 mod afresh;
 mod assembler;
+mod dead_locals;
 mod debug_info;
 mod emit;
 mod frames;
@@ -23,6 +24,7 @@ mod type_annotations;
 use cortado_ir::{Body, Catch, Cfg, Op, refill};
 
 pub(crate) use self::assembler::Assembler;
+use self::dead_locals::{DeadLocals, Flow};
 pub(crate) use self::debug_info::write_variables;
 use self::emit::{Emission, Emitter};
 use self::jumps::Outcome;
@@ -73,6 +75,7 @@ pub struct Writer {
     locals: Locals,
     plan: Plan,
     emission: Emission,
+    dead_locals: DeadLocals,
 }
 
 impl Writer {
@@ -96,7 +99,7 @@ impl Writer {
         }
         let (start, pool_bytes) = (asm.out.len(), asm.pool.appended_bytes());
         let length_at = asm.out.begin_attribute(code.attribute.name_index);
-        let code_length = self.write_instructions(body, code.class_version, asm)?;
+        let code_length = self.write_instructions(body, code.class_version, false, asm)?;
         let count_at = asm.out.reserve_u16();
         let mut count = self.write_details(body, code, provenance, asm)?;
         let without_variables = asm.out.len() - start + (asm.pool.appended_bytes() - pool_bytes);
@@ -108,10 +111,12 @@ impl Writer {
     }
 
     /// The attribute from `max_stack` to the exception table. Returns the length of the code.
+    /// `shortens_frames` spends time on making the frames small.
     fn write_instructions(
         &mut self,
         body: &mut Body,
         class_version: u16,
+        shortens_frames: bool,
         asm: &mut Assembler,
     ) -> Result<usize, Unfit> {
         self.prepare(body, asm);
@@ -125,10 +130,20 @@ impl Writer {
         let max_stack_at = asm.out.reserve_u16();
         asm.out.u16(self.locals.slots.count());
         asm.out.u32(0);
-        let code_length = self.write_code(body, asm)?;
+        let shortens_frames = shortens_frames && self.layout.order.len() > 1;
+        let has_handlers = self.layout.order.iter().any(|&block| self.cfg.is_handler(body, block));
+        let code_length = self.write_code(body, has_handlers || shortens_frames, asm)?;
+        let Emission { ranges, frames, frame_of, .. } = &mut self.emission;
+        if shortens_frames {
+            let flow = Flow { events: &ranges.events, plan: &self.plan, frame_of };
+            self.dead_locals.list(frames, &flow, self.locals.slots.count());
+        }
+        if has_handlers {
+            ranges.compute(body, &self.plan, frames, |label| frame_of[label], self.locals.slots.count());
+        }
         asm.out.set_u16(max_stack_at, u16::try_from(self.emission.max_stack).map_err(|_| Unfit::TooLarge)?);
         asm.out.set_u32(max_stack_at + 4, code_length as u32);
-        self.write_exception_table(body, asm)?;
+        self.write_exception_table(asm)?;
         Ok(code_length)
     }
 
@@ -158,17 +173,16 @@ impl Writer {
     }
 
     /// Emits until every jump reaches its target, which is at once unless the code passes 32 KiB.
-    fn write_code(&mut self, body: &Body, asm: &mut Assembler) -> Result<usize, Unfit> {
+    fn write_code(&mut self, body: &Body, notes_events: bool, asm: &mut Assembler) -> Result<usize, Unfit> {
         let inputs =
             Inputs { body, cfg: &self.cfg, layout: &self.layout, merges: &self.merges, locals: &self.locals };
-        let has_handlers = self.layout.order.iter().any(|&block| self.cfg.is_handler(body, block));
         let origin = asm.out.len();
         refill(&mut self.plan.is_far_branch, self.layout.order.len(), false);
         self.plan.compute(&inputs);
         self.emission.jumps.forget_distances();
         loop {
             let (steps, plan, e) = (&self.steps, &self.plan, &mut self.emission);
-            Emitter { inputs: &inputs, body, steps, plan, asm, e, origin, has_handlers }.emit()?;
+            Emitter { inputs: &inputs, body, steps, plan, asm, e, origin, notes_events }.emit()?;
             if asm.out.len() - origin > MAX_CODE_LENGTH {
                 return Err(Unfit::TooLarge);
             }
@@ -185,11 +199,8 @@ impl Writer {
         }
     }
 
-    fn write_exception_table(&mut self, body: &Body, asm: &mut Assembler) -> Result<(), Unfit> {
-        let Emission { ranges, frames, frame_of, jumps, .. } = &mut self.emission;
-        if !ranges.events.is_empty() {
-            ranges.compute(body, &self.plan, frames, |label| frame_of[label], self.locals.slots.count());
-        }
+    fn write_exception_table(&self, asm: &mut Assembler) -> Result<(), Unfit> {
+        let Emission { ranges, jumps, .. } = &self.emission;
         asm.out.u16(u16::try_from(ranges.table.len()).map_err(|_| Unfit::TooLarge)?);
         for range in &ranges.table {
             for offset in [range.offsets.start, range.offsets.end, jumps.offset(range.handler)] {

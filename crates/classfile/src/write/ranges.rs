@@ -11,7 +11,7 @@ use cortado_ir::{Body, Catch, Value};
 use cortado_model::Type;
 use hashbrown::HashSet;
 
-use super::frames::{FrameType, Frames, Typed};
+use super::frames::{FrameType, Frames, Typed, is_wide};
 use super::plan::{Label, Plan};
 
 /// What happens to the locals as the verifier reads the code from first byte to last.
@@ -19,6 +19,8 @@ pub(super) enum Event {
     /// An index into [`Frames::frames`].
     Frame(usize),
     Store(u16, Typed),
+    /// Control may go there, by a jump or by falling through.
+    Jump(Label),
     /// A constructor call gives every local of the first type the second.
     Construct(FrameType, FrameType),
     /// The offsets of an instruction that can throw, and its handlers in [`Plan::targets`].
@@ -66,7 +68,8 @@ impl Ranges {
                     self.locals.resize(slot_count.into(), Typed::TOP);
                     0..self.locals.len()
                 }
-                Event::Store(slot, word) => self.store(slot.into(), word),
+                Event::Store(slot, word) => store(&mut self.locals, slot.into(), word),
+                Event::Jump(_) => continue,
                 Event::Construct(before, after) => {
                     self.locals
                         .iter_mut()
@@ -91,23 +94,13 @@ impl Ranges {
         self.close_above(0);
     }
 
-    /// Returns the slots that changed.
-    fn store(&mut self, slot: usize, word: Typed) -> Range<usize> {
-        let is_wide = |word: Typed| matches!(word.ty, FrameType::Primitive(kind) if kind.width() == 2);
-        let start = slot - usize::from(slot > 0 && is_wide(self.locals[slot - 1]));
-        let end = slot + 1 + usize::from(is_wide(word));
-        self.locals[start..end].fill(Typed::TOP);
-        self.locals[slot] = word;
-        start..end
-    }
-
     fn suits(&self, held: Typed, wanted: &Typed) -> bool {
         let is_initialized = matches!(held.ty, FrameType::Null | FrameType::Class(_) | FrameType::Unknown);
         match wanted.ty {
             // A frame from before `super()` cannot flow to one from after it.
             FrameType::Top => held.ty != FrameType::UninitializedThis,
             FrameType::Class(_) | FrameType::Unknown if is_initialized => {
-                held.value == wanted.value
+                held.value == wanted.value && held.value != Value::NONE
                     || held.ty == wanted.ty && held.ty != FrameType::Unknown
                     || held.ty == FrameType::Null
                     || wanted.ty == FrameType::Class(Type::object())
@@ -132,4 +125,13 @@ impl Ranges {
     fn close_above(&mut self, depth: usize) {
         self.table.extend(self.open.drain(depth..).rev());
     }
+}
+
+/// Returns the slots that changed.
+pub(super) fn store(locals: &mut [Typed], slot: usize, word: Typed) -> Range<usize> {
+    let start = slot - usize::from(slot > 0 && is_wide(locals[slot - 1].ty));
+    let end = slot + 1 + usize::from(is_wide(word.ty));
+    locals[start..end].fill(Typed::TOP);
+    locals[slot] = word;
+    start..end
 }

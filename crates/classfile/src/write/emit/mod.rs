@@ -63,7 +63,8 @@ pub(super) struct Emitter<'e, 'o, 'c, 'a> {
     pub e: &'e mut Emission,
     /// Where the code starts in the output.
     pub origin: usize,
-    pub has_handlers: bool,
+    /// Whether anything will follow the locals through the code.
+    pub notes_events: bool,
 }
 
 impl Emitter<'_, '_, '_, '_> {

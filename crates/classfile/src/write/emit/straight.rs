@@ -233,7 +233,7 @@ impl Emitter<'_, '_, '_, '_> {
             self.e.unconstructed.push(value);
         } else if is_constructor_call(data.op) {
             let object = self.body.original(body.operands(value)[0]);
-            let before = self.has_handlers.then(|| self.typed(object).ty);
+            let before = self.notes_events.then(|| self.typed(object).ty);
             self.e.unconstructed.retain(|&other| other != object);
             before
                 .into_iter()

@@ -36,6 +36,9 @@ impl Emitter<'_, '_, '_, '_> {
     }
 
     pub(super) fn arrive(&mut self, label: Label, with_stack: bool) {
+        if with_stack {
+            self.note(|_| Event::Jump(label));
+        }
         let e = &mut *self.e;
         e.arrivals[label].get_or_insert_with(|| {
             let mut save = |values: &[Value]| {
@@ -124,7 +127,7 @@ impl Emitter<'_, '_, '_, '_> {
 
     #[inline]
     pub(super) fn note(&mut self, event: impl FnOnce(&Self) -> Event) {
-        if self.has_handlers {
+        if self.notes_events {
             let event = event(self);
             self.e.ranges.events.push(event);
         }
