@@ -84,19 +84,24 @@ pub fn find<'a>(entries: &'a [Entry], name: &str) -> &'a Entry {
 /// Returns the classes of `tests/command` whose names start with `sample/` and then `prefix`.
 pub fn classes(prefix: &str) -> Vec<Entry> {
     static COMPILED: LazyLock<Result<Vec<Entry>, String>> = LazyLock::new(|| {
-        let scratch = Scratch::new();
-        let sources = ["Sample", "Client", "Launched", "Tables", "Unsupported"]
-            .map(|name| source(&format!("command/{name}.java")));
-        run(javac(&scratch.path(""))?.args(sources))?.success()?;
-        let names = files(&scratch.path(""))?;
-        Ok(names
-            .iter()
-            .filter_map(|name| name.to_str())
-            .map(|name| Entry::new(name, scratch.read(name)))
-            .collect())
+        compile(
+            ["Sample", "Client", "Launched", "Tables", "Unsupported"]
+                .map(|name| source(&format!("command/{name}.java"))),
+        )
     });
     let prefix = format!("sample/{prefix}");
     checked(COMPILED.clone()).into_iter().filter(|entry| entry.name.starts_with(&prefix)).collect()
+}
+
+pub fn compile(sources: impl IntoIterator<Item = PathBuf>) -> Result<Vec<Entry>, String> {
+    let scratch = Scratch::new();
+    run(javac(&scratch.path(""))?.args(sources))?.success()?;
+    let names = files(&scratch.path(""))?;
+    Ok(names
+        .iter()
+        .filter_map(|name| name.to_str())
+        .map(|name| Entry::new(name, scratch.read(name)))
+        .collect())
 }
 
 /// Like `unwrap`, but prints the message as text.

@@ -6,5 +6,6 @@ mod fixtures;
 mod inspection;
 mod native;
 mod options;
+mod shrink;
 #[path = "../toolchain/mod.rs"]
 mod toolchain;
