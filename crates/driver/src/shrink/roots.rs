@@ -139,7 +139,9 @@ fn modules_of(inputs: &ShrinkInputs) -> Result<Vec<(Place, Module)>> {
 
 pub(super) fn add_embedded_rules(inputs: &ShrinkInputs, rules: &mut Rules) -> Result<()> {
     for (library, files) in inputs.bundles.iter().flat_map(Bundle::rule_files) {
-        for index in cortado_rules::embedded_entries(files.iter().map(|(name, _)| *name)) {
+        // `proguard.txt` counts only beside `classes.jar`, and is listed only where it lay there.
+        let names = files.iter().map(|(name, _)| *name).chain([&b"classes.jar"[..]]);
+        for index in cortado_rules::embedded_entries(names) {
             let (name, text) = &files[index];
             let text = text.as_ref().map_err(Clone::clone)?;
             rules.add_embedded(&library.display().to_string(), &String::from_utf8_lossy(name), text)?;
