@@ -1,7 +1,6 @@
 //! Lists one input: an archive, a jmod, a folder, a class file or a JDK. No entry's data is read, except
 //! for the manifest and a lone class.
 
-use std::ffi::OsStr;
 use std::fs::{self, Metadata};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -243,19 +242,4 @@ impl Listing {
 
 pub(crate) fn is_android_library(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "aar") && path.is_file()
-}
-
-/// The relative paths of the archives in a folder and below it, sorted. A file or a JDK's home has none.
-pub fn archives_in(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() || Library::of(path).is_some() {
-        return Ok(Vec::new());
-    }
-    let entries = Listing::open(path, 0, None)?.entries;
-    let files = entries
-        .iter()
-        .filter(|entry| !entry.is_directory())
-        .map(|entry| Path::new(OsStr::from_bytes(entry.name())));
-    let is_archive =
-        |file: &&Path| ["jar", "jmod", "aar"].iter().any(|known| file.extension() == Some(known.as_ref()));
-    Ok(files.filter(is_archive).map(Path::to_owned).collect())
 }

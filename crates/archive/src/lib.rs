@@ -25,7 +25,7 @@ pub use class_file::{to_modified_utf8, to_utf8};
 pub use class_path::ClassPath;
 pub use edit::{Edit, Folders};
 pub use entry::{Entry, SERVICES, service_of};
-pub use input::{EntryFilter, archives_in};
+pub use input::EntryFilter;
 pub use jdk::default_jdk;
 pub use manifest::Manifest;
 pub use output::{Staged, Written};

@@ -45,9 +45,5 @@ fn execute(arguments: &Verbatim) -> Result<()> {
         ShrinkConfig { groups, libraries, rules, ignores_embedded_rules: true, ..ShrinkConfig::default() };
     let summary = crate::shrink::run(as_drop_in(config))?;
     summary.warnings.iter().for_each(|warning| eprintln!("Warning: {warning}"));
-    crate::print(&summary.printed)?;
-    if summary.classes[0] > 0 && summary.classes[1] == 0 {
-        bail!("the output has no classes, since no -keep option matches any");
-    }
-    Ok(())
+    crate::print(&summary.printed)
 }

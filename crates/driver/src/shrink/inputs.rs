@@ -1,11 +1,9 @@
 //! The classes and files of a program that is shrunk, and its libraries.
 
 use std::borrow::Cow;
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use cortado_archive::{Bundle, ClassPath, Entry, EntryFilter, archives_in, service_of, to_modified_utf8};
+use cortado_archive::{Bundle, ClassPath, Entry, EntryFilter, service_of, to_modified_utf8};
 use cortado_model::{Diagnostic, Origin, Result, Symbol, Type};
 use cortado_program::{ClassSource, Found};
 use cortado_rules::PathEntry;
@@ -41,38 +39,19 @@ fn symbol(name: &[u8]) -> Symbol {
     Symbol::new(&to_modified_utf8(name))
 }
 
-/// For ProGuard, a folder also stands for the archives in it that pass its filters.
-fn sources(entries: &[PathEntry], opens_archives: bool) -> Result<Vec<(PathBuf, EntryFilter)>> {
-    let mut sources = Vec::new();
-    for entry in entries {
-        let archives = if opens_archives { archives_in(&entry.path)? } else { Vec::new() };
-        let passes = |archive: &&PathBuf| {
-            let mut filters =
-                entry.archives.iter().filter(|(kind, _)| archive.extension() == Some(kind.as_ref()));
-            filters.all(|(_, filter)| filter.matches(archive.as_os_str().as_bytes()))
-        };
-        let (own, opened) = (filter_of(entry), archives.clone());
-        let is_loose =
-            move |name: &[u8]| own(name) && opened.iter().all(|it| it.as_os_str().as_bytes() != name);
-        sources.push((entry.path.clone(), Arc::new(is_loose) as EntryFilter));
-        sources.extend(
-            archives.iter().filter(passes).map(|archive| (entry.path.join(archive), filter_of(entry))),
-        );
-    }
-    Ok(sources)
-}
-
 impl ShrinkInputs {
     pub fn open(config: &ShrinkConfig) -> Result<Self> {
         let (mut bundles, mut libraries) = (Vec::new(), ClassPath::default());
         let mut class_path = ClassPath::open(&config.class_path)?;
         for group in &config.groups {
-            let bundle = Bundle::open_filtered(&sources(&group.inputs, config.is_drop_in)?)?;
+            let inputs: Vec<_> =
+                group.inputs.iter().map(|input| (input.path.clone(), filter_of(input))).collect();
+            let bundle = Bundle::open_filtered(&inputs)?;
             class_path.append(bundle.implied_class_path()?, None);
             bundles.push(bundle);
         }
-        for (path, filter) in sources(&config.libraries, config.is_drop_in)? {
-            libraries.append(ClassPath::open(&[path])?, Some(filter));
+        for library in &config.libraries {
+            libraries.append(ClassPath::open(std::slice::from_ref(&library.path))?, Some(filter_of(library)));
         }
         let mut places = Vec::new();
         for (group, bundle) in bundles.iter().enumerate() {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use cortado_archive::Staged;
 use cortado_model::{Diagnostic, Result, bail};
 use cortado_program::{ClassSource, ClosedWorld, Item, matching_items};
-use cortado_rules::{Destination, Inherited, Specification};
+use cortado_rules::{Destination, Dialect, Inherited, Specification};
 use cortado_shrink::reports::{self, Checks};
 use cortado_shrink::{Config, Program};
 
@@ -124,9 +124,13 @@ impl ShrinkJob {
 
     fn inspect(&self, world: &ClosedWorld) -> Result<Findings> {
         let options = &self.config.rules.options;
-        if !self.config.is_drop_in && !world.classes.iter().any(|&ty| world.universe.is_output(ty)) {
+        if !world.classes.iter().any(|&ty| world.universe.is_output(ty)) {
             let remarks: String = world.rules.warnings.iter().map(|warning| format!("\n{warning}")).collect();
-            bail!("{NOTHING_KEPT}{remarks}");
+            match self.config.rules.dialect {
+                Dialect::Cortado => bail!("{NOTHING_KEPT}{remarks}"),
+                Dialect::ProGuard => bail!("the output has no classes, since no -keep option matches any"),
+                Dialect::R8 => {}
+            }
         }
         let classes = self.inputs.program_classes();
         let missing = reports::missing_classes(world, options, self.config.is_drop_in)?;

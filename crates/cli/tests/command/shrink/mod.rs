@@ -2,6 +2,7 @@
 
 mod archives;
 mod bad_input;
+mod groups;
 mod reports;
 mod resources;
 
