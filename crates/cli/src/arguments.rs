@@ -24,6 +24,8 @@ pub enum Command {
     Shrink(crate::shrink::Shrink),
     /// Explain why `shrink` keeps a class or a member
     Why(crate::shrink::Why),
+    /// Turn a stack trace of a shrunk program into that of the original
+    Retrace(crate::compat::Verbatim),
     /// Shrink to class files with R8's flags
     R8(crate::compat::Verbatim),
     /// Shrink with ProGuard's options

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod compat;
+mod retrace;
 mod shrink;
 
 use std::ffi::OsString;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::Opt(opt) => optimize(&opt),
         Command::Shrink(arguments) => shrink::shrink(&arguments),
         Command::Why(arguments) => shrink::why(&arguments),
+        Command::Retrace(verbatim) => retrace::run(&verbatim.arguments),
         Command::Native(native) => build_native(&native),
         Command::Ir { shared, method, after, target: Some(target), program, .. } => {
             let after = parse_stage(after, &NativeJob::stage_names());

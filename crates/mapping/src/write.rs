@@ -15,7 +15,7 @@ const HASH_LINE: &str = "# pg_map_hash: SHA-256 ";
 const ID_LENGTH: usize = 7;
 
 pub struct MappingFile {
-    pub bytes: Vec<u8>,
+    pub text: String,
     /// What crash reporters tell builds apart by.
     pub id: String,
     pub hash: String,
@@ -34,7 +34,7 @@ impl MappingFile {
         let mut bytes = header.into_bytes();
         bytes.reserve_exact(classes.iter().map(|class| class.text.len()).sum());
         classes.iter().for_each(|class| bytes.extend_from_slice(&class.text));
-        Self { bytes, id, hash }
+        Self { text: String::from_utf8(bytes).expect("names were converted"), id, hash }
     }
 }
 

@@ -164,7 +164,7 @@ fn what_is_written_has_the_published_form() {
     writer.range(Lines { first: 1, last: 2 }, &frames, "b".into());
     writer.residual_signature("(Z)V".into());
     let file = MappingFile::new(&[writer], None);
-    let text = String::from_utf8(file.bytes).unwrap();
+    let text = file.text;
     let body = r#"shop.Café -> a:
 # {"id":"sourceFile","fileName":"\"Caf\u00e9\".java"}
     long[][] shop.Price.x?y -> a

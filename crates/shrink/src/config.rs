@@ -22,6 +22,8 @@ pub struct Config<'r> {
     pub renames: bool,
     /// Whether renamed classes go to the unnamed package when no rule says where.
     pub repackages: bool,
+    /// Whether the output has a module descriptor.
+    pub is_module: bool,
     pub widens_access: bool,
     pub writes_mapping: bool,
     /// Whether the output has line tables. It does if it has a mapping.

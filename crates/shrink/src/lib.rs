@@ -4,6 +4,7 @@
 
 mod assertions;
 mod config;
+mod lines;
 mod naming;
 mod output;
 mod passes;
@@ -60,12 +61,13 @@ pub fn shrink<'a>(
         if config.optimizes {
             passes::optimize(&mut program, config, &mut timings)?;
         }
-        let names = Names::choose(&program, config)?;
+        let mut names = Names::choose(&program, config)?;
         timings.lap("name");
         let written = output::write_classes(&mut program, &names, config)?;
         timings.lap("write-classes");
         if written.unfit.is_empty() {
-            return Ok(Shrunk { program, names, written, warnings: Vec::new(), timings });
+            let warnings = std::mem::take(&mut names.warnings);
+            return Ok(Shrunk { program, names, written, warnings, timings });
         }
         intact.extend(written.unfit);
     }

@@ -20,14 +20,14 @@ pub use self::r8::run as r8;
 #[command(disable_help_flag = true)]
 pub struct Verbatim {
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    arguments: Vec<OsString>,
+    pub arguments: Vec<OsString>,
 }
 
 /// The arguments of the process, with the command put in if the binary was called by that name.
 pub fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let name = arguments.first().and_then(|path| Path::new(path).file_stem()?.to_str());
-    if let Some(command) = ["r8", "proguard"].into_iter().find(|&command| name == Some(command)) {
+    if let Some(command) = ["r8", "proguard", "retrace"].into_iter().find(|&command| name == Some(command)) {
         arguments.insert(1, command.into());
     }
     arguments

@@ -94,6 +94,7 @@ impl ShrinkJob {
             optimizes: !options.dont_optimize,
             renames: !options.dont_obfuscate && (trusts_rules || writes_mapping),
             repackages: !is_drop_in,
+            is_module: self.roots.is_module,
             widens_access: !is_drop_in || options.allow_access_modification,
             writes_mapping,
             keeps_lines: !trusts_rules

@@ -20,6 +20,7 @@ pub(super) struct Roots {
     pub others: Vec<Root>,
     /// The descriptors of dependencies, which do not describe the program that they are merged into.
     pub dropped_modules: Vec<Place>,
+    pub is_module: bool,
 }
 
 impl Roots {
@@ -47,6 +48,7 @@ impl Roots {
                 roots.dropped_modules.push(place);
                 continue;
             }
+            roots.is_module = true;
             // A module has no unnamed package.
             let may_move = moves_on_request || config.is_drop_in;
             roots.others.extend(module_roots(module, &classes_of(&inputs.bundles[place.0], |_| !may_move)));

@@ -8,6 +8,7 @@ use cortado_model::{Access, Declaration, FieldRef, Type};
 use cortado_program::{Class, Item};
 
 use super::{Output, origin_file};
+use crate::lines::ClassLines;
 
 /// For a class that neither a file nor a host gives one: that of Java 8.
 const DEFAULT_VERSION: u16 = 52;
@@ -21,6 +22,7 @@ impl Output<'_> {
         &self,
         ty: Type,
         mut bodies: Vec<Body>,
+        lines: &ClassLines,
         writer: &mut Writer,
     ) -> Result<Vec<u8>, Unfit> {
         let class = self.program.class(ty);
@@ -36,7 +38,7 @@ impl Output<'_> {
         self.write_fields(class, adapts_strings, &mut builder)?;
         let mut has_lines = false;
         let lines = &mut |body: &Body, position: Position| {
-            let line = body.positions[position].line.filter(|_| self.config.keeps_lines);
+            let line = lines.line(body, position).filter(|_| self.config.keeps_lines);
             has_lines |= line.is_some();
             line
         };

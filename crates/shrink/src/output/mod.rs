@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use self::nests::Nests;
 use self::sealed::Subtypes;
 use self::strings::ClassStrings;
+use crate::lines::{self, ClassLines};
 use crate::{Config, Names, Program};
 
 pub struct WrittenClass {
@@ -49,6 +50,9 @@ struct Output<'o> {
 /// Uses up the program's bodies.
 pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Config) -> Result<Written> {
     let nests = Nests::compute(program, names);
+    let number = |&ty: &Type| ClassLines::new(program, names, config, ty);
+    let mut lines: Vec<ClassLines> = program.classes.par_iter().map(number).collect();
+    let mapping = config.writes_mapping.then(|| lines::mapping(program, config, &mut lines));
     let bodies = take_bodies(program);
     let output = Output {
         program,
@@ -59,13 +63,18 @@ pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Confi
         subtypes: Subtypes::compute(program),
         strings: ClassStrings::compute(program, names, config),
     };
-    let write = |writer: &mut Writer, (&ty, bodies): (&Type, Vec<Body>)| {
-        let bytes = (!program.is_intact(ty)).then(|| output.write_class(ty, bodies, writer));
+    let write = |writer: &mut Writer, (&ty, (bodies, lines)): (&Type, (Vec<Body>, ClassLines))| {
+        let bytes = (!program.is_intact(ty)).then(|| output.write_class(ty, bodies, &lines, writer));
         bytes.transpose().map(|bytes| WrittenClass { ty, bytes }).map_err(|_| ty)
     };
-    let results: Vec<_> = program.classes.par_iter().zip(bodies).map_init(Writer::default, write).collect();
+    let code = bodies.into_par_iter().zip(lines);
+    let results: Vec<_> = program.classes.par_iter().zip(code).map_init(Writer::default, write).collect();
     let unfit = results.iter().filter_map(|result| result.as_ref().err().copied()).collect();
-    Ok(Written { classes: results.into_iter().flatten().collect(), mapping: None, unfit })
+    Ok(Written {
+        classes: results.into_iter().flatten().collect(),
+        mapping: mapping.map(|file| file.text),
+        unfit,
+    })
 }
 
 /// For each class, in the order of its methods.
