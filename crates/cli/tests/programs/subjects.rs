@@ -45,6 +45,8 @@ pub struct Subject {
     pub gone: Vec<String>,
     pub stays: Vec<String>,
     release: Option<String>,
+    /// The program whose folder this one shares.
+    sources: Option<String>,
     absent: Vec<String>,
     hidden: Vec<String>,
 }
@@ -82,6 +84,7 @@ impl Subject {
                 "gone" => subject.gone.extend(words),
                 "stays" => subject.stays.extend(words),
                 "release" => subject.release = Some(value.to_owned()),
+                "sources" => subject.sources = Some(value.to_owned()),
                 "absent" => subject.absent.extend(words),
                 "hidden" => subject.hidden.extend(words),
                 _ => return Err(format!("{}: unknown directive `{key}`", path.display())),
@@ -106,7 +109,7 @@ impl Subject {
             Kind::Generated => output.with_extension("source"),
             Kind::Written => {
                 first.push(source(&format!("whole/{}.java", self.name)));
-                source("whole").join(&self.name)
+                source("whole").join(self.sources.as_ref().unwrap_or(&self.name))
             }
         };
         for file in if folder.exists() { files(&folder)? } else { Vec::new() } {
@@ -119,8 +122,8 @@ impl Subject {
                 )?;
             }
         }
-        let release = self.release.as_deref().unwrap_or("17");
-        let lines = [first, later].into_iter().filter(|sources| !sources.is_empty()).map(|sources| {
+        let rounds = [(first, self.release.as_deref().unwrap_or("17")), (later, "17")];
+        let lines = rounds.into_iter().filter(|round| !round.0.is_empty()).map(|(sources, release)| {
             let sources: String = sources.iter().map(|file| format!("\t{}", file.display())).collect();
             format!("{}\t-source\t{release}\t-target\t{release}\t-cp\t{path}{sources}\n", output.display())
         });

@@ -1,0 +1,3 @@
+package library;
+
+public enum Level { ADDED, HIGH, LOW }

@@ -1,0 +1,5 @@
+package library;
+
+public class NoLongerService {
+    public String old() { return "no longer"; }
+}

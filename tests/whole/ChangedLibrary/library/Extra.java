@@ -1,0 +1,5 @@
+package library;
+
+public interface Extra {
+    default String shared() { return "extra"; }
+}

@@ -1,0 +1,5 @@
+package library;
+
+public class NoLongerService implements Service {
+    public String old() { return ""; }
+}

@@ -1,0 +1,5 @@
+package library;
+
+public class NowHidden {
+    public static int get() { return 1; }
+}

@@ -1,0 +1,7 @@
+package library;
+
+public interface Service {
+    String old();
+    static String callAdded(Service service) { return ""; }
+    static String callShared(Service service) { return ""; }
+}
