@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::corpus::{Corpus, class_names, copy_files, seeds, write};
 use crate::toolchain::{files, source};
 
-const QUICK_SEEDS: Range<u64> = 0..0;
+const QUICK_SEEDS: Range<u64> = 0..12;
 
 /// Programs of the corpus that print the names of their classes, or reflect in ways that need rules.
 const REFLECTIVE: &[&str] = &[

@@ -1,0 +1,19 @@
+package generator;
+
+/** One declaration of a selector. Its `type` may be narrower than the selector's, which makes javac write a bridge. */
+record Member(Type holder, Selector selector, Type type, Access access, Role role) {
+    enum Role {
+        PLAIN,
+        FINAL,
+        ABSTRACT,
+        SYNCHRONIZED,
+        UNREAD,
+        UNWRITTEN,
+        /** A field that is only ever given one value. */
+        CONSTANT,
+    }
+
+    boolean isAbstract() {
+        return role == Role.ABSTRACT;
+    }
+}
