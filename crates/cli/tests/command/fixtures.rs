@@ -85,7 +85,7 @@ pub fn find<'a>(entries: &'a [Entry], name: &str) -> &'a Entry {
 pub fn classes(prefix: &str) -> Vec<Entry> {
     static COMPILED: LazyLock<Result<Vec<Entry>, String>> = LazyLock::new(|| {
         compile(
-            ["Sample", "Client", "Launched", "Tables", "Unsupported"]
+            ["Sample", "Client", "Launched", "Ruled", "Tables", "Unsupported"]
                 .map(|name| source(&format!("command/{name}.java"))),
         )
     });

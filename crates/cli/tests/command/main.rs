@@ -2,10 +2,12 @@
 
 mod archives;
 mod bad_input;
+mod compatibility;
 mod fixtures;
 mod inspection;
 mod native;
 mod options;
+mod rules;
 mod shrink;
 #[path = "../toolchain/mod.rs"]
 mod toolchain;
