@@ -225,6 +225,10 @@ impl Command {
             rules.warnings.push(Diagnostic::new("--debug keeps lines, but not the names of local variables"));
         }
         let options = &mut rules.options;
+        let has_mapping = self.mapping.is_some() || options.print_mapping.is_some();
+        if !has_mapping && options.source_file_template.as_ref().is_some_and(|text| text.contains('%')) {
+            bail!("--source-file-template refers to the mapping, so it needs --pg-map-output.");
+        }
         options.allow_access_modification |= !rules.is_compatible && !options.dont_optimize;
         for group in &mut options.groups {
             if !std::mem::take(&mut group.outputs).is_empty() {

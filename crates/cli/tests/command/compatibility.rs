@@ -87,6 +87,7 @@ fn r8_refuses_what_it_cannot_do() {
         ("--force-ah:a.B.c", "--force-ah is not supported"),
         ("--thread-count 0", "Invalid argument to --thread-count: 0"),
         ("--map-id-template %MAP_ID", "Invalid template variable starting with %MAP_ID"),
+        ("--source-file-template %MAP_ID", "it needs --pg-map-output"),
         ("@nested", "Error in nested:\nan argument file cannot name another"),
         ("--pg-conf bad.pro", "Error in bad.pro at line 2, column 2:\n`-kep` is not an option"),
     ];

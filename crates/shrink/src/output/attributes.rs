@@ -86,9 +86,9 @@ impl Output<'_> {
         // The JVM prints a line only after the name of a file.
         let is_needed = if config.writes_mapping { has_lines } else { !config.trusts_rules };
         let is_in_mapping = config.writes_mapping && !(is_asked && config.is_compatible);
-        match &config.rules.options.source_file {
+        match self.source_file {
             _ if !is_asked && !is_needed => None,
-            Some(name) => Some(name.as_str().into()),
+            Some(name) => Some(name),
             // The attribute's own name is in the pool anyway.
             None if is_in_mapping => Some(SourceFile.name().into()),
             None => origin_file(self.program, class)?.text_attribute(None, SourceFile.name()).ok()?,

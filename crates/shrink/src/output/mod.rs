@@ -10,7 +10,8 @@ mod translation;
 
 use cortado_classfile::{ClassFile, Writer};
 use cortado_ir::Body;
-use cortado_model::{Result, Type};
+use cortado_mapping::MappingFile;
+use cortado_model::{Result, Symbol, Type};
 use cortado_program::{Item, Retention};
 use rayon::prelude::*;
 
@@ -42,6 +43,8 @@ struct Output<'o> {
     names: &'o Names,
     config: &'o Config<'o>,
     retention: Retention,
+    /// What every class gives as its source file, if the user chose that.
+    source_file: Option<Symbol>,
     nests: Nests,
     subtypes: Subtypes,
     strings: ClassStrings,
@@ -59,6 +62,7 @@ pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Confi
         names,
         config,
         retention: Retention::new(&config.roots()),
+        source_file: chosen_source_file(config, mapping.as_ref()),
         nests,
         subtypes: Subtypes::compute(program),
         strings: ClassStrings::compute(program, names, config),
@@ -75,6 +79,16 @@ pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Confi
         mapping: mapping.map(|file| file.text),
         unfit,
     })
+}
+
+fn chosen_source_file(config: &Config, mapping: Option<&MappingFile>) -> Option<Symbol> {
+    let options = &config.rules.options;
+    let fill = |template: &String| match mapping {
+        Some(file) => template.replace("%MAP_HASH", &file.hash).replace("%MAP_ID", &file.id),
+        None => template.clone(),
+    };
+    let text = options.source_file_template.as_ref().map(fill).or_else(|| options.source_file.clone());
+    text.as_deref().map(Symbol::from)
 }
 
 /// For each class, in the order of its methods.
