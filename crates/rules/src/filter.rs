@@ -23,7 +23,7 @@ impl Filter {
     /// Reads the argument of an option. Without one, every name passes.
     pub(crate) fn read(&mut self, source: &mut Source, syntax: Syntax) -> Result<()> {
         self.0.push(if source.at_option() {
-            NameList(vec![(true, Name::literal("\0"))])
+            NameList(vec![(false, Name::any())])
         } else {
             name_list(source, syntax, "a name", &mut Wildcards::default())?
         });

@@ -146,6 +146,10 @@ impl Name {
         Ok(Self { pieces, refers_to_itself })
     }
 
+    pub fn any() -> Self {
+        Self { pieces: vec![Piece::Run { wildcard: 0, crosses: true }], refers_to_itself: false }
+    }
+
     pub fn literal(text: &str) -> Self {
         Self { pieces: vec![Piece::Text(text.into())], refers_to_itself: false }
     }
