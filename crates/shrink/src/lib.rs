@@ -12,6 +12,7 @@ mod program;
 mod prune;
 pub mod reports;
 pub mod resources;
+mod substitute;
 
 use std::time::{Duration, Instant};
 
