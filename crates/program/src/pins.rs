@@ -46,7 +46,7 @@ impl fmt::Display for Item {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Pin: u16 {
         /// A root. A class may be initialized, a method called (a constructor on a new object), and a field
         /// read and written. A member stays a root only while its class is live.

@@ -131,14 +131,10 @@ impl<'u> Analysis<'u> {
     }
 
     /// Grows with anything that is found.
-    fn extent(&self) -> usize {
+    pub(crate) fn extent(&self) -> usize {
         let world = &self.world;
         let members = world.method_states.len() + world.field_states.len() + world.methods.len();
         world.classes.len() + members + world.pins.log().len()
-    }
-
-    fn follow_reflection(&mut self) {
-        self.reflect_on_new_classes();
     }
 
     fn scan_wave(&mut self) -> Result<()> {
@@ -201,9 +197,6 @@ impl<'u> Analysis<'u> {
                 match self.host {
                     Host::Native(platform) => self.scan_linked(body, value, platform),
                     Host::Jvm => self.scan_unlinked(body.method.owner, body[value].op, is_foreign)?,
-                }
-                if let (Op::Invoke(_, _, method), false) = (body[value].op, self.is_repeat) {
-                    self.scan_reflective_call(body, value, method);
                 }
             }
             for edge in &body[block].edges {

@@ -1,0 +1,300 @@
+//! What reflection may reach, and what it may see.
+//!
+//! `index` finds the sites in reached code, by the table in `apis`. `sites` evaluates each to effects: an action on
+//! a set of classes. It asks `flow`, `contents`, `texts` and `classes` what the operands may be and where the
+//! result goes. `effects`, `members` and `serialization` turn effects into pins. A site whose answer depends on
+//! other methods is evaluated again until nothing changes. `docs/reflection.md` states the limits.
+
+mod apis;
+mod classes;
+mod contents;
+mod effects;
+mod flow;
+mod index;
+mod members;
+mod native;
+mod report;
+mod serialization;
+mod sites;
+mod texts;
+
+use std::hash::Hash;
+
+use cortado_ir::{Body, Constant, Op, Value};
+use cortado_model::{MethodRef, Symbol, Type};
+use cortado_rules::Inherited;
+use cranelift_entity::EntityRef;
+use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use crate::{Analysis, Class, Item, Reason, is_linked_by, matching_items};
+use apis::Api;
+use classes::ClassSet;
+use effects::{Action, Effect, Watch};
+use flow::Tracer;
+use index::{Index, Place};
+use report::OpenSite;
+use sites::{Evaluation, Findings};
+
+#[derive(Clone, Copy)]
+struct Site {
+    place: Place,
+    api: Option<Api>,
+}
+
+#[derive(Default)]
+pub(crate) struct Reflection {
+    has_started: bool,
+    program_classes: Vec<Type>,
+    binary_names: HashSet<Symbol>,
+    providers: Vec<Type>,
+    /// The methods and classes that `-boundreflection` matches.
+    bounded: HashSet<Item>,
+
+    index: Index,
+    /// How many of the bodies have been indexed, and how many of the called classes have met the table.
+    indexed: (usize, usize),
+    /// The sites to evaluate again.
+    provisional: Vec<Site>,
+    open_sites: Vec<OpenSite>,
+    reported: HashSet<(Place, usize)>,
+
+    watches: Vec<Watch>,
+    watched: HashMap<Effect, usize>,
+    /// The watch being applied.
+    active: Option<usize>,
+    /// Effects on the whole program wait until all else is done, so that the sites that are reported are those
+    /// that matter without them.
+    allows_total: bool,
+    keeps_everything: bool,
+
+    obtainable: Vec<Type>,
+    is_obtainable: HashSet<Type>,
+    pins_seen: usize,
+    array_elements: Vec<Type>,
+    /// A class is added again when more of its members are handed out.
+    examined: Vec<Type>,
+    /// How many of those a watch has seen.
+    examined_before: usize,
+    handed_out: HashSet<Item>,
+    native: native::Native,
+}
+
+/// The first of each, in order.
+fn distinct<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
+}
+
+impl Analysis<'_> {
+    /// Returns once it has found something for the analysis to follow, or there is nothing left to find.
+    pub(crate) fn follow_reflection(&mut self) {
+        if !std::mem::replace(&mut self.reflection.has_started, true) {
+            self.start_reflection();
+        }
+        let before = self.extent();
+        let sites = self.find_sites();
+        self.evaluate(sites);
+        if self.is_settled(before) {
+            let sites = std::mem::take(&mut self.reflection.provisional);
+            self.evaluate(sites);
+            if self.is_settled(before) && self.reflection.watches.iter().any(|watch| watch.effect.is_total())
+            {
+                self.reflection.allows_total = true;
+                self.is_settled(before);
+            }
+        }
+    }
+
+    /// Applies all effects, and returns whether the analysis is still as it was.
+    fn is_settled(&mut self, before: usize) -> bool {
+        while self.advance_watches() {}
+        self.extent() == before
+    }
+
+    fn start_reflection(&mut self) {
+        let (universe, options) = (self.world.universe, &self.roots.rules.options);
+        let state = &mut self.reflection;
+        state.program_classes = universe.source.program_classes();
+        state.providers = self
+            .roots
+            .service_providers
+            .iter()
+            .filter_map(|name| Type::from_binary_name(name.bytes()))
+            .collect();
+        let classes = &state.program_classes;
+        let matching =
+            |list| matching_items(universe, classes, list, Inherited::None).into_iter().map(|it| it.item);
+        state.bounded.extend(matching(&options.bound_reflection));
+        for item in matching(&options.identifier_name_string).collect::<Vec<_>>() {
+            self.reflection.index.identifiers.insert(item);
+            if let Item::Field(field) = item
+                && let Some(text) = flow::initial_text(universe, field)
+            {
+                let reason = Reason::Root("-identifiernamestring".into());
+                sites::identifier_effects(text.bytes())
+                    .into_iter()
+                    .for_each(|effect| _ = self.watch(effect, reason, None));
+            }
+        }
+        if self.is_for_jvm() && !self.roots.trusts_rules {
+            self.reflection.binary_names =
+                self.reflection.program_classes.iter().map(|ty| ty.binary_name()).collect();
+            let effect = Effect { set: ClassSet::instances(Type::object()), action: Action::InheritedText };
+            self.watch(effect, Reason::Root("a toString of the library's".into()), None);
+        }
+    }
+
+    /// Indexes the bodies that are new, and returns their sites.
+    fn find_sites(&mut self) -> Vec<Site> {
+        let (universe, is_for_jvm, state) = (self.world.universe, self.is_for_jvm(), &mut self.reflection);
+        let mut sites = Vec::new();
+        for body in
+            &self.world.bodies.all[std::mem::replace(&mut state.indexed.0, self.world.bodies.all.len())..]
+        {
+            let is_program = universe.get(body.method.owner).is_some_and(Class::is_program);
+            let mut add =
+                |value: Value, api| sites.push(Site { place: Place { method: body.method, value }, api });
+            for value in body.instructions() {
+                match (state.index.add(&self.world, body, value, is_program), body[value].op) {
+                    (Some(api), _) if is_for_jvm || native::is_site(api, is_program) => add(value, Some(api)),
+                    _ if !is_for_jvm => {}
+                    (
+                        _,
+                        Op::ClassConstant(_)
+                        | Op::DynamicConstant(_)
+                        | Op::MethodTypeConstant(_)
+                        | Op::MethodHandleConstant(_),
+                    ) => {
+                        add(value, None);
+                    }
+                    (_, Op::InvokeDynamic(site)) => {
+                        let bootstrap = self.world.bodies.bootstrap(site);
+                        if !["LambdaMetafactory", "StringConcatFactory"]
+                            .iter()
+                            .any(|factory| is_linked_by(bootstrap, factory))
+                        {
+                            add(value, None);
+                        }
+                    }
+                    (_, Op::NewArray(ty)) if universe.is_output(ty.base()) => {
+                        state.array_elements.push(ty.base())
+                    }
+                    _ => {}
+                }
+            }
+            if !state.binary_names.is_empty() {
+                class_names(body, &state.binary_names).for_each(|value| add(value, None));
+            }
+        }
+        if is_for_jvm {
+            self.follow_configuration();
+        }
+        sites
+    }
+
+    /// What the JDK loads by itself: providers of its services, and classes that its configuration may name.
+    fn follow_configuration(&mut self) {
+        let (universe, state) = (self.world.universe, &mut self.reflection);
+        let all = &state.index.called_classes;
+        let called = distinct(all[std::mem::replace(&mut state.indexed.1, all.len())..].iter().copied());
+        let mut effects = Vec::new();
+        for &(prefix, types, action) in
+            apis::NAMED_BY_CONFIGURATION.iter().filter(|_| !self.roots.trusts_rules)
+        {
+            if called.iter().any(|&class| apis::begins_with_any(class, &[prefix])) {
+                effects.extend(
+                    apis::types(types).map(|bound| Effect { set: ClassSet::subtypes(bound), action }),
+                );
+            }
+        }
+        for &provider in &state.providers {
+            let is_loaded = |service: &&Class| {
+                let is_used =
+                    |&class: &Type| universe.get(class).is_some_and(|class| class.module == service.module);
+                !service.is_program()
+                    && !apis::begins_with_any(service.info.ty, &apis::PASSIVE_SERVICES)
+                    && (service.info.ty.package().ends_with(b"/spi")
+                        && service.info.ty.name().starts_with(b"java/")
+                        || service.info.ty.name() == b"java/security/Provider"
+                        || service.info.ty.name() == b"java/lang/System$LoggerFinder"
+                        || service.info.ty.name() == b"java/time/chrono/Chronology"
+                        || service.info.ty.name() == b"java/time/zone/ZoneRulesProvider"
+                        || service.module.is_none_or(|module| module.bytes() != b"java.base")
+                            && called.iter().any(is_used))
+            };
+            if universe.supertypes(provider).iter().any(is_loaded) {
+                effects.push(Effect { set: ClassSet::exact(provider), action: Action::Construct });
+            }
+        }
+        let reason = Reason::Root("the JDK, which loads it by name".into());
+        effects.into_iter().for_each(|effect| _ = self.watch(effect, reason, None));
+    }
+
+    fn is_trusted(&self, method: MethodRef) -> bool {
+        let bounded = &self.reflection.bounded;
+        self.roots.trusts_rules
+            || bounded.contains(&Item::Method(method))
+            || bounded.contains(&Item::Class(method.owner))
+    }
+
+    fn evaluate(&mut self, mut sites: Vec<Site>) {
+        if self.reflection.keeps_everything {
+            sites.retain(|site| {
+                matches!(site.api, Some(Api::Resource | Api::Frames(_) | Api::CallerSensitive))
+            });
+        }
+        let trusted: Vec<bool> = sites.iter().map(|site| self.is_trusted(site.place.method)).collect();
+        let (world, index) = (&self.world, &self.reflection.index);
+        let run = |(site, &is_trusted): (&Site, &bool)| {
+            let tracer = Tracer::new(world, index);
+            let node = tracer.node(site.place).expect("its body was indexed");
+            Evaluation::run(tracer, node, is_trusted)
+        };
+        let findings: Vec<Findings> = sites.par_iter().zip(&trusted).map(run).collect();
+        for ((site, findings), is_trusted) in sites.into_iter().zip(findings).zip(trusted) {
+            self.reflection.provisional.extend(findings.is_provisional.then_some(site));
+            self.act_on(site.place, findings, is_trusted);
+        }
+    }
+
+    fn act_on(&mut self, place: Place, Findings { mut effects, pins, .. }: Findings, is_trusted: bool) {
+        let reason = Reason::Reflection(place.method);
+        if self.is_for_jvm() {
+            self.current = Some(reason);
+            pins.into_iter().for_each(|(item, pin)| self.keep_quietly(item, pin));
+            self.current = None;
+        } else {
+            native::adapt(
+                &mut effects,
+                self.world.universe.get(place.method.owner).is_some_and(Class::is_program),
+            );
+        }
+        for effect in effects {
+            let is_bounded = self.is_bounded(effect);
+            if is_trusted && !is_bounded {
+                continue;
+            }
+            let watch = self.watch(effect, reason, None);
+            let state = &mut self.reflection;
+            if !is_bounded && !state.allows_total && state.reported.insert((place, watch)) {
+                let body = self.world.body(place.method).expect("it was indexed");
+                let data = body[place.value];
+                let callee = index::target_of(&self.world, data.op).map(|(callee, _)| callee);
+                state.open_sites.push(OpenSite {
+                    method: place.method,
+                    line: body.positions[data.position].line,
+                    callee,
+                    watch,
+                });
+            }
+        }
+    }
+}
+
+/// The constants of a body that are among these names.
+fn class_names<'a>(body: &'a Body, names: &'a HashSet<Symbol>) -> impl Iterator<Item = Value> + 'a {
+    let is_name =
+        |&value: &Value| matches!(body[value].op, Op::Const(Constant::String(text)) if names.contains(&text));
+    (0..body.value_count()).map(Value::new).filter(is_name)
+}

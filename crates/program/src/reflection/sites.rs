@@ -1,0 +1,508 @@
+//! What one reflective site asks for, given what flows into it and out of it.
+
+use cortado_ir::{Bootstrap, Constant, Invoke, Loadable, Op};
+use cortado_model::{Kind, MethodRef, Symbol, Type};
+
+use super::apis::{self, Api};
+use super::classes::{ClassSet, Range};
+use super::effects::{Action, Effect};
+use super::flow::{Call, Node, Source, Tracer, Use, users};
+use super::index::{bootstrap_of, handle_target};
+use super::members::{Members, Query, Scope};
+use super::texts::Text;
+use crate::{Item, Pin};
+
+/// How many methods are pinned for one look at the stack.
+const FRAME_LIMIT: usize = 500;
+/// How deeply dynamic constants are searched. Compilers nest them two deep.
+const CONSTANT_DEPTH_LIMIT: u32 = 4;
+
+/// How the names of the library's classes begin that only print or compare a string.
+const TEXT_CONSUMERS: [&str; 8] = [
+    "java/io/",
+    "java/lang/Class",
+    "java/lang/Object",
+    "java/lang/String",
+    "java/text/",
+    "java/util/Objects",
+    "java/util/ResourceBundle",
+    "java/util/logging/Logger",
+];
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub effects: Vec<Effect>,
+    pub pins: Vec<(Item, Pin)>,
+    pub is_provisional: bool,
+}
+
+pub(super) struct Evaluation<'a> {
+    tracer: Tracer<'a>,
+    /// Whether rules answer for all that is not constant.
+    is_trusted: bool,
+    found: Findings,
+}
+
+impl<'a> Evaluation<'a> {
+    pub fn run(tracer: Tracer<'a>, site: Node<'a>, is_trusted: bool) -> Findings {
+        let mut this = Self { tracer, is_trusted, found: Findings::default() };
+        match (site.op(), this.tracer.call(site)) {
+            (_, Some(call)) => this.call(call),
+            (Op::ClassConstant(ty), _) => this.class_object(site, &[ClassSet::exact(ty)]),
+            (Op::Const(Constant::String(name)), _) => {
+                this.class_name(site, ClassSet::named(Text::Exact(name), Type::object()).as_slice());
+            }
+            (Op::PutField(_) | Op::PutStatic(_), _) => this.identifiers(site.operands().last()),
+            (Op::InvokeDynamic(dynamic), _) => {
+                if let Some((_, bootstrap)) = bootstrap_of(this.tracer.world, dynamic) {
+                    this.bootstrap(bootstrap, dynamic.name, dynamic.proto.parameters(), 0);
+                }
+            }
+            (Op::DynamicConstant(constant), _) => this.loadable(Loadable::Dynamic(constant), 0),
+            (Op::MethodTypeConstant(proto), _) => this.loadable(Loadable::MethodType(proto), 0),
+            (Op::MethodHandleConstant(handle), _) => this.loadable(Loadable::MethodHandle(handle), 0),
+            _ => {}
+        }
+        let named = this.tracer.named.iter().map(|ty| (Item::Class(ty.base()), Pin::NAME));
+        this.found.pins.extend(named);
+        Findings { is_provisional: this.tracer.is_provisional, ..this.found }
+    }
+
+    fn add(&mut self, sets: impl IntoIterator<Item = ClassSet>, action: Action) {
+        self.found.effects.extend(sets.into_iter().map(|set| Effect { set, action }));
+    }
+
+    fn first_class(&mut self, call: Call<'a>) -> Vec<ClassSet> {
+        self.tracer.afresh().classes(call.operand_of(Type::class()))
+    }
+
+    fn call(&mut self, call: Call<'a>) {
+        let Some(api) = call.api else { return };
+        match api {
+            Api::FindClass => {
+                let found = self.tracer.result_classes(call).unwrap_or_default();
+                self.add(found, Action::Find);
+            }
+            Api::LookUp(members, scope) => self.look_up(call, members, scope),
+            Api::Supertypes => {
+                let classes = self.first_class(call);
+                self.add(classes, Action::Pin(Pin::SHAPE));
+            }
+            Api::Name(pin) if pin.contains(Pin::NESTING) && !self.is_trusted => {
+                let classes = self.first_class(call);
+                self.add(classes, Action::Pin(Pin::NESTING));
+            }
+            Api::OnClass(action) => self.on_class(call, action),
+            Api::OnObjects(action) => self.on_objects(call, action),
+            Api::OnMembers(action) => self.add([Range::Examined.into()], action),
+            Api::Annotations => {
+                self.add([Range::Obtainable.into()], Action::Pin(Pin::ATTRIBUTES));
+                self.add([Range::Examined.into()], Action::MemberAttributes);
+            }
+            Api::OnSubtypes(bound, action) => self.add(apis::types(bound).map(ClassSet::subtypes), action),
+            Api::Proxy => {
+                let interfaces = self.tracer.listed_classes(call.node.operand(1));
+                self.add(interfaces, Action::Implement);
+            }
+            Api::Bundle => self.bundle(call),
+            Api::Resource => self.resource(call),
+            Api::ReadObject => self.read_object(call),
+            Api::Frames(depth) => self.frames(call, depth),
+            Api::CallerSensitive => self.caller_sensitive(call.node),
+            Api::DefaultText
+                if matches!(call.node.op(), Op::Invoke(Invoke::Special, ..)) && !self.is_trusted =>
+            {
+                self.add([ClassSet::instances(call.node.body.method.owner)], Action::HashedName);
+            }
+            Api::Identifier => self.identifier_call(call),
+            Api::Unlisted => self.unlisted(call),
+            Api::GetClass | Api::SameClass | Api::Name(_) | Api::DefaultText | Api::Harmless => {}
+        }
+        if apis::holds_classes(call.method.proto.result) && api != Api::Identifier {
+            let result = self.tracer.afresh().result_classes(call);
+            self.class_object(call.node, &result.unwrap_or_else(|| vec![Range::Obtainable.into()]));
+        }
+    }
+
+    fn on_class(&mut self, call: Call<'a>, action: Action) {
+        let classes = match action {
+            // `new EnumMap(map)` takes the class of a key.
+            Action::Values if !call.takes(Type::class()) => {
+                apis::types("java/lang/Enum").map(ClassSet::instances).collect()
+            }
+            _ => self.first_class(call),
+        };
+        if call.name() == b"valueOf" && !self.is_trusted {
+            // Its exception names the class as source code would.
+            self.add(classes.clone(), Action::CanonicalName);
+        }
+        self.add(classes, action);
+    }
+
+    fn on_objects(&mut self, call: Call<'a>, action: Action) {
+        let parameters = call.types().enumerate().skip(usize::from(call.has_receiver));
+        for (index, ty) in parameters.filter(|(_, ty)| ty.kind == Kind::Reference) {
+            let operand = call.node.operand(index);
+            let sets = match ty.name() {
+                b"java/lang/Class" => self.tracer.afresh().classes(operand),
+                b"java/util/Collection" => apis::types("java/lang/Enum").map(ClassSet::instances).collect(),
+                b"java/lang/Object" | b"java/lang/Enum" | b"java/io/Serializable" => {
+                    self.tracer.afresh().instances(operand)
+                }
+                _ => continue,
+            };
+            self.add(sets, action);
+        }
+    }
+
+    fn look_up(&mut self, call: Call<'a>, members: Members, scope: Scope) {
+        let classes = match call.name() {
+            b"bind" => self.tracer.instances(call.node.operand(1)),
+            // `Unsafe` is given a field that was looked up already.
+            _ if !call.takes(Type::class()) => return,
+            _ => self.first_class(call),
+        };
+        let names = match call.takes(Type::string()) {
+            true => {
+                self.tracer.afresh().texts(call.operand_of(Type::string())).into_iter().map(Some).collect()
+            }
+            false => vec![None],
+        };
+        let arity = self.arity(call);
+        for name in names {
+            self.add(classes.clone(), Action::LookUp(Query { members, scope, name, arity }));
+        }
+        if matches!(call.name(), b"newInstance" | b"newUpdater") {
+            self.caller_sensitive(call.node);
+        }
+    }
+
+    /// How many parameters the wanted method has, if that is constant.
+    fn arity(&mut self, call: Call<'a>) -> Option<u8> {
+        if call.name() == b"newInstance" {
+            return Some(0);
+        }
+        let types = call.operand_of(Type::class().array_of()?)?;
+        match self.tracer.afresh().sources(Some(types))[..] {
+            [] if types.body.constant(types.value).is_some() => Some(0),
+            [Source::Made(array)] if array.value == types.value && matches!(array.op(), Op::NewArray(_)) => {
+                match array.body.constant(array.operand(0)?.value)? {
+                    Constant::Int(length) => u8::try_from(length).ok(),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// What the uses of a `Class` object can tell of the classes that it may be.
+    fn class_object(&mut self, object: Node<'a>, sets: &[ClassSet]) {
+        let is_foreign =
+            |set: &ClassSet| matches!(set.range, Range::Exact(ty) if !self.tracer.is_program(ty));
+        if sets.iter().all(is_foreign) {
+            // A service of the library may have providers in the program.
+            return self.add(sets.iter().copied(), Action::Obtain);
+        }
+        let is_reference = matches!(object.op(), Op::InvokeDynamic(_) | Op::MethodHandleConstant(_));
+        let stays = |(user, index): (Node<'a>, Option<usize>)| {
+            let api =
+                self.tracer.library_call(user).filter(|call| call.is_direct()).and_then(|call| call.api);
+            index.is_some() && (api.is_some() || matches!(user.op(), Op::If(_) | Op::Test(_) | Op::NullCheck))
+        };
+        if is_reference || !users(object).all(stays) {
+            self.add(sets.iter().copied(), Action::Obtain);
+        }
+        let (mut pin, mut is_lost, mut names) = (Pin::empty(), is_reference, Vec::new());
+        if !is_reference {
+            let visit = &mut |tracer: &mut Tracer<'a>, usage| {
+                let (needs, next) = class_use(tracer, usage, object, &mut names);
+                is_lost |= needs.is_none();
+                pin |= needs.unwrap_or_default();
+                next
+            };
+            self.tracer.afresh().follow(object, visit);
+        }
+        pin |= if is_lost { Pin::NAME | Pin::IDENTITY } else { Pin::empty() };
+        if self.is_trusted {
+            pin &= Pin::IDENTITY;
+        }
+        if pin.contains(Pin::IDENTITY) {
+            self.add(sets.iter().copied(), Action::Pin(Pin::IDENTITY));
+        }
+        if pin.intersects(Pin::NAME | Pin::PACKAGE) {
+            self.add(sets.iter().copied(), Action::Pin(pin.intersection(Pin::NAME | Pin::PACKAGE)));
+        }
+        if matches!(object.op(), Op::ClassConstant(_)) {
+            names.into_iter().for_each(|name| self.class_name(name, sets));
+        }
+    }
+
+    /// The library may make a class whose name it is handed. A name that is compared must stay.
+    fn class_name(&mut self, name: Node<'a>, sets: &[ClassSet]) {
+        let (mut is_handed, mut is_compared) = (false, false);
+        self.tracer.afresh().follow(name, &mut |tracer, usage| {
+            match usage {
+                Use::Argument(call, _) if call.name() == b"equals" => is_compared = true,
+                Use::Argument(call, _) => {
+                    let owner = call.method.owner;
+                    is_handed |= !apis::begins_with_any(owner, &TEXT_CONSUMERS)
+                        && !tracer.is_subtype(owner, Type::throwable());
+                }
+                Use::Operand(user, _) if matches!(user.op(), Op::CheckCast(_)) => return Some(user),
+                Use::Operand(user, _) => is_handed |= matches!(user.op(), Op::ArrayStore(_)),
+                Use::Escape => is_handed = true,
+                Use::Dropped => {}
+            }
+            None
+        });
+        if is_handed && !self.is_trusted {
+            self.add(sets.iter().copied(), Action::Construct);
+        } else if is_compared {
+            self.add(sets.iter().copied(), Action::Pin(Pin::NAME));
+        }
+    }
+
+    fn unlisted(&mut self, call: Call<'a>) {
+        for (index, ty) in call.types().enumerate().filter(|(_, ty)| apis::holds_classes(*ty)) {
+            let (tracer, operand) = (self.tracer.afresh(), call.node.operand(index));
+            let sets =
+                if ty.element().is_some() { tracer.listed_classes(operand) } else { tracer.classes(operand) };
+            self.add(sets, Action::Expose);
+        }
+        if apis::holds_classes(call.method.proto.result) {
+            self.add([Range::Reached(Type::object()).into()], Action::Obtain);
+        }
+    }
+
+    fn bundle(&mut self, call: Call<'a>) {
+        let bound = call.method.proto.result;
+        for name in self.tracer.texts(call.operand_of(Type::string())) {
+            let action = if name.is_exact() { Action::Bundle } else { Action::Construct };
+            self.add(ClassSet::named(Text::between(name.prefix(), b""), bound), action);
+        }
+    }
+
+    fn resource(&mut self, call: Call<'a>) {
+        let names = self.tracer.texts(call.operand_of(Type::string()));
+        let is_relative =
+            |name: &Text| call.method.owner == Type::class() && !name.prefix().starts_with(b"/");
+        let bases = if names.iter().any(is_relative) { self.first_class(call) } else { Vec::new() };
+        self.add(bases.clone(), Action::Pin(Pin::PACKAGE));
+        for name in &names {
+            let path = name.prefix().strip_prefix(b"/").unwrap_or(name.prefix());
+            if let Some(service) = path.strip_prefix(b"META-INF/services/").filter(|_| name.is_exact()) {
+                self.add(ClassSet::named(Text::exact(service), Type::object()), Action::Find);
+            }
+            let Some(suffix) = name.suffix().strip_suffix(b".class") else { continue };
+            let prefix = if name.is_exact() { suffix } else { name.prefix() };
+            let prefix = prefix.strip_prefix(b"/").unwrap_or(prefix);
+            let within = |package: &[u8]| {
+                let prefix = [package, &b"/"[..package.len().min(1)], prefix].concat();
+                if name.is_exact() { Text::exact(&prefix) } else { Text::between(&prefix, suffix) }
+            };
+            let from_base = |base: &ClassSet| match base.range {
+                Range::Exact(ty) if !base.has_supertypes => within(ty.package()),
+                _ => Text::between(b"", suffix),
+            };
+            let paths =
+                if is_relative(name) { bases.iter().map(from_base).collect() } else { vec![within(b"")] };
+            self.add(
+                paths.into_iter().filter_map(|path| ClassSet::named(path, Type::object())),
+                Action::Pin(Pin::INTACT),
+            );
+        }
+    }
+
+    fn read_object(&mut self, call: Call<'a>) {
+        let mut bounds = Vec::new();
+        if !call.is_direct() || !self.tracer.add_casts(call.node, &mut bounds) {
+            bounds = vec![Type::object()];
+        }
+        self.add(
+            bounds.into_iter().filter_map(|bound| super::serialization::held_by(bound, true)),
+            Action::Deserialize,
+        );
+        self.add([ClassSet::instances(Type::serializable())], Action::SerialConstructor);
+    }
+
+    fn frames(&mut self, call: Call<'a>, depth: u8) {
+        let is_caught = |receiver: Node| !matches!(receiver.op(), Op::New(_));
+        let is_throwable = self.tracer.is_subtype(call.method.owner, Type::throwable());
+        // The trace of an exception from elsewhere is allowed to change, and a log record's is only printed.
+        if is_throwable && call.node.operand(0).is_none_or(is_caught) || depth == 0 && self.is_trusted {
+            return;
+        }
+        let (mut frames, mut done) = (vec![call.node.body], 0);
+        for _ in 0..depth {
+            for place in std::mem::replace(&mut done, frames.len())..frames.len() {
+                for caller in self.tracer.callers(frames[place]).0 {
+                    if frames.len() < FRAME_LIMIT
+                        && frames.iter().all(|frame| frame.method != caller.body.method)
+                    {
+                        frames.push(caller.body);
+                    }
+                }
+            }
+        }
+        let name = if self.is_trusted { Pin::empty() } else { Pin::NAME };
+        for method in frames.into_iter().map(|frame| frame.method) {
+            self.found.pins.push((Item::Method(method), Pin::FRAME | name));
+            self.found.pins.push((Item::Class(method.owner), Pin::IDENTITY | name));
+        }
+    }
+
+    /// What it may access depends on its class, and on that class's package and nest.
+    fn caller_sensitive(&mut self, site: Node) {
+        let method = site.body.method;
+        self.found.pins.push((Item::Method(method), Pin::FRAME));
+        self.found.pins.push((Item::Class(method.owner), Pin::IDENTITY | Pin::PACKAGE | Pin::NESTING));
+    }
+
+    fn identifier_call(&mut self, call: Call<'a>) {
+        if call.takes(Type::class()) && call.takes(Type::string()) {
+            self.look_up(call, Members::Fields, Scope::Inherited);
+            return self.look_up(call, Members::Methods, Scope::Inherited);
+        }
+        let strings = call.types().enumerate().filter(|&(_, ty)| ty == Type::string());
+        strings.for_each(|(index, _)| self.identifiers(call.node.operand(index)));
+    }
+
+    fn identifiers(&mut self, text: Option<Node<'a>>) {
+        for text in self.tracer.afresh().texts(text).into_iter().filter(|text| text.is_exact()) {
+            self.found.effects.extend(identifier_effects(text.prefix()));
+        }
+    }
+
+    /// Of a call site or a dynamic constant other than a lambda or a concatenation.
+    fn bootstrap(&mut self, bootstrap: &Bootstrap, name: Symbol, types: &[Type], depth: u32) {
+        let Some((factory, _)) = handle_target(bootstrap.method) else { return };
+        let subject = types.first().copied().map(ClassSet::exact);
+        match factory.owner.name() {
+            b"java/lang/runtime/ObjectMethods" => {
+                return self.add(
+                    subject.filter(|_| name.bytes() == b"toString" && !self.is_trusted),
+                    Action::CanonicalName,
+                );
+            }
+            b"java/lang/runtime/SwitchBootstraps" => self.add(subject, Action::Values),
+            b"java/lang/invoke/ConstantBootstraps" => self.field_by_name(factory, bootstrap, name, types),
+            _ => types.iter().for_each(|&ty| self.loadable(Loadable::Class(ty), depth)),
+        }
+        let is_switch = factory.owner.name() == b"java/lang/runtime/SwitchBootstraps";
+        for &argument in
+            bootstrap.arguments.iter().filter(|it| !is_switch || matches!(it, Loadable::Dynamic(_)))
+        {
+            self.loadable(argument, depth);
+        }
+    }
+
+    fn field_by_name(&mut self, factory: MethodRef, bootstrap: &Bootstrap, name: Symbol, types: &[Type]) {
+        let listed = bootstrap.arguments.iter().filter_map(|argument| match argument {
+            Loadable::Class(ty) => Some(ty),
+            _ => None,
+        });
+        let query = Query { name: Some(Text::Exact(name)), ..Query::all(Members::Fields, Scope::Inherited) };
+        let action =
+            if factory.name.bytes() == b"enumConstant" { Action::Values } else { Action::LookUp(query) };
+        self.add(listed.chain(types).map(|&ty| ClassSet::exact(ty)), action);
+    }
+
+    /// Whoever gets the constant may do anything with the classes in it.
+    fn loadable(&mut self, constant: Loadable, depth: u32) {
+        let types: Vec<Type> = match constant {
+            Loadable::Class(ty) => vec![ty],
+            Loadable::MethodType(proto) => proto.types().collect(),
+            Loadable::MethodHandle(handle) => handle_target(handle)
+                .into_iter()
+                .flat_map(|(it, _)| it.proto.types().chain([it.owner]))
+                .collect(),
+            Loadable::Constant(Constant::String(text)) => {
+                let sets = ClassSet::named(Text::Exact(text), Type::object());
+                self.add(sets, Action::Find);
+                return self.add(sets, Action::Values);
+            }
+            Loadable::Dynamic(constant) if depth < CONSTANT_DEPTH_LIMIT => {
+                let parts = self.tracer.world.bodies.dynamic_constants.get(&constant);
+                return parts
+                    .into_iter()
+                    .for_each(|(name, it)| self.bootstrap(it, *name, &[constant.ty], depth + 1));
+            }
+            Loadable::Constant(_) | Loadable::Dynamic(_) => return,
+        };
+        self.add(types.iter().map(|&ty| ClassSet::exact(ty)), Action::Obtain);
+        let pin = if self.is_trusted { Pin::IDENTITY } else { Pin::IDENTITY | Pin::NAME };
+        self.add(types.into_iter().map(ClassSet::exact), Action::Pin(pin));
+    }
+}
+
+/// For a string that names a class, or a class and then a member.
+pub(super) fn identifier_effects(text: &[u8]) -> Vec<Effect> {
+    let effect = |class: &[u8], action| {
+        Some(Effect { set: ClassSet::named(Text::exact(class), Type::object())?, action })
+    };
+    let mut effects = vec![effect(text, Action::Find)];
+    if let Some(dot) = text.iter().rposition(|&byte| byte == b'.') {
+        for members in [Members::Fields, Members::Methods] {
+            let name = Some(Text::exact(&text[dot + 1..]));
+            effects.push(effect(
+                &text[..dot],
+                Action::LookUp(Query { name, ..Query::all(members, Scope::Inherited) }),
+            ));
+        }
+        effects.push(effect(&text[..dot], Action::Find));
+    }
+    effects.into_iter().flatten().collect()
+}
+
+/// The pins that one use of a `Class` object needs, or `None` if the object is lost from sight; and a value
+/// that carries it on. The calls that read its name are added to `names`.
+fn class_use<'a>(
+    tracer: &Tracer<'a>,
+    usage: Use<'a>,
+    object: Node<'a>,
+    names: &mut Vec<Node<'a>>,
+) -> (Option<Pin>, Option<Node<'a>>) {
+    // Of two classes that are compared, the one with the tighter bound is enough to pin.
+    let compared = |user: Node<'a>, index: usize| {
+        let bound = |node: Node<'a>| {
+            let call = tracer.library_call(node).filter(|call| call.api == Some(Api::GetClass))?;
+            Some(tracer.is_program(call.node.operand(0)?.static_type()))
+        };
+        let is_tight = |other: Node<'a>| {
+            matches!(other.op(), Op::ClassConstant(_) | Op::Const(_)) || bound(other) == Some(true)
+        };
+        let is_looser = bound(object) == Some(false) && user.operand(1 - index.min(1)).is_some_and(is_tight);
+        Some(if is_looser { Pin::empty() } else { Pin::IDENTITY })
+    };
+    match usage {
+        Use::Escape => (None, None),
+        Use::Dropped => (Some(Pin::empty()), None),
+        Use::Argument(call, index) => match call.api {
+            Some(Api::Name(pin)) => {
+                names.push(call.node);
+                (Some(pin), None)
+            }
+            Some(Api::SameClass | Api::Supertypes) => (Some(Pin::empty()), None),
+            Some(_) if call.name() == b"desiredAssertionStatus" => (Some(Pin::empty()), None),
+            // A method type prints its classes.
+            Some(_) if call.method.owner == Type::method_type() => (None, None),
+            Some(Api::DefaultText) => (None, None),
+            Some(_) => (Some(Pin::IDENTITY), None),
+            None if call.name() == b"equals" => (compared(call.node, index), None),
+            None if matches!(call.name(), b"hashCode" | b"get" | b"containsKey" | b"contains") => {
+                (Some(Pin::IDENTITY), None)
+            }
+            None => (None, None),
+        },
+        Use::Operand(user, index) => match user.op() {
+            Op::CheckCast(_) | Op::ArrayLoad(_) => (Some(Pin::empty()), Some(user)),
+            Op::If(_) | Op::Test(_) => (compared(user, index), None),
+            Op::ArrayStore(_) if index > 0 => {
+                let array = user.operand(0).filter(|array| matches!(array.op(), Op::NewArray(_)));
+                (array.map(|_| Pin::empty()), array)
+            }
+            Op::ArrayStore(_) | Op::ArrayLength | Op::InstanceOf(_) => (Some(Pin::empty()), None),
+            _ => (None, None),
+        },
+    }
+}
