@@ -22,6 +22,8 @@ pub struct ClosedWorld<'u> {
     pub pins: Pins,
     pub rules: crate::RuleReport,
     pub unsupported: Vec<Unsupported>,
+    /// For a JVM program: the costliest reflective sites that are not bounded.
+    pub open_reflection: Vec<cortado_model::Diagnostic>,
     pub(crate) statics: Statics,
 }
 
@@ -44,7 +46,16 @@ impl std::ops::DerefMut for ClosedWorld<'_> {
 impl<'u> ClosedWorld<'u> {
     pub(crate) fn new(universe: &'u Universe<'u>) -> Self {
         let (reached, bodies, pins, rules, statics) = Default::default();
-        Self { universe, reached, bodies, pins, rules, unsupported: Vec::new(), statics }
+        Self {
+            universe,
+            reached,
+            bodies,
+            pins,
+            rules,
+            unsupported: Vec::new(),
+            open_reflection: Vec::new(),
+            statics,
+        }
     }
 
     /// `None` for a method that was not reached.

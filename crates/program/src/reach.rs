@@ -168,6 +168,7 @@ impl<'u> Analysis<'u> {
     pub fn finish(mut self) -> ClosedWorld<'u> {
         if self.is_for_jvm() {
             self.allow_for_foreign_overriders();
+            self.world.open_reflection = self.reflection_warnings();
         } else {
             self.finish_reflection();
             self.world.settle_initialization();

@@ -144,7 +144,14 @@ impl ShrinkJob {
                 .collect()
         };
         Ok(Findings {
-            warnings: world.rules.warnings.iter().cloned().chain(missing).collect(),
+            warnings: world
+                .rules
+                .warnings
+                .iter()
+                .chain(&world.open_reflection)
+                .cloned()
+                .chain(missing)
+                .collect(),
             seeds: options.print_seeds.as_ref().map(|_| reports::seeds(world)).unwrap_or_default(),
             usage: options.print_usage.as_ref().map(|_| reports::usage(world)).unwrap_or_default(),
             explanation: reports::explain(world, &matching(&options.why_are_you_keeping)),

@@ -117,7 +117,7 @@ fn bounding_rule(method: MethodRef) -> String {
 
 impl Analysis<'_> {
     /// For the costliest methods whose reflection is not bounded, the worst first.
-    pub fn reflection_warnings(&self) -> Vec<Diagnostic> {
+    pub(crate) fn reflection_warnings(&self) -> Vec<Diagnostic> {
         let watches = &self.reflection.watches;
         let mut sites: Vec<&OpenSite> = self.reflection.open_sites.iter().collect();
         sites.sort_by_key(|site| std::cmp::Reverse(watches[site.watch].cost.weight()));
