@@ -3,8 +3,10 @@
 mod archives;
 mod bad_input;
 mod groups;
+mod naming;
 mod reports;
 mod resources;
+mod retrace;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -20,7 +22,11 @@ const IDLERS: &str = "META-INF/services/shop.spi.Greeter$Idle";
 const KEEP_NOTES: &str = "-keep class shop.data.Notes\n";
 
 fn sources() -> Result<Vec<PathBuf>, String> {
-    let folder = source("command/shop");
+    sources_in("shop")
+}
+
+fn sources_in(program: &str) -> Result<Vec<PathBuf>, String> {
+    let folder = source("command").join(program);
     Ok(files(&folder)?.iter().map(|file| folder.join(file)).collect())
 }
 
