@@ -97,7 +97,7 @@ fn annotate(text: &mut ClassWriter, program: &Program, names: &Names, member: It
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Place {
     method: MethodRef,
-    /// 0 if a trace would show none.
+    /// 0 if the input has none.
     line: u32,
     caller: Option<usize>,
 }
@@ -132,9 +132,8 @@ impl Places<'_> {
             // The format can hide only the outermost frame.
             Some(caller) if self.is_synthesized(data.method) => caller,
             _ => {
-                // The JVM shows no line for a class without a source file.
-                let line = self.source_file(data.method.owner).and(data.line).map_or(0, u32::from);
-                let place = Place { method: data.method, line, caller };
+                self.source_file(data.method.owner);
+let place = Place { method: data.method, line: data.line.map_or(0, u32::from), caller };
                 let index = *self.indices.entry(place).or_insert(self.all.len());
                 self.all.extend((index == self.all.len()).then_some(place));
                 index

@@ -12,7 +12,7 @@ use hashbrown::HashSet;
 
 use self::frames::{Context, Index, Original};
 use self::pattern::{Part, Pattern};
-use crate::Mapping;
+use crate::{Mapping, UNKNOWN_SOURCE};
 
 const NATIVE_METHOD: &str = "Native Method";
 
@@ -52,9 +52,16 @@ pub fn retrace(mapping: &Mapping, trace: &str, options: &RetraceOptions) -> Resu
     let texts = trace.trim_start_matches('\u{feff}').split_inclusive('\n');
     let mut lines: Vec<Line> = texts.map(|text| retracer.line(text, &pattern, &mut context)).collect();
     causes::restore(&mut lines);
-    let mut result = String::with_capacity(trace.len());
+    let (mut result, unknown_file) = (String::with_capacity(trace.len()), format!("({UNKNOWN_SOURCE}:"));
     for line in &lines {
-        line.output.iter().for_each(|text| result.extend([text, line.ending]));
+        for text in &line.output {
+// The JVM shows no line without a file, though it compares lines to find shared frames.
+match text.split_once(&unknown_file).filter(|_| text != line.input) {
+Some((head, tail)) => result.extend([head, "(", UNKNOWN_SOURCE, tail.trim_start_matches(char::is_numeric)]),
+None => result += text,
+}
+result += line.ending;
+}
     }
     Ok(result)
 }
