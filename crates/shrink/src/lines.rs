@@ -133,7 +133,7 @@ impl Places<'_> {
             Some(caller) if self.is_synthesized(data.method) => caller,
             _ => {
                 self.source_file(data.method.owner);
-let place = Place { method: data.method, line: data.line.map_or(0, u32::from), caller };
+                let place = Place { method: data.method, line: data.line.map_or(0, u32::from), caller };
                 let index = *self.indices.entry(place).or_insert(self.all.len());
                 self.all.extend((index == self.all.len()).then_some(place));
                 index

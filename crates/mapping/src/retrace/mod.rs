@@ -55,13 +55,15 @@ pub fn retrace(mapping: &Mapping, trace: &str, options: &RetraceOptions) -> Resu
     let (mut result, unknown_file) = (String::with_capacity(trace.len()), format!("({UNKNOWN_SOURCE}:"));
     for line in &lines {
         for text in &line.output {
-// The JVM shows no line without a file, though it compares lines to find shared frames.
-match text.split_once(&unknown_file).filter(|_| text != line.input) {
-Some((head, tail)) => result.extend([head, "(", UNKNOWN_SOURCE, tail.trim_start_matches(char::is_numeric)]),
-None => result += text,
-}
-result += line.ending;
-}
+            // The JVM shows no line without a file, though it compares lines to find shared frames.
+            match text.split_once(&unknown_file).filter(|_| text != line.input) {
+                Some((head, tail)) => {
+                    result.extend([head, "(", UNKNOWN_SOURCE, tail.trim_start_matches(char::is_numeric)])
+                }
+                None => result += text,
+            }
+            result += line.ending;
+        }
     }
     Ok(result)
 }

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use cortado_classfile::AttributeKind;
 use cortado_model::{Origin, Result, Symbol, Type};
-use cortado_program::{Item, Pin};
+use cortado_program::{Item, Pin, Retention};
 use hashbrown::{HashMap, HashSet};
 
 use super::alphabet::{Alphabet, is_device};
@@ -82,7 +83,7 @@ pub(super) fn choose(naming: &Naming, names: &mut Names) -> Result<()> {
 
 fn standings(naming: &Naming, names: &mut Names) -> Vec<Standing> {
     let Naming { program, config, applied, hierarchy, .. } = naming;
-    let keeps_nesting = config.rules.options.keep_attributes.matches(b"InnerClasses");
+    let retention = Retention::new(&config.roots());
     let mut standings = Vec::with_capacity(program.classes.len());
     for &ty in &program.classes {
         let (pins, name) = (program.pins.of(Item::Class(ty)), ty.name());
@@ -91,7 +92,7 @@ fn standings(naming: &Naming, names: &mut Names) -> Vec<Standing> {
             || name.ends_with(b"package-info")
             || !config.renames && wished.is_none();
         let ends = (ty.package().len() + 1..name.len() - 1).rev().filter(|&end| name[end] == b'$');
-        let ends = ends.filter(|_| keeps_nesting || pins.contains(Pin::NESTING));
+        let ends = ends.filter(|_| retention.kinds(pins).contains(AttributeKind::InnerClasses));
         let mut outers = ends.filter_map(|end| hierarchy.node(Type::named(&name[..end])?));
         standings.push(Standing {
             keeps_name,

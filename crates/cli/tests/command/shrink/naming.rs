@@ -16,7 +16,7 @@ const RULES: &str = "-dontoptimize
     -keepclassmembers,allowobfuscation class names.Main$Child, names.Main$Parent { <fields>; }
     -keep,allowobfuscation class names.Main$Service, names.Main$Tag, names.Main$Point { *; }
     -keep,allowobfuscation class names.Main$Outer*
-    -keepattributes RuntimeVisibleAnnotations,AnnotationDefault,Record\n";
+    -keepattributes RuntimeVisibleAnnotations,AnnotationDefault,Record,InnerClasses\n";
 const FLAGS: &str = "--trust-rules --mapping map --classpath library.jar";
 
 /// Has `in.jar` and `library.jar`.
@@ -179,10 +179,10 @@ fn applied_names_that_would_break_the_program_are_declined() {
     let scratch = scratch();
     let mapping = "names.Main -> Start:\nnames.Neighbour -> far.Away:\n\
                    names.Main$Sized -> Twin:\nnames.Main$Wide -> Twin:\n\
-                   names.Main$Bag -> Sack:\n    int size() -> same\n    int secret() -> same\n";
+                   names.Main$Bag -> names.Sack:\n    int size() -> same\n    int secret() -> same\n";
     scratch.write("old.map", mapping.as_bytes());
     let outcome = scratch.rename("-applymapping old.map");
-    assert_eq!(scratch.new_name("names.Main$Bag"), "Sack");
+    assert_eq!(scratch.new_name("names.Main$Bag"), "names.Sack");
     for reason in ["it keeps its name", "it must share a package", "another class has", "another member has"]
     {
         assert_eq!(outcome.stderr.matches(reason).count(), 1, "{reason}: {outcome}");
