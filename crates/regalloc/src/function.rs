@@ -133,6 +133,11 @@ impl Function {
         self.blocks[block].accesses.start
     }
 
+    /// Where the block begins, as live ranges count. Past the last block, the greatest number.
+    pub(crate) fn position(&self, block: usize) -> u32 {
+        self.blocks.get(block).map_or(u32::MAX, |data| (data.accesses.start + block) as u32)
+    }
+
     pub(crate) fn access_count(&self) -> usize {
         self.accesses.len()
     }

@@ -14,4 +14,4 @@ mod slots;
 pub use check::check;
 pub use function::{Access, Function, Move, Var, VarData};
 pub use liveness::Liveness;
-pub use slots::Slots;
+pub use slots::{FrameHints, FramedBlock, Slots};

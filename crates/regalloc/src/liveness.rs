@@ -98,7 +98,7 @@ impl Liveness {
 
     fn add_ranges(&mut self, function: &Function, block: usize) {
         let (first, accesses) = (function.first_access(block), function.accesses(block));
-        let start = (first + block) as u32;
+        let start = function.position(block);
         self.start_from_exit(function, block);
         let live = std::mem::take(&mut self.live);
         members(&live).for_each(|var| self.prepend(var, start..start + 1 + accesses.len() as u32));

@@ -19,7 +19,9 @@ impl Writer {
         let length_at = asm.out.begin_attribute(asm.pool.utf8(b"Code")?);
         let has_frames = header.major_version > FRAMES_VERSION
             || header.major_version == FRAMES_VERSION && header.had_frames;
-        let code_length = self.write_instructions(body, header.major_version, has_frames, asm)?;
+        // A parameter's name lasts only while frames list it.
+        let code_length =
+            self.write_instructions(body, header.major_version, has_frames && parameters.is_empty(), asm)?;
         let count_at = asm.out.reserve_u16();
         let mut count = 0;
         if has_frames && self.emission.frames.frames.len() > 1 {

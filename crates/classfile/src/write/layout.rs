@@ -21,7 +21,7 @@ pub(super) struct Place {
     pub region: usize,
     /// For a region's first place, its last.
     pub region_end: usize,
-    /// `None` for the entry, handlers and loop headers, where the stack starts afresh.
+    /// `None` for the entry, handlers, loop headers and barriers, where the stack starts afresh.
     earliest_source: Option<usize>,
     /// `usize::MAX` if it jumps backwards.
     latest_target: usize,
@@ -68,12 +68,13 @@ impl Layout {
         self.places[self.place_of(block)].region
     }
 
-    pub fn compute(&mut self, body: &Body, cfg: &Cfg) {
+    /// Nothing is kept on the stack across the start of a block that `is_barrier`.
+    pub fn compute(&mut self, body: &Body, cfg: &Cfg, is_barrier: impl Fn(Block) -> bool) {
         self.sort(body, cfg);
         self.places.clear();
         for (index, &block) in self.order.iter().enumerate() {
             let sources = cfg.incoming(block).iter().map(|incoming| self.place_of(incoming.from));
-            let starts_afresh = cfg.is_handler(body, block) || cfg.is_loop_header(block);
+            let starts_afresh = cfg.is_handler(body, block) || cfg.is_loop_header(block) || is_barrier(block);
             let targets = body[block]
                 .edges
                 .iter()

@@ -1,8 +1,8 @@
 //! Describes scheduled code to the allocator, and answers which slot a value is in.
 
-use cortado_ir::{Block, Body, Edge, Op, StaticType, Value, refill};
+use cortado_ir::{Block, Body, Cfg, Edge, Op, StaticType, Value, refill};
 use cortado_model::{Classes, Kind};
-use cortado_regalloc::{Access, Function, Liveness, Slots, Var, VarData};
+use cortado_regalloc::{Access, FrameHints, FramedBlock, Function, Liveness, Slots, Var, VarData};
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
 
@@ -24,16 +24,19 @@ pub(super) struct Locals {
     holders: Vec<PackedOption<Var>>,
     /// By slot of an argument: whether anything else is ever put there.
     is_reused: Vec<bool>,
+    hints: FrameHints,
 }
 
 impl Locals {
     /// `merges_dead_locals` is given when the verifier may infer types: it then merges the types in a slot
     /// even where that is dead, and fails if one of the classes does not load.
+    /// `for_frames` is given when the size of frames is worth time.
     pub fn allocate(
         &mut self,
         body: &Body,
         (layout, merges, steps): (&Layout, &Merges, &Steps),
         merges_dead_locals: Option<&dyn Classes>,
+        for_frames: Option<&Cfg>,
     ) -> Result<(), Unfit> {
         self.function.clear();
         self.values.clear();
@@ -63,7 +66,14 @@ impl Locals {
         }
         self.liveness.compute(&self.function);
         assert_eq!(self.live_in(0).next(), None, "a local may be read before it is written");
-        if !self.slots.allocate(&self.function, &self.liveness) {
+        let fits = match for_frames {
+            Some(cfg) => {
+                self.foresee_frames(body, cfg, layout);
+                self.slots.allocate_for_frames(&self.function, &self.liveness, &self.hints)
+            }
+            None => self.slots.allocate(&self.function, &self.liveness),
+        };
+        if !fits {
             return Err(Unfit::TooLarge);
         }
         for (var, data) in self.function.vars.iter().skip(body[Block::ENTRY].params.len()) {
@@ -71,6 +81,25 @@ impl Locals {
             slots.for_each(|slot| self.is_reused[usize::from(slot)] = true);
         }
         Ok(())
+    }
+
+    fn foresee_frames(&mut self, body: &Body, cfg: &Cfg, layout: &Layout) {
+        self.hints.blocks.clear();
+        for (place, &block) in layout.order.iter().enumerate() {
+            let sources = cfg.incoming(block).iter().map(|incoming| layout.place_of(incoming.from));
+            let earliest_source = sources.min().unwrap_or(0);
+            let falls_in = matches!(cfg.incoming(block), [only] if earliest_source + 1 == place
+                && !only.of(body).is_catch() && !matches!(body.exit(only.from), Op::Switch(_)));
+            self.hints.blocks.extend((!falls_in).then_some(FramedBlock { block: place, earliest_source }));
+        }
+        let first_class = Kind::Void as usize + 1;
+        self.hints.types.clear();
+        self.hints.types.extend(self.values.iter().map(|&value| {
+            match (body[value].kind == Kind::Reference).then(|| body.static_type(value)) {
+                Some(StaticType::Of(ty)) => first_class + ty.index,
+                _ => body[value].kind as usize + 1,
+            }
+        }));
     }
 
     fn describe_block(

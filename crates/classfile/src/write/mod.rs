@@ -119,20 +119,21 @@ impl Writer {
         shortens_frames: bool,
         asm: &mut Assembler,
     ) -> Result<usize, Unfit> {
-        self.prepare(body, asm);
+        self.prepare(body, shortens_frames, asm);
         self.scheduler.run(body, &self.layout, &self.merges, &mut self.steps);
+        let shortens_frames = shortens_frames && self.layout.order.len() > 1;
         let may_infer = class_version <= FRAMES_VERSION && self.layout.order.len() > 1;
         self.locals.allocate(
             body,
             (&self.layout, &self.merges, &self.steps),
             may_infer.then_some(asm.pool.classes),
+            shortens_frames.then_some(&self.cfg),
         )?;
         let max_stack_at = asm.out.reserve_u16();
         asm.out.u16(self.locals.slots.count());
         asm.out.u32(0);
-        let shortens_frames = shortens_frames && self.layout.order.len() > 1;
         let has_handlers = self.layout.order.iter().any(|&block| self.cfg.is_handler(body, block));
-        let code_length = self.write_code(body, has_handlers || shortens_frames, asm)?;
+        let code_length = self.write_code(body, has_handlers || shortens_frames, !shortens_frames, asm)?;
         let Emission { ranges, frames, frame_of, .. } = &mut self.emission;
         if shortens_frames {
             let flow = Flow { events: &ranges.events, plan: &self.plan, frame_of };
@@ -147,7 +148,7 @@ impl Writer {
         Ok(code_length)
     }
 
-    fn prepare(&mut self, body: &mut Body, asm: &Assembler) {
+    fn prepare(&mut self, body: &mut Body, shortens_frames: bool, asm: &Assembler) {
         body.prune_catch_edges();
         selects::expand_selects(body);
         self.cfg.compute(body);
@@ -169,11 +170,19 @@ impl Writer {
         if self.merges.prepare(body, &self.cfg, &mut self.layout) {
             self.cfg.compute(body);
         }
-        self.layout.compute(body, &self.cfg);
+        // A value that waits on the stack across a merge makes its frames full ones: a store and a load cost less.
+        let is_barrier = |block| shortens_frames && self.cfg.incoming(block).len() > 1;
+        self.layout.compute(body, &self.cfg, is_barrier);
     }
 
     /// Emits until every jump reaches its target, which is at once unless the code passes 32 KiB.
-    fn write_code(&mut self, body: &Body, notes_events: bool, asm: &mut Assembler) -> Result<usize, Unfit> {
+    fn write_code(
+        &mut self,
+        body: &Body,
+        notes_events: bool,
+        lists_arguments: bool,
+        asm: &mut Assembler,
+    ) -> Result<usize, Unfit> {
         let inputs =
             Inputs { body, cfg: &self.cfg, layout: &self.layout, merges: &self.merges, locals: &self.locals };
         let origin = asm.out.len();
@@ -182,7 +191,8 @@ impl Writer {
         self.emission.jumps.forget_distances();
         loop {
             let (steps, plan, e) = (&self.steps, &self.plan, &mut self.emission);
-            Emitter { inputs: &inputs, body, steps, plan, asm, e, origin, notes_events }.emit()?;
+            Emitter { inputs: &inputs, body, steps, plan, asm, e, origin, notes_events, lists_arguments }
+                .emit()?;
             if asm.out.len() - origin > MAX_CODE_LENGTH {
                 return Err(Unfit::TooLarge);
             }

@@ -89,7 +89,7 @@ impl Names {
 
 /// Members with different descriptors can have one name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Descriptor {
+pub(crate) enum Descriptor {
     Field(Type),
     Method(Proto),
 }

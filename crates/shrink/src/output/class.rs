@@ -7,6 +7,7 @@ use cortado_ir::{Body, Position};
 use cortado_model::{Access, Declaration, FieldRef, Type};
 use cortado_program::{Class, Item};
 
+use super::owners::Owners;
 use super::{Output, origin_file};
 use crate::lines::ClassLines;
 
@@ -16,6 +17,13 @@ const DEFAULT_VERSION: u16 = 52;
 const MEMBER_SIZE: usize = 24;
 const VALUE_SIZE: usize = 10;
 
+/// Memory that one thread reuses for every class.
+#[derive(Default)]
+pub(super) struct Scratch {
+    writer: Writer,
+    owners: Owners,
+}
+
 impl Output<'_> {
     /// `bodies` are in the order of the methods.
     pub(super) fn write_class(
@@ -23,13 +31,14 @@ impl Output<'_> {
         ty: Type,
         mut bodies: Vec<Body>,
         lines: &ClassLines,
-        writer: &mut Writer,
+        Scratch { writer, owners }: &mut Scratch,
     ) -> Result<Vec<u8>, Unfit> {
         let class = self.program.class(ty);
         let adapts_strings = self.strings.are_adapted_in(ty, self.config);
         if adapts_strings {
             bodies.iter_mut().for_each(|body| self.strings.adapt_body(body));
         }
+        owners.choose(self, class, &mut bodies);
         let members = class.methods.len() + class.info.fields.len();
         let size_hint =
             (members + 8) * MEMBER_SIZE + bodies.iter().map(Body::value_count).sum::<usize>() * VALUE_SIZE;

@@ -4,17 +4,19 @@ mod attributes;
 mod class;
 mod inner_classes;
 mod nests;
+mod owners;
 mod sealed;
 mod strings;
 mod translation;
 
-use cortado_classfile::{ClassFile, Writer};
+use cortado_classfile::ClassFile;
 use cortado_ir::Body;
 use cortado_mapping::MappingFile;
 use cortado_model::{Result, Symbol, Type};
 use cortado_program::{Item, Retention};
 use rayon::prelude::*;
 
+use self::class::Scratch;
 use self::nests::Nests;
 use self::sealed::Subtypes;
 use self::strings::ClassStrings;
@@ -67,12 +69,12 @@ pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Confi
         subtypes: Subtypes::compute(program),
         strings: ClassStrings::compute(program, names, config),
     };
-    let write = |writer: &mut Writer, (&ty, (bodies, lines)): (&Type, (Vec<Body>, ClassLines))| {
-        let bytes = (!program.is_intact(ty)).then(|| output.write_class(ty, bodies, &lines, writer));
+    let write = |scratch: &mut Scratch, (&ty, (bodies, lines)): (&Type, (Vec<Body>, ClassLines))| {
+        let bytes = (!program.is_intact(ty)).then(|| output.write_class(ty, bodies, &lines, scratch));
         bytes.transpose().map(|bytes| WrittenClass { ty, bytes }).map_err(|_| ty)
     };
     let code = bodies.into_par_iter().zip(lines);
-    let results: Vec<_> = program.classes.par_iter().zip(code).map_init(Writer::default, write).collect();
+    let results: Vec<_> = program.classes.par_iter().zip(code).map_init(Scratch::default, write).collect();
     let unfit = results.iter().filter_map(|result| result.as_ref().err().copied()).collect();
     Ok(Written {
         classes: results.into_iter().flatten().collect(),

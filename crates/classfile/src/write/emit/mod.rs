@@ -65,6 +65,8 @@ pub(super) struct Emitter<'e, 'o, 'c, 'a> {
     pub origin: usize,
     /// Whether anything will follow the locals through the code.
     pub notes_events: bool,
+    /// Whether frames list the dead arguments that are never overwritten, a cheap way to keep them alike.
+    pub lists_arguments: bool,
 }
 
 impl Emitter<'_, '_, '_, '_> {

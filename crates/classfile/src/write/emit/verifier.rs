@@ -100,11 +100,12 @@ impl Emitter<'_, '_, '_, '_> {
         }
     }
 
-    /// Arguments that are never overwritten are listed even when dead, which keeps frames alike.
     pub(super) fn add_frame(&mut self, live: impl Iterator<Item = Value>) {
         let (body, locals) = (self.body, self.inputs.locals);
         let is_kept = |&argument: &Value| {
-            locals.slot(argument).is_some_and(|slot| locals.is_untouched(slot, body[argument].kind))
+            locals
+                .slot(argument)
+                .is_some_and(|slot| self.lists_arguments && locals.is_untouched(slot, body[argument].kind))
                 || self.e.unconstructed.contains(&argument)
         };
         let mut words = std::mem::take(&mut self.e.frames.words);

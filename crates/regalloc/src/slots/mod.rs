@@ -4,15 +4,21 @@
 //! The busiest webs get the slots with one-byte loads and stores. The rest are placed in the order in which
 //! they begin, as scopes would place them, which keeps successive frames alike.
 
+mod framed;
+
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 
+use self::framed::FrameModel;
+pub use self::framed::{FrameHints, FramedBlock};
 use crate::{Access, Function, Liveness, Var, VarData};
 
 /// Slots below this have instructions of their own (`iload_3`).
 const SHORT_SLOTS: usize = 4;
+/// Leaves room for a second word.
+const SLOT_LIMIT: usize = u16::MAX as usize - 1;
 
 #[derive(Default)]
 struct Web {
@@ -34,11 +40,41 @@ pub struct Slots {
     occupied: Vec<u64>,
     words: usize,
     slot_count: usize,
+    model: FrameModel,
 }
 
 impl Slots {
     /// Returns `false` when the variables do not fit in 65,535 slots.
     pub fn allocate(&mut self, function: &Function, liveness: &Liveness) -> bool {
+        self.allocate_with(function, liveness, |this, order| {
+            order.sort_unstable_by_key(|&index| (Reverse(this.webs[index].weight), index));
+            order.retain(|&index| !this.place(index, 0..SHORT_SLOTS));
+            order.sort_unstable_by_key(|&index| {
+                (this.webs[index].ranges.first().map(|range| range.start), index)
+            });
+            order.iter().all(|&index| this.place(index, SHORT_SLOTS..SLOT_LIMIT))
+        })
+    }
+
+    /// As [`Slots::allocate`], but slower, and mindful of the size of frames as well as that of the code.
+    pub fn allocate_for_frames(
+        &mut self,
+        function: &Function,
+        liveness: &Liveness,
+        hints: &FrameHints,
+    ) -> bool {
+        self.allocate_with(function, liveness, |this, order| {
+            this.place_for_frames(order, function, liveness, hints)
+        })
+    }
+
+    /// `place` is given the webs that have no fixed slot.
+    fn allocate_with(
+        &mut self,
+        function: &Function,
+        liveness: &Liveness,
+        place: impl FnOnce(&mut Self, &mut Vec<usize>) -> bool,
+    ) -> bool {
         self.start_webs(function, liveness);
         self.coalesce(function);
         let count = function.vars.len();
@@ -60,11 +96,7 @@ impl Slots {
                 None => order.push(index),
             }
         }
-        order.sort_unstable_by_key(|&index| (Reverse(self.webs[index].weight), index));
-        order.retain(|&index| !self.place(index, 0..SHORT_SLOTS));
-        order
-            .sort_unstable_by_key(|&index| (self.webs[index].ranges.first().map(|range| range.start), index));
-        let fits = order.iter().all(|&index| self.place(index, SHORT_SLOTS..usize::from(u16::MAX) - 1));
+        let fits = place(self, &mut order);
         self.order = order;
         for index in 0..count {
             let root = self.root(index);
@@ -163,6 +195,12 @@ impl Slots {
     }
 
     fn place(&mut self, index: usize, mut candidates: Range<usize>) -> bool {
+        let found = candidates.find(|&slot| self.is_free(index, slot));
+        found.map(|slot| self.occupy(index, slot)).is_some()
+    }
+
+    #[inline]
+    fn is_free(&self, index: usize, first: usize) -> bool {
         let web = &self.webs[index];
         let is_free = |slot: usize| {
             let Some(bits) = self.occupied.get(slot * self.words..(slot + 1) * self.words) else {
@@ -170,8 +208,7 @@ impl Slots {
             };
             web.ranges.iter().all(|range| masks(range).all(|(word, mask)| bits[word] & mask == 0))
         };
-        let found = candidates.find(|&slot| (slot..slot + usize::from(web.data.width)).all(is_free));
-        found.map(|slot| self.occupy(index, slot)).is_some()
+        (first..first + usize::from(web.data.width)).all(is_free)
     }
 
     fn occupy(&mut self, index: usize, first: usize) {
