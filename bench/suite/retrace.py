@@ -26,7 +26,8 @@ def check(r8_jar: Path, flags: list[str], folder: Path) -> list[str]:
         run(cortado(), "shrink", classes, "-o", jar, "--main", MAIN, "--mapping", mapping, *form_flags, *flags)
         printed.write_text(trace(jar))
         for name, command in retracers.items():
-            actual = run(*command, "--verify-mapping-file-hash", mapping, printed).stdout.splitlines()
+            run(*command, "--verify-mapping-file-hash", mapping)
+            actual = run(*command, mapping, printed).stdout.splitlines()
             if actual != expected:
                 difference = difflib.unified_diff(expected, actual, "original", "retraced", lineterm="")
                 problems.append("\n".join([f"{form}: the retrace of {name} differs", *difference]))

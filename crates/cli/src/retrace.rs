@@ -29,7 +29,7 @@ struct Arguments {
     /// Replace class names in messages too
     #[arg(long = "allclassnames")]
     all_class_names: bool,
-    /// Fail unless the mapping has the hash that its header states
+    /// Fail unless the mapping has the hash that its header states. Without TRACE, do only that
     #[arg(long)]
     verify_mapping_file_hash: bool,
     /// Print no warnings
@@ -52,6 +52,9 @@ pub fn run(arguments: &[OsString]) -> Result<String> {
     let text = read(Some(&arguments.mapping))?;
     if arguments.verify_mapping_file_hash {
         verify_hash(&text).map_err(within)?;
+        if arguments.trace.is_none() {
+            return Ok(String::new());
+        }
     }
     let mapping = Mapping::parse(&text).map_err(within)?;
     for warning in mapping.warnings.iter().filter(|_| !arguments.quiet) {
