@@ -2,6 +2,7 @@
 import filecmp
 import re
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 from . import manifests, tools, verdicts, workloads
@@ -76,13 +77,14 @@ def newly_unresolved(name: str, path: list[Path], is_renamed: bool) -> list[str]
 
 
 def newly_rejected(before: Verdicts, after: Verdicts, names: dict[str, str] | None) -> list[str]:
-    """Without `names`, a class cannot be traced to its input, so it may fail only as some input class does."""
+    """Without `names`, a class cannot be traced to its input, so the errors of each kind are counted."""
     inputs = {label.split("/")[1]: verdict for label, verdict in reversed(before.items())}
-    known = set(inputs.values())
+    known = Counter(verdict.split(":")[0] for verdict in inputs.values())
 
     def is_worse(name: str, verdict: str) -> bool:
         if names is None:
-            return verdict not in known
+            known[verdict.split(":")[0]] -= 1
+            return verdict != "ok" and known[verdict.split(":")[0]] < 0
         return verdicts.rank(verdict) < verdicts.rank(inputs.get(names.get(name, name), "ok"))
 
     worse = [f"{label}: {verdict}" for label, verdict in after.items() if is_worse(label.split("/")[1], verdict)]
