@@ -43,6 +43,34 @@ fn opcode_bytes(op: Op) -> i32 {
     }
 }
 
+/// About how many bytes the body's code and frames take.
+pub fn estimate_bytes(body: &Body) -> i32 {
+    let block_bytes = |&block: &Block| {
+        let data = &body[block];
+        let exit = match body.exit(block) {
+            Op::Try(_) => 0,
+            Op::Switch(_) => 4 * data.edges.len() as i32 + 8,
+            _ => tail_bytes(body, data.terminator),
+        };
+        let frame = if matches!(body.exit(block), Op::If(_) | Op::Goto) { FRAME } else { 0 };
+        let code =
+            data.instructions.iter().map(|&value| tail_bytes(body, value) + argument_loads(body, value));
+        code.sum::<i32>()
+            + exit
+            + frame
+            + if block == Block::ENTRY { 0 } else { 2 * data.params.len() as i32 }
+    };
+    body.layout.iter().map(block_bytes).sum()
+}
+
+/// The operands that [`tail_bytes`] takes to be on the stack, but that are in locals.
+fn argument_loads(body: &Body, value: Value) -> i32 {
+    let is_loaded = |&&operand: &&Value| {
+        matches!(body[operand].op, Op::Param(_)) && body[operand].block == body[value].block
+    };
+    body.operands(value).iter().filter(is_loaded).count() as i32
+}
+
 /// The costs of values in one body. Uses are counted at the first question, which most bodies never ask.
 #[derive(Default)]
 pub(crate) struct Costs {

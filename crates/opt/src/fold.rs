@@ -80,7 +80,7 @@ pub(crate) fn wrap(kind: Kind, value: i64) -> Constant {
 
 /// What storing or returning an int as `ty` does to it (JVMS 6.5, `putfield` and `ireturn`), with the second
 /// operand if that takes one.
-pub(crate) fn narrowing(ty: Type) -> Option<(Op, Option<Constant>)> {
+pub fn narrowing(ty: Type) -> Option<(Op, Option<Constant>)> {
     Some(match ty.shape {
         Shape::Primitive(Primitive::Boolean) => (Op::Binary(Binary::And), Some(Constant::Int(1))),
         Shape::Primitive(Primitive::Byte) => (Op::Convert(Conversion::ToByte), None),
@@ -88,6 +88,16 @@ pub(crate) fn narrowing(ty: Type) -> Option<(Op, Option<Constant>)> {
         Shape::Primitive(Primitive::Short) => (Op::Convert(Conversion::ToShort), None),
         _ => return None,
     })
+}
+
+/// What a field of this kind holds at first.
+pub fn zero(kind: Kind) -> Constant {
+    match kind {
+        Kind::Int | Kind::Long => wrap(kind, 0),
+        Kind::Float => Constant::Float(0),
+        Kind::Double => Constant::Double(0),
+        Kind::Reference | Kind::Void => Constant::Null,
+    }
 }
 
 /// The bits of a shift distance that count.

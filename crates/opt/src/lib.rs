@@ -23,6 +23,8 @@ mod scalars;
 mod sccp;
 mod variables;
 
+pub use cost::estimate_bytes;
+pub use fold::{narrowing, zero};
 pub use inline::{CallContext, Inliner};
 pub use pipeline::{Optimizer, Pipeline, Request};
 pub use program::{Program, Returned};

@@ -27,6 +27,9 @@ pub enum Pipeline {
     Lowered,
     /// Only folds constants and branches, and removes what is then dead.
     Fold,
+    /// Only replaces objects by their fields, in a body whose constructor calls were inlined. The result is
+    /// valid for a JVM if all those objects are gone.
+    Objects,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -194,6 +197,8 @@ const FOLD: &[Step] = &[
     after(&[Rewrite::EqualSuccessors, Rewrite::ThreadJump], Pass::Dce),
 ];
 
+const OBJECTS: &[Step] = &[always(Pass::ReplaceObjects)];
+
 impl Pipeline {
     /// Whether the result goes to a native back end, and so to no verifier.
     #[inline]
@@ -209,6 +214,7 @@ impl Pipeline {
             Self::Native => NATIVE,
             Self::Lowered => LOWERED,
             Self::Fold => FOLD,
+            Self::Objects => OBJECTS,
         }
     }
 

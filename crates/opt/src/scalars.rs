@@ -4,7 +4,7 @@
 //! The object may only have its fields read and written. It is not passed along an edge, so each access is to the
 //! latest object that its `new` made.
 
-use cortado_ir::{Block, Body, Checks, Constant, Op, Value, refill};
+use cortado_ir::{Block, Body, Checks, Op, Value, refill};
 use cortado_model::{FieldRef, Kind};
 use cranelift_entity::EntityRef;
 
@@ -116,7 +116,7 @@ impl Scalars {
         accesses: &[Value],
     ) {
         let (kind, home) = (field.ty.kind, body[object].block);
-        self.at_end[home.index()] = body.intern(zero(kind));
+        self.at_end[home.index()] = body.intern(fold::zero(kind));
         let mut first_loads = Vec::new();
         for &access in accesses {
             let held = &mut self.at_end[body[access].block.index()];
@@ -161,13 +161,4 @@ fn stored_value(body: &mut Body, store: Value, field: FieldRef) -> Value {
     let data = &mut body[store];
     (data.op, data.kind, data.operands, data.checks) = (op, Kind::Int, operands, Checks::empty());
     store
-}
-
-fn zero(kind: Kind) -> Constant {
-    match kind {
-        Kind::Int | Kind::Long => fold::wrap(kind, 0),
-        Kind::Float => Constant::Float(0),
-        Kind::Double => Constant::Double(0),
-        Kind::Reference | Kind::Void => Constant::Null,
-    }
 }

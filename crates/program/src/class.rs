@@ -198,6 +198,14 @@ impl Class {
         self.by_signature = index_methods(&self.methods);
     }
 
+    /// As [`Class::edit_methods`] for one method, in constant time.
+    pub fn replace_method(&mut self, old: MethodRef, edit: impl FnOnce(&mut Method)) {
+        let index = self.by_signature.remove(&(old.name, old.proto)).expect("the class declares it");
+        edit(&mut self.methods[index]);
+        self.by_signature
+            .insert((self.methods[index].reference.name, self.methods[index].reference.proto), index);
+    }
+
     /// Each field comes with its constant.
     pub fn edit_fields(&mut self, edit: impl FnOnce(&mut Vec<(FieldInfo, Option<Constant>)>)) {
         let mut fields = self.info.fields.iter().copied().zip(self.constants.iter().copied()).collect();

@@ -62,7 +62,7 @@ impl<'b> Editor<'b> {
         let block = self.block();
         self.body[value].block = block;
         self.body[block].instructions.push(value);
-        if !self.handlers.is_empty() && self.body.effects(value).may_throw {
+        if !self.handlers.is_empty() && self.body.needs_handlers(value) {
             let next = self.body.add_block();
             self.body.terminate(block, Op::Try(value), &[], self.position);
             self.body.add_edge(block, next, &[], Catch::Nothing);

@@ -282,7 +282,9 @@ impl Analysis<'_> {
             if !universe.is_output(call.owner) {
                 self.world.targets.remove(&call);
             } else if self.world.has_foreign_instances(call.owner) && may_be_overridden() {
-                self.world.targets.insert(call, Targets::Many);
+                if let Some(Targets::One(target)) = self.world.targets.insert(call, Targets::Many) {
+                    self.use_method(target, Usage::DISPATCHED);
+                }
             }
         }
     }
@@ -308,6 +310,9 @@ impl Analysis<'_> {
         let crosses = |target: MethodRef| {
             resolved.is_package_private() && target.owner.package() != resolved.reference.owner.package()
         };
+        if target.is_some_and(|target| !self.world.universe.is_output(target.owner)) {
+            self.use_method(resolved.reference, Usage::CALLBACK);
+        }
         if target.is_none_or(crosses) {
             for class in self.world.universe.supertypes(receiver) {
                 if let Some(method) = class.method(resolved.reference.name, resolved.reference.proto) {

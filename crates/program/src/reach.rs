@@ -295,6 +295,9 @@ impl<'u> Analysis<'u> {
                 self.use_field(field, Usage::READ | Usage::WRITTEN);
                 if universe.field(field).is_some_and(|field| field.access.contains(Access::STATIC)) {
                     self.initialize(field.holder);
+                } else if self.roots.trusts_rules {
+                    // Serializers fill objects that no constructor made.
+                    self.instantiate(field.holder);
                 }
             }
             Item::Method(reference) => {
@@ -428,7 +431,14 @@ impl<'u> Analysis<'u> {
             self.keep_selection(receiver, resolved, target.ok());
         }
         let targets = self.world.targets.get_mut(&call).expect("the call was noted");
-        *targets = targets.with(target);
+        let before = std::mem::replace(targets, targets.with(target));
+        if *targets == Targets::Many && self.is_for_jvm() {
+            let earlier = if let Targets::One(earlier) = before { Some(earlier) } else { None };
+            earlier
+                .into_iter()
+                .chain(target)
+                .for_each(|target| _ = self.use_method(target, Usage::DISPATCHED));
+        }
     }
 
     /// Returns whether its code was not known to run before.

@@ -35,8 +35,10 @@ bitflags::bitflags! {
         const RUNS = 1 << 2;
         /// A method handle names it.
         const HANDLE = 1 << 3;
-        /// A method overrides one that code outside the output may call.
+        /// A method overrides one outside the output, or an instance may select one of those in its stead.
         const CALLBACK = 1 << 4;
+        /// A virtual call that has other targets too may select the method.
+        const DISPATCHED = 1 << 5;
     }
 }
 

@@ -57,6 +57,8 @@ pub struct Universe<'a> {
     standings: TypeTable<Standing>,
     /// The worst standing of a class that counts as there.
     tolerated: Standing,
+    /// Whether all of the platform is sure to be there, and not only `java.base`.
+    has_whole_platform: bool,
     noted_missing: TypeTable<()>,
     handles: HandleCache,
 }
@@ -76,12 +78,20 @@ impl<'a> Universe<'a> {
     /// What is missing now will be missing at run time, and nothing else.
     pub fn new(source: &'a dyn ClassSource) -> Self {
         let (classes, standings, noted_missing, handles) = Default::default();
-        Self { source, classes, standings, tolerated: Standing::Optional, noted_missing, handles }
+        Self {
+            source,
+            classes,
+            standings,
+            tolerated: Standing::Optional,
+            has_whole_platform: true,
+            noted_missing,
+            handles,
+        }
     }
 
     /// For a program that a JVM will run, where a missing class may turn up.
-    pub fn open(source: &'a dyn ClassSource) -> Self {
-        Self { tolerated: Standing::Incomplete, ..Self::new(source) }
+    pub fn open(source: &'a dyn ClassSource, has_whole_platform: bool) -> Self {
+        Self { tolerated: Standing::Incomplete, has_whole_platform, ..Self::new(source) }
     }
 
     fn is_open(&self) -> bool {
@@ -172,6 +182,7 @@ impl<'a> Universe<'a> {
                 let is_base = class.module.is_none_or(|module| module.bytes() == b"java.base");
                 let own = match class.info.origin {
                     Origin::Program => Standing::Certain,
+                    Origin::Library if self.has_whole_platform => Standing::Certain,
                     Origin::Library if is_base && ty.name().starts_with(b"java/") => Standing::Certain,
                     Origin::Library | Origin::ClassPath => Standing::Optional,
                 };
@@ -282,7 +293,11 @@ impl Classes for Universe<'_> {
     }
 }
 
-impl cortado_opt::Program for Universe<'_> {}
+impl cortado_opt::Program for Universe<'_> {
+    fn has_finalizer(&self, class: Type) -> bool {
+        self.needs_collector(class)
+    }
+}
 
 impl cortado_desugar::Source for Universe<'_> {
     fn bootstrap(&self, holder: Type, index: u16) -> Result<Bootstrap> {

@@ -2,9 +2,15 @@
 //!
 //! Rules and reflection restrict all of that through [`cortado_program::Pins`] alone.
 
+mod access;
 mod assertions;
+mod assumptions;
 mod config;
+mod distrust;
+mod effects;
+mod families;
 mod lines;
+mod methods;
 mod naming;
 mod output;
 mod passes;
@@ -12,7 +18,9 @@ mod program;
 mod prune;
 pub mod reports;
 pub mod resources;
+mod signatures;
 mod substitute;
+mod values;
 
 use std::time::{Duration, Instant};
 

@@ -2,13 +2,26 @@
 
 use cortado_model::Result;
 
-use crate::{Config, Program, Timings};
+use crate::{Config, Program, Timings, access, assumptions, distrust, methods, signatures};
 
 /// Returns whether it changed anything.
 type Pass = fn(&mut Program, &Config) -> Result<bool>;
 
-/// Each pass finds [`Program::reached`] up to date, unless the table says otherwise.
-const PASSES: &[(&str, Pass)] = &[("reanalyze", reanalyze)];
+/// Most passes need [`Program::reached`] up to date, so an analysis follows those that leave it stale.
+const PASSES: &[(&str, Pass)] = &[
+    ("assume", assumptions::collect),
+    ("distrust", distrust::pin_oddities),
+    ("widen-access", access::widen),
+    ("optimize-methods", methods::optimize),
+    ("reanalyze", reanalyze),
+    ("trim-signatures", signatures::trim),
+    ("reanalyze", reanalyze),
+    // Again, for what the first round made constant, unused or small.
+    ("optimize-methods", methods::optimize),
+    ("reanalyze", reanalyze),
+    ("trim-signatures", signatures::trim),
+    ("reanalyze", reanalyze),
+];
 
 fn reanalyze(program: &mut Program, config: &Config) -> Result<bool> {
     program.reanalyze(config).map(|()| true)
@@ -16,6 +29,9 @@ fn reanalyze(program: &mut Program, config: &Config) -> Result<bool> {
 
 pub(crate) fn optimize(program: &mut Program, config: &Config, timings: &mut Timings) -> Result<()> {
     for (name, pass) in PASSES {
+        if std::env::var("T_SKIP").is_ok_and(|it| it.contains(name)) {
+            continue;
+        }
         pass(program, config)?;
         timings.lap(name);
     }

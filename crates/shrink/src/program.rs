@@ -1,12 +1,15 @@
 //! The program as passes see and change it.
 
+use cortado_ir::Invoke;
 use cortado_model::{Access, MethodRef, Proto, Result, Type, bail};
 use cortado_program::{
-    Analysis, Bodies, Class, ClassSource, ClosedWorld, Host, Item, Pin, Pins, Reached, Reason, Universe,
+    Analysis, Bodies, Class, ClassSource, ClosedWorld, Host, Item, Pin, Pins, Reached, Reason, Targets,
+    Universe,
 };
 use hashbrown::HashMap;
 
 use crate::Config;
+use crate::assumptions::Assumptions;
 
 pub struct Program<'a> {
     /// The output's classes have only their live members. A class that is gone stays here, for its file.
@@ -20,6 +23,7 @@ pub struct Program<'a> {
     pub reached: Reached,
     /// For each member that is not as the input had it. `None` if a pass made it.
     pub(crate) origins: HashMap<Item, Option<Item>>,
+    pub(crate) assumptions: Assumptions,
 }
 
 impl<'a> Program<'a> {
@@ -30,7 +34,7 @@ impl<'a> Program<'a> {
         intact: &[Type],
         inspect: &mut dyn FnMut(&ClosedWorld) -> Result<()>,
     ) -> Result<Self> {
-        let universe = Universe::open(source);
+        let universe = Universe::open(source, config.trusts_rules);
         let mut analysis = Analysis::new(&universe, Host::Jvm, config.roots());
         for &class in &config.main_classes {
             add_entry_point(&mut analysis, class)?;
@@ -54,8 +58,15 @@ impl<'a> Program<'a> {
         cortado_program::check_target(&world, config.rules)?;
         inspect(&world)?;
         let ClosedWorld { reached, bodies, pins, .. } = world;
-        let mut program =
-            Self { universe, classes: Vec::new(), bodies, pins, reached, origins: HashMap::new() };
+        let mut program = Self {
+            universe,
+            classes: Vec::new(),
+            bodies,
+            pins,
+            reached,
+            origins: HashMap::new(),
+            assumptions: Assumptions::default(),
+        };
         crate::prune::run(&mut program);
         Ok(program)
     }
@@ -81,6 +92,49 @@ impl<'a> Program<'a> {
     #[inline]
     pub fn origin(&self, item: Item) -> Option<Item> {
         self.origins.get(&item).copied().unwrap_or(Some(item))
+    }
+
+    /// Pins an item after the analysis, with the classes that make it what it is.
+    pub(crate) fn pin_in_place(&mut self, item: Item, pin: Pin, reason: Reason) {
+        let mut classes: Vec<Type> =
+            self.universe.supertypes(item.class()).iter().map(|it| it.info.ty).collect();
+        match item {
+            Item::Field(field) => classes.push(field.ty.base()),
+            Item::Method(method) => classes.extend(method.proto.types().map(Type::base)),
+            Item::Class(_) => {}
+        }
+        for item in classes.into_iter().map(Item::Class).chain([item]) {
+            if self.universe.is_output(item.class()) {
+                self.pins.add(item, pin, reason);
+            }
+        }
+    }
+
+    /// Records that a pass has put `new` in the place of `old`.
+    pub(crate) fn note_change(&mut self, old: Item, new: Item) {
+        let origin = self.origin(old);
+        self.origins.insert(new, origin);
+    }
+
+    /// The one method that a call in `from` can run, if it links.
+    #[inline]
+    pub fn only_target(&self, from: Type, invoke: Invoke, call: MethodRef) -> Option<MethodRef> {
+        let is_virtual = matches!(invoke, Invoke::Virtual | Invoke::Interface);
+        // The receiver of an interface that is pinned so may not be an instance of it.
+        if invoke == Invoke::Interface && self.pins.has(Item::Class(call.owner), Pin::SHAPE) {
+            return None;
+        }
+        match self.reached.targets(call).filter(|_| is_virtual) {
+            Some(Targets::One(target)) => return Some(target),
+            Some(Targets::None | Targets::Many) => return None,
+            None => {}
+        }
+        let resolved = self.universe.resolve(call).ok()?;
+        match invoke {
+            _ if resolved.is_direct() => Some(resolved.reference),
+            Invoke::Special => Some(self.universe.super_target(from, call, resolved).ok()?.reference),
+            _ => resolved.access.contains(Access::FINAL).then_some(resolved.reference),
+        }
     }
 
     pub fn is_intact(&self, ty: Type) -> bool {

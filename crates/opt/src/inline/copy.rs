@@ -1,7 +1,7 @@
 //! Copies one callee into the place of its call.
 
 use cortado_ir::{
-    Block, Body, Catch, Checks, Edge, Local, Op, Position, PositionData, Value, ValueList, refill,
+    Block, Body, Catch, Checks, Edge, Invoke, Local, Op, Position, PositionData, Value, ValueList, refill,
 };
 use cortado_model::Kind;
 use cranelift_entity::EntityRef;
@@ -13,6 +13,7 @@ use crate::range::Range;
 
 #[derive(Default)]
 pub(super) struct Copier {
+    pub may_blur_frames: bool,
     /// The copies of the callee's values and blocks.
     values: Vec<Value>,
     blocks: Vec<Block>,
@@ -33,6 +34,24 @@ struct Splice<'a> {
     /// What to add to the callee's indices.
     first_position: usize,
     first_local: usize,
+    /// The callee's instruction that checks the receiver in the call's stead, and the call's position.
+    checks_receiver: Option<(Value, Position)>,
+}
+
+/// The callee's first instruction, if it uses the receiver as an object and no handler guards it. A field access
+/// can throw for no other reason, so it can take the call's position too.
+pub(super) fn first_dereference(callee: &Body, may_blur_frames: bool) -> Option<Value> {
+    let first = *callee[Block::ENTRY].instructions.first()?;
+    let dereferences = match callee[first].op {
+        Op::GetField(_) | Op::PutField(_) => true,
+        Op::Invoke(Invoke::Virtual | Invoke::Interface, _, _) => may_blur_frames,
+        _ => false,
+    };
+    let is_fit = dereferences
+        && callee[first].checks.is_empty()
+        && callee.guarded(Block::ENTRY) != Some(first)
+        && callee.receiver() == Some(callee.operands(first)[0]);
+    is_fit.then_some(first)
 }
 
 impl Copier {
@@ -43,7 +62,7 @@ impl Copier {
         refill(&mut self.blocks, callee.block_count(), block);
         self.items.clear();
         self.handlers.clear();
-        if body.exit(block) == Op::Try(call) && body.effects(call).may_throw {
+        if body.exit(block) == Op::Try(call) && body.needs_handlers(call) {
             self.handlers.extend(&body[block].edges[1..]);
         }
         assert_eq!(callee[Block::ENTRY].params.len(), body.operands(call).len(), "{}", callee.method);
@@ -52,7 +71,8 @@ impl Copier {
         }
         let (first_position, first_local) = (body.positions.len(), body.locals.len());
         let site = sites.of(Block::ENTRY);
-        Splice { body, callee, state: self, block, site, first_position, first_local }.run(call, sites);
+        Splice { body, callee, state: self, block, site, first_position, first_local, checks_receiver: None }
+            .run(call, sites);
         &self.items
     }
 }
@@ -113,7 +133,10 @@ impl Splice<'_> {
     /// What the call still had to check before the callee ran.
     fn keep_checks(&mut self, call: Value) {
         let data = self.body[call];
-        if data.checks.contains(Checks::NULL) {
+        let first = first_dereference(self.callee, self.state.may_blur_frames);
+        self.checks_receiver =
+            first.filter(|_| data.checks.contains(Checks::NULL)).map(|it| (it, data.position));
+        if data.checks.contains(Checks::NULL) && first.is_none() {
             let receiver = self.body.operands(call)[0];
             let check = self.body.create(self.block, Op::NullCheck, Kind::Void, &[receiver], data.position);
             self.emit(check, false);
@@ -128,7 +151,7 @@ impl Splice<'_> {
     /// Adds an instruction. One that can throw, and has no `try` of its own, gets the call's handlers.
     fn emit(&mut self, value: Value, is_guarded: bool) {
         self.state.items.push(Item::Instruction(value, self.site));
-        if !is_guarded && !self.state.handlers.is_empty() && self.body.effects(value).may_throw {
+        if !is_guarded && !self.state.handlers.is_empty() && self.body.needs_handlers(value) {
             let next = self.body.add_block();
             self.body.terminate(self.block, Op::Try(value), &[], self.body[value].position);
             self.body.add_edge(self.block, next, &[], Catch::Nothing);
@@ -171,6 +194,12 @@ impl Splice<'_> {
         let copy = self.body.create(self.block, op, data.kind, &[], self.position(value));
         self.body[copy].operands = self.copy_list(self.callee.operands(value));
         self.body[copy].checks = data.checks;
+        if let Some((_, call)) = self.checks_receiver.filter(|&(first, _)| first == value) {
+            self.body[copy].checks |= Checks::NULL;
+            if !matches!(op, Op::Invoke(..)) {
+                self.body[copy].position = call;
+            }
+        }
         self.state.values[value.index()] = copy;
         copy
     }

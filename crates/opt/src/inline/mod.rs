@@ -34,6 +34,8 @@ enum Item {
 /// One thread's scratch memory.
 #[derive(Default)]
 pub struct Inliner {
+    /// Whether an exception for a null receiver may seem to come from inside the callee.
+    pub may_blur_frames: bool,
     pending: Vec<Item>,
     layout: Vec<Block>,
     sites: Sites,
@@ -43,8 +45,14 @@ pub struct Inliner {
 }
 
 impl Inliner {
+    /// Whether a call of `callee` leaves no check of its own for a null receiver.
+    pub fn checks_receiver(&self, callee: &Body) -> bool {
+        copy::first_dereference(callee, self.may_blur_frames).is_some()
+    }
+
     /// Offers `choose` every [`Op::Invoke`], those of inlined code too, and inlines the body that it returns.
-    /// Returns whether any was. The result is for native code: it has `has_monitors` clear.
+    /// Returns whether any was. The callees' own locks get no more handlers than they need, which suits only
+    /// native code.
     ///
     /// `choose` may look at values, but not at the lists of blocks, which are being rebuilt. It must end any
     /// recursion, and return only the very method that the call reaches. One that is still flagged
@@ -58,7 +66,8 @@ impl Inliner {
         if !instructions().any(|&value| matches!(body[value].op, Op::Invoke(..))) {
             return false;
         }
-        let mut size = instructions().count();
+        let (mut size, has_monitors) = (instructions().count(), body.has_monitors);
+        self.copier.may_blur_frames = self.may_blur_frames;
         self.take_code(body);
         let (mut current, mut has_inlined) = (Block::ENTRY, false);
         while let Some(item) = self.pending.pop() {
@@ -90,6 +99,7 @@ impl Inliner {
         }
         std::mem::swap(&mut body.layout, &mut self.layout);
         if has_inlined {
+            body.has_monitors = has_monitors;
             self.tidy(body);
         }
         has_inlined
@@ -110,7 +120,6 @@ impl Inliner {
 
     /// A callee that cannot throw leaves handlers unreachable, and one that never returns the code after it.
     fn tidy(&mut self, body: &mut Body) {
-        body.has_monitors = false;
         body.prune_catch_edges();
         body.sweep();
         self.cfg.compute(body);

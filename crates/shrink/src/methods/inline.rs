@@ -1,0 +1,252 @@
+//! Which calls are inlined into class files: those where it saves bytes, the constant pools' included.
+
+use cortado_ir::{Block, Body, Checks, Constant, Invoke, Op, StaticType, Value};
+use cortado_model::{Access, Answer, Classes, Kind, MethodRef, Type};
+use cortado_opt::{Inliner, estimate_bytes};
+use cortado_program::Scratch;
+use hashbrown::HashMap;
+
+use super::Round;
+use super::construction::find_unconstructed;
+use super::order::{Entry, for_each_entry};
+use super::scope::Scope;
+
+fn tune(name: &str, default: i32) -> i32 {
+    static ALL: std::sync::LazyLock<HashMap<String, i32>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?)))
+            .collect()
+    });
+    ALL.get(name).copied().unwrap_or(default)
+}
+
+/// A `method_info` and the header of its code, with a share of its name and descriptor.
+const METHOD_BYTES: i32 = 40;
+/// A member reference, its name and type, and a share of their strings.
+const MEMBER_BYTES: i32 = 15;
+const CLASS_BYTES: i32 = 8;
+/// With a share of the reference to `getClass`.
+const NULL_CHECK_BYTES: i32 = 16;
+const CAST_BYTES: i32 = 6;
+/// A JIT compiles and inlines large methods late or never, and their frames and locals cost more.
+const CALLER_LIMIT: i32 = 2000;
+
+pub(super) struct Callee {
+    pub body: Body,
+    pub summary: Summary,
+}
+
+pub(super) struct Summary {
+    pub bytes: i32,
+    scope: Scope,
+    /// With how often it uses each.
+    entries: Vec<(Entry, u32)>,
+}
+
+impl Summary {
+    /// `None` for a body that is never inlined. Locks stay in their own frames, where VMs can pair them.
+    pub fn of(round: &Round, body: &Body) -> Option<Self> {
+        let bytes = estimate_bytes(body);
+        if body.has_monitors || body.access.contains(Access::SYNCHRONIZED) || bytes > CALLER_LIMIT {
+            return None;
+        }
+        let mut entries: Vec<(Entry, u32)> = Vec::new();
+        for_each_entry(body, |entry| match entries.iter_mut().find(|(known, _)| *known == entry) {
+            Some((_, count)) => *count += 1,
+            None => entries.push((entry, 1)),
+        });
+        Some(Self { bytes, scope: Scope::of(round.program, body, |_| true), entries })
+    }
+}
+
+impl Callee {
+    pub fn is_straight(&self) -> bool {
+        self.body.layout.len() == 1 && self.body.exit(Block::ENTRY) == Op::Return
+    }
+
+    /// Under a lock, a constant from the pool needs an instruction of its own, with handlers.
+    fn suits_lock(&self) -> bool {
+        let mut is_cheap = true;
+        self.body.for_each_use(Block::ENTRY, |used| {
+            is_cheap &= self.body.constant(used).is_none_or(|it| it.immediate_size().is_some())
+        });
+        self.is_straight() && is_cheap
+    }
+}
+
+/// What one caller has decided so far.
+struct Choices<'c> {
+    callees: HashMap<Value, &'c Body>,
+    casts: Vec<(Value, Type)>,
+    /// These two are computed when first needed.
+    bytes: Option<i32>,
+    unconstructed: Option<Vec<bool>>,
+}
+
+impl Round<'_, '_> {
+    pub(super) fn callee(&self, method: MethodRef) -> Option<(usize, &Callee)> {
+        let index = self.program.bodies.index_of(method)?;
+        Some((index, self.callees[index].as_ref()?))
+    }
+
+    /// The method that a call runs, which an allocation in the same body may tell.
+    pub(super) fn target(&self, body: &Body, call: Value) -> Option<MethodRef> {
+        let (Op::Invoke(invoke, _, method), universe) = (body[call].op, &self.program.universe) else {
+            return None;
+        };
+        if body[call].checks.contains(Checks::LINK) || !universe.is_output(method.owner) {
+            return None;
+        }
+        self.program.only_target(body.method.owner, invoke, method).or_else(|| {
+            let Op::New(class) = body[*body.operands(call).first()?].op else { return None };
+            let is_instance =
+                invoke != Invoke::Static && universe.is_subtype(class, method.owner) == Answer::Yes;
+            Some(
+                universe
+                    .select(class, universe.resolve(method).ok().filter(|_| is_instance)?)
+                    .ok()?
+                    .reference,
+            )
+        })
+    }
+
+    pub(super) fn inline_calls(&self, body: &mut Body, scratch: &mut Scratch) {
+        // Without a mapping, a frame that was inlined shows as its caller's anyway.
+        scratch.inliner.may_blur_frames = !self.config.writes_mapping;
+        let mut choices =
+            Choices { callees: HashMap::new(), casts: Vec::new(), bytes: None, unconstructed: None };
+        body.instructions().for_each(|call| _ = self.choose(body, call, scratch, &mut choices));
+        if choices.callees.is_empty() {
+            return;
+        }
+        choices.callees.keys().for_each(|&call| body[call].checks -= Checks::INIT);
+        choices.casts.into_iter().for_each(|(call, ty)| cast_receiver(body, call, ty));
+        scratch.inliner.run(body, &mut |_, call, _| choices.callees.get(&call).copied());
+    }
+
+    fn choose<'c>(
+        &'c self,
+        body: &Body,
+        call: Value,
+        scratch: &mut Scratch,
+        choices: &mut Choices<'c>,
+    ) -> Option<()> {
+        let (program, class) = (self.program, body.method.owner);
+        let target = self.target(body, call).filter(|it| !it.is_constructor() && *it != body.method)?;
+        let (index, callee) = self.callee(target)?;
+        // Code of a class runs only once that class has begun to be initialized.
+        let is_ready = !body[call].checks.contains(Checks::INIT) || self.is_own_or_above(target.owner, class);
+        let is_locked = body.has_monitors && body.guarded(body[call].block) == Some(call);
+        let needs_cast =
+            !callee.body.is_static() && !self.has_type(body, body.operands(call)[0], target.owner);
+        let is_legal = is_ready
+            && callee.summary.scope.admits(program, target.owner, class, !callee.is_straight())
+            && (!is_locked || callee.suits_lock() && !needs_cast)
+            && (!needs_cast || program.universe.is_resolvable(target.owner, class));
+        let overhead =
+            i32::from(needs_cast) * CAST_BYTES + null_check_bytes(&scratch.inliner, body, call, callee);
+        if !is_legal || !self.pays(body, call, index, callee, overhead) {
+            return None;
+        }
+        if !callee.is_straight() {
+            let unconstructed =
+                choices.unconstructed.get_or_insert_with(|| find_unconstructed(body, &mut scratch.cfg));
+            (!unconstructed[cranelift_entity::EntityRef::index(call)]).then_some(())?;
+        }
+        let growth = callee.summary.bytes - call_bytes(body, call);
+        if growth > 0 {
+            let bytes = choices.bytes.get_or_insert_with(|| estimate_bytes(body));
+            *bytes = Some(*bytes + growth).filter(|&bytes| bytes <= tune("LIMIT", CALLER_LIMIT))?;
+        }
+        choices.callees.insert(call, &callee.body);
+        choices.casts.extend(needs_cast.then_some((call, target.owner)));
+        Some(())
+    }
+
+    fn has_type(&self, body: &Body, value: Value, class: Type) -> bool {
+        match body.static_type(value) {
+            StaticType::Of(ty) => self.program.universe.is_subtype(ty, class) == Answer::Yes,
+            StaticType::Null => true,
+            StaticType::Unknown => false,
+        }
+    }
+
+    fn pays(&self, body: &Body, call: Value, index: usize, callee: &Callee, overhead: i32) -> bool {
+        let (options, summary) = (&self.config.rules.options, &callee.summary);
+        if self.program.assumptions.is_always_inlined(callee.body.method) {
+            return true;
+        }
+        let (class, home) = (body.method.owner, callee.body.method.owner);
+        let (mut gained, mut freed) = (0, 0);
+        for &(entry, count) in summary.entries.iter().filter(|_| class != home) {
+            gained += if self.census.uses(class, entry) == 0 { self.entry_bytes(entry) } else { 0 };
+            freed += if self.census.uses(home, entry) <= count { self.entry_bytes(entry) } else { 0 };
+        }
+        let Op::Invoke(_, _, named) = body[call].op else { return false };
+        // What the caller's class gains and loses is shared by its calls of this method.
+        let pool_growth = (gained - tune("MEMBER", MEMBER_BYTES))
+            / self.census.uses(class, Entry::Method(named)).max(1) as i32;
+        let growth = summary.bytes - call_bytes(body, call) + overhead + pool_growth;
+        // Its locals and frames are larger among the caller's.
+        let spread = if callee.is_straight() {
+            summary.bytes * tune("STRAIGHT", 10) / 100
+        } else {
+            summary.bytes * tune("SPREAD", 30) / 100
+        };
+        let headers = if callee.is_straight() { 0 } else { 8 } + if self.config.keeps_lines { 8 } else { 0 };
+        match self.census.calls_to_remove(index) {
+            _ if growth <= tune("TINY", 0) && summary.bytes <= 24 => {
+                options.allows_optimization("method/inlining/short")
+            }
+            Some(calls)
+                if (growth + spread) * calls as i32
+                    <= summary.bytes + freed + tune("METHOD", METHOD_BYTES) + headers =>
+            {
+                options.allows_optimization(if calls == 1 {
+                    "method/inlining/unique"
+                } else {
+                    "method/inlining/short"
+                })
+            }
+            _ => false,
+        }
+    }
+
+    fn entry_bytes(&self, entry: Entry) -> i32 {
+        let is_ours = |class: Type| self.config.renames && self.program.universe.is_output(class.base());
+        let text = |class: Type, length: usize| if is_ours(class) { 0 } else { length as i32 };
+        match entry {
+            Entry::Class(ty) => CLASS_BYTES + text(ty, ty.name().len()),
+            Entry::Field(field) => {
+                tune("MEMBER", MEMBER_BYTES) + text(field.holder, field.name.bytes().len())
+            }
+            Entry::Method(it) => {
+                tune("MEMBER", MEMBER_BYTES)
+                    + text(it.owner, it.name.bytes().len() + it.proto.descriptor.len())
+            }
+            Entry::Constant(Constant::String(text)) => 6 + text.bytes().len() as i32,
+            Entry::Constant(constant) => 1 + 4 * i32::from(constant.kind().width()),
+        }
+    }
+}
+
+/// What the callee's estimate counts that the call has too: loading each argument once, and leaving.
+fn call_bytes(body: &Body, call: Value) -> i32 {
+    let is_interface = matches!(body[call].op, Op::Invoke(Invoke::Interface, ..));
+    4 + 2 * i32::from(is_interface) + body.operands(call).len() as i32
+}
+
+fn null_check_bytes(inliner: &Inliner, body: &Body, call: Value, callee: &Callee) -> i32 {
+    let is_left = body[call].checks.contains(Checks::NULL) && !inliner.checks_receiver(&callee.body);
+    i32::from(is_left) * tune("NULL", NULL_CHECK_BYTES)
+}
+
+/// The analysis has shown that the cast passes.
+fn cast_receiver(body: &mut Body, call: Value, ty: Type) {
+    let (block, operands) = (body[call].block, body[call].operands);
+    let cast =
+        body.create(block, Op::CheckCast(ty), Kind::Reference, &[body[operands][0]], body[call].position);
+    (body[cast].checks, body[operands][0]) = (Checks::empty(), cast);
+    let instructions = &mut body[block].instructions;
+    instructions.insert(instructions.iter().rposition(|&it| it == call).expect("it is in its block"), cast);
+}
