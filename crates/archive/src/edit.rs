@@ -130,6 +130,9 @@ impl Bundle {
         }
         for (from, file) in moved() {
             let Some(old) = folders_of(self.entries[*from].name()).next_back() else { continue };
+            if folders_of(file.name()).next_back() == Some(old) {
+                continue;
+            }
             let Some(model) = accepted.get(old).filter(|model| model.prefix() == file.prefix()) else {
                 continue;
             };
