@@ -317,8 +317,27 @@ impl Analysis<'_> {
             for class in self.world.universe.supertypes(receiver) {
                 if let Some(method) = class.method(resolved.reference.name, resolved.reference.proto) {
                     self.use_method(method.reference, Usage::empty());
+                    // Made abstract, one of two conflicting defaults would let the other win.
+                    if target.is_none() && class.info.is_interface() && !method.is_abstract() {
+                        self.keep_code(method);
+                    }
                 }
             }
+        }
+    }
+
+    /// An interface is initialized with its implementers only if it has a default method (JVMS 5.5, step 7).
+    pub(crate) fn keep_initializing_default(&mut self, class: &Class) {
+        if class.is_output() && class.info.is_interface() && class.initializer().is_some() {
+            let default = class.methods.iter().find(|method| !method.is_static() && !method.is_abstract());
+            default.into_iter().for_each(|method| self.keep_code(method));
+        }
+    }
+
+    fn keep_code(&mut self, method: &Method) {
+        self.call(method.reference);
+        if !self.is_repeat {
+            self.pin_output(Item::Method(method.reference), Pin::SHAPE);
         }
     }
 }

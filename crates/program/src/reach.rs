@@ -352,6 +352,9 @@ impl<'u> Analysis<'u> {
         let Some(class) = universe.get(ty) else { return };
         self.state(ty).is_initializable = true;
         universe.initialized_first(class).into_iter().for_each(|earlier| self.initialize(earlier));
+        if self.is_for_jvm() {
+            self.keep_initializing_default(class);
+        }
         class
             .initializer()
             .filter(|method| method.code != CodeShape::Absent)

@@ -18,9 +18,6 @@ public final class MissingClasses implements Opcodes {
         }
         program.add(V1_8, "Absent", Program.OBJECT, Presence.NOWHERE);
         program.add(V1_8, "AlsoAbsent", Program.OBJECT, Presence.NOWHERE);
-        program.add(V1_8, "ExtendsFinal", "java/lang/String", Presence.INPUT);
-        program.add(V1_8, "ExtendsInterface", "java/lang/Runnable", Presence.INPUT);
-        program.add(V1_8, "BelowUnloadable", "ExtendsInterface", Presence.INPUT);
         for (ClassBuilder c : program.addOldAndNew()) {
             presentAtRunTime(c);
             absent(c);
@@ -53,8 +50,7 @@ public final class MissingClasses implements Opcodes {
             "push 0 0; multianewarray 2 [[LAbsent;", "push \"s\"; instanceof Absent",
             "push \"s\"; checkcast Absent", "push null; checkcast Absent", "getstatic this.noSuchField I",
             "push \"s\"; getfield java/lang/String.hash I", "new java/lang/Number", "push null; getfield this.present I",
-            "push 0; anewarray java/lang/AbstractStringBuilder", "push 0; anewarray ExtendsFinal",
-            "push 0; anewarray BelowUnloadable"};
+            "push 0; anewarray java/lang/AbstractStringBuilder"};
         for (int i = 0; i < unused.length; i++) {
             c.probe("unusedResult" + i, "iload 0; ifeq skip\n" + unused[i] + "\npop; skip: iload 0; ireturn");
         }

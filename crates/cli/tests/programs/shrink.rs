@@ -26,10 +26,14 @@ pub const MODES: [Mode; 3] = [
 ];
 
 const INPUT: &str = "input";
+/// Programs that print a message in which the JVM names one of their classes.
+const NAMED_BY_THE_JVM: &[&str] = &["InitializationRaces"];
 
 impl Mode {
     pub fn suits(&self, subject: &Subject) -> bool {
-        !(self.trusts_rules && subject.is_reflective)
+        let is_renamed = self.writes_mapping || self.trusts_rules;
+        !(self.trusts_rules && subject.is_reflective
+            || is_renamed && NAMED_BY_THE_JVM.contains(&&*subject.name))
     }
 }
 
