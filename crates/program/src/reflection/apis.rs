@@ -61,6 +61,9 @@ const UPDATERS: &str = "java/util/concurrent/atomic/AtomicIntegerFieldUpdater \
 const ANNOTATIONS: &str = "getAnnotation getAnnotations getAnnotationsByType getDeclaredAnnotation \
     getDeclaredAnnotations getDeclaredAnnotationsByType isAnnotationPresent";
 
+/// Where a method of a class that is not known is looked for, to tell whether it reflects in turn.
+pub(super) const USUALLY_REFLECTED: &str = "java/lang/ClassLoader sun/misc/Unsafe";
+
 const SIMPLE_NAME: Pin = Pin::NAME.union(Pin::NESTING);
 /// Code that we do not see runs beside the program's.
 const FOREIGN: Api = Api::OnSubtypes(OBJECT, Action::Anything);
@@ -124,6 +127,7 @@ const METHODS: &[(&str, &str, Api)] = &[
     ("java/lang/reflect/Proxy", "newProxyInstance getProxyClass", Api::Proxy),
     ("java/lang/invoke/MethodHandleProxies", "asInterfaceInstance", Api::OnClass(Action::Implement)),
     ("java/lang/invoke/LambdaMetafactory", "metafactory altMetafactory", Api::OnClass(Action::Implement)),
+    ("sun/reflect/annotation/AnnotationParser", "annotationForMap", Api::OnClass(Action::Implement)),
     ("java/util/ServiceLoader", "load loadInstalled", Api::OnClass(Action::Provide)),
     ("javax/tools/JavaFileManager", "getServiceLoader", Api::OnClass(Action::Provide)),
     ("javax/imageio/spi/ServiceRegistry", "lookupProviders", Api::OnClass(Action::Provide)),
@@ -176,7 +180,7 @@ const METHODS: &[(&str, &str, Api)] = &[
 ];
 
 /// How the names of classes begin whose other methods use a class only as a type or a key.
-const HARMLESS: [&str; 10] = [
+const HARMLESS: [&str; 11] = [
     "java/lang/",
     "java/nio/",
     "java/sql/",
@@ -187,6 +191,7 @@ const HARMLESS: [&str; 10] = [
     "javax/swing/table/",
     "javax/tools/",
     "sun/misc/",
+    "sun/reflect/annotation/",
 ];
 
 /// What the JDK makes from a name in a property, a file or a string. Once the program calls a class whose name
@@ -232,6 +237,20 @@ pub(super) const NAMED_BY_CONFIGURATION: &[(&str, &str, Action)] = &[
 /// How the names of the JDK's services begin that only the program's own `ServiceLoader` loads.
 pub(super) const PASSIVE_SERVICES: [&str; 4] =
     ["javax/tools/", "javax/annotation/", "com/sun/source/", "java/lang/Object"];
+
+/// How the names of the services of `java.base` begin that it loads without being asked.
+pub(super) const BASE_SERVICES: [&str; 10] = [
+    "java/lang/System$LoggerFinder",
+    "java/net/",
+    "java/nio/channels/spi/",
+    "java/nio/charset/spi/",
+    "java/nio/file/spi/",
+    "java/security/Provider",
+    "java/text/spi/",
+    "java/time/",
+    "java/util/spi/",
+    "java/util/random/",
+];
 
 pub(super) fn types(names: &str) -> impl Iterator<Item = Type> {
     names.split_whitespace().filter_map(|name| Type::named(name.as_bytes()))

@@ -1,10 +1,12 @@
 //! The classes that a `Class` object may be, and those of which an object may be an instance.
 
 use cortado_ir::Op;
+use cortado_ir::low::{Base, Location, Low, Scalar};
 use cortado_model::Type;
 
 use super::apis::Api;
-use super::flow::{Call, Node, Source, Tracer, Use};
+use super::flow::{Source, Tracer, Use};
+use super::nodes::{Call, Node};
 use super::texts::Text;
 
 /// All but the first two grow with the analysis.
@@ -88,6 +90,12 @@ impl<'a> Tracer<'a> {
             let known = match source {
                 Source::Made(node) => match node.op() {
                     Op::ClassConstant(ty) => Some(vec![ClassSet::exact(ty)]),
+                    // `getClass`, in a native executable.
+                    Op::Low(Low::Load(Location {
+                        base: Base::Object,
+                        scalar: Scalar::StaticReference,
+                        ..
+                    })) => self.evaluating(node, |tracer| tracer.instances(node.operand(0))),
                     _ => None,
                 },
                 // Around a loop it gives only the supertypes that it has given already.
@@ -109,7 +117,7 @@ impl<'a> Tracer<'a> {
 
     /// `None` for a method whose result is not modelled.
     pub fn result_classes(&mut self, call: Call<'a>) -> Option<Vec<ClassSet>> {
-        let receiver = call.node.operand(0);
+        let receiver = call.operand(0);
         Some(match call.api? {
             Api::FindClass => self.found_classes(call),
             Api::GetClass if call.name() == b"getClass" => self.instances(receiver),
@@ -131,7 +139,7 @@ impl<'a> Tracer<'a> {
             let ty = match source {
                 Source::Text(_) => return ClassSet::exact(Type::string()),
                 Source::Made(made) => match made.op() {
-                    Op::New(ty) | Op::NewArray(ty) => return ClassSet::exact(ty),
+                    Op::New(ty) => return ClassSet::exact(ty),
                     _ => made.static_type(),
                 },
                 Source::Library(call) => call.method.proto.result,

@@ -4,7 +4,8 @@
 use cortado_ir::Op;
 use cortado_model::{Kind, Type};
 
-use super::flow::{Call, Node, Source, Tracer, Use};
+use super::flow::{Source, Tracer, Use};
+use super::nodes::{Call, Node};
 
 /// How deeply one evaluation may call for another.
 const NESTING_LIMIT: usize = 8;
@@ -82,7 +83,7 @@ impl<'a> Tracer<'a> {
                         _ => found.push(Source::Unknown),
                     },
                     Source::Library(call) => match call.role() {
-                        Some(Role::Views) => tracer.add_contents(call.node.operand(0), found),
+                        Some(Role::Views) => tracer.add_contents(call.operand(0), found),
                         Some(Role::Gathers) => {
                             call.node
                                 .operands()
@@ -119,7 +120,7 @@ impl<'a> Tracer<'a> {
                     Some(Role::Adds) => stored.push(call.node.operands().last()),
                     Some(Role::Reads | Role::Inspects) => {}
                     // Reflection only reads the arrays of classes that it is given.
-                    None if call.api.is_some() && container.static_type().base() == Type::class() => {}
+                    None if call.only_inspects(index) => {}
                     Some(Role::Gathers) | None => stored.push(None),
                 },
                 Use::Escape => stored.push(None),

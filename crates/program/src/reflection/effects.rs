@@ -33,6 +33,8 @@ pub(super) enum Action {
     Values,
     Components,
     CanonicalName,
+    /// As `CanonicalName`, if it is an enum.
+    EnumName,
     /// Its name is printed with a hash code, which matters if that is the same in every run.
     HashedName,
     /// Its name may be printed by a `toString` that it inherits from the library.
@@ -54,14 +56,6 @@ pub(super) struct Effect {
     pub action: Action,
 }
 
-impl Effect {
-    /// Whether it reaches all of the program.
-    pub fn is_total(self) -> bool {
-        self.set.range == Range::Named(Text::unknown(), Type::object())
-            && self.action != Action::PackageAttributes
-    }
-}
-
 /// An effect, and how far it has got.
 pub(super) struct Watch {
     pub effect: Effect,
@@ -69,6 +63,8 @@ pub(super) struct Watch {
     /// The watch that a site asked for, and that led to this one.
     pub root: usize,
     pub cost: Cost,
+    /// Whether it may make much of the program live, and so waits until all else is done.
+    pub is_sweeping: bool,
     /// How many classes of its range, and how many array types, it has seen.
     seen: (usize, usize),
 }
@@ -108,8 +104,37 @@ impl Analysis<'_> {
         }
     }
 
+    fn is_sweeping(&self, effect @ Effect { set, action }: Effect) -> bool {
+        let is_library = |ty: Type| !self.world.universe.get(ty).is_some_and(Class::is_program);
+        let is_wide = match set.range {
+            Range::Exact(_) | Range::Examined => false,
+            Range::Named(name, bound) => {
+                name == Text::unknown()
+                    && matches!(bound.name(), b"java/lang/Object" | b"java/io/Serializable")
+            }
+            Range::Instances(bound) | Range::Reached(bound) => is_library(bound),
+            Range::Obtainable => true,
+        };
+        let keeps_code = match action {
+            Action::LookUp(query) => !query.is_named(),
+            Action::Pin(pin) => pin.intersects(Pin::LIVE | Pin::INTACT),
+            _ => matches!(
+                action,
+                Action::Find | Action::Expose | Action::Anything | Action::Serialize | Action::Deserialize
+            ),
+        };
+        is_wide && keeps_code && !self.is_bounded(effect)
+    }
+
+    /// Whether this is the first time that the site being served does this to the class.
+    pub(super) fn is_first(&mut self, class: Type, action: Action) -> bool {
+        let state = &mut self.reflection;
+        state.active.is_none_or(|index| state.done.insert((state.watches[index].root, class, action)))
+    }
+
     /// Returns the index of the effect's watch.
     pub(super) fn watch(&mut self, effect: Effect, reason: Reason, root: Option<usize>) -> usize {
+        let is_sweeping = self.is_sweeping(effect);
         let state = &mut self.reflection;
         let next = state.watches.len();
         let index = *state.watched.entry(effect).or_insert(next);
@@ -119,6 +144,7 @@ impl Analysis<'_> {
                 reason,
                 root: root.unwrap_or(next),
                 cost: Cost::default(),
+                is_sweeping,
                 seen: (0, 0),
             });
         }
@@ -140,8 +166,11 @@ impl Analysis<'_> {
         let (universe, mut has_advanced) = (self.world.universe, false);
         self.obtain_roots();
         let mut index = 0;
-        while let Some(&Watch { effect, reason, seen, .. }) = self.reflection.watches.get(index) {
-            if effect.is_total() && !self.reflection.allows_total {
+        while let Some(&Watch { effect, reason, seen, is_sweeping, .. }) = self.reflection.watches.get(index)
+        {
+            let adds_nothing = self.reflection.keeps_everything
+                && !matches!(effect.action, Action::Anything | Action::Pin(Pin::INTACT));
+            if adds_nothing || is_sweeping && !self.reflection.sweeps {
                 index += 1;
                 continue;
             }
@@ -177,7 +206,6 @@ impl Analysis<'_> {
         match effect.action {
             _ if !self.is_for_jvm() => self.start_natively(effect),
             Action::Serialize | Action::Deserialize => self.follow_serial_bound(effect),
-            Action::Anything => self.reflection.keeps_everything = true,
             _ => {}
         }
     }
@@ -257,7 +285,8 @@ impl Analysis<'_> {
             Action::Expose => self.expose(class),
             Action::Anything => self.keep_everything(class),
             Action::Values => self.keep_values(class),
-            Action::CanonicalName => {
+            Action::EnumName if !class.info.access.contains(Access::ENUM) => {}
+            Action::CanonicalName | Action::EnumName => {
                 self.keep(item, Pin::NESTING);
                 let names = enclosing_classes(self.world.universe, class).into_iter().chain([ty]);
                 names.for_each(|ty| self.keep(Item::Class(ty), Pin::NAME));
@@ -344,14 +373,17 @@ impl Analysis<'_> {
     fn expose(&mut self, class: &Class) {
         let universe = self.world.universe;
         for holder in universe.supertypes(class.info.ty).into_iter().filter(|holder| holder.is_program()) {
+            if !self.is_first(holder.info.ty, Action::Expose) {
+                continue;
+            }
             self.keep(Item::Class(holder.info.ty), Pin::KEPT | Pin::NESTING | Pin::ATTRIBUTES);
-            self.implement(holder);
+            self.keep_quietly(Item::Class(holder.info.ty), Pin::SUBCLASSED);
             for members in [Members::Fields, Members::Methods, Members::Constructors] {
                 self.look_up(holder, Query::all(members, Scope::Declared));
             }
             for member in holder.members() {
                 let (item, access) = describe(holder, member);
-                self.keep(item, Pin::ATTRIBUTES);
+                self.keep_quietly(item, Pin::ATTRIBUTES);
                 if access.contains(Access::PUBLIC) {
                     let types = types_of(item)
                         .into_iter()

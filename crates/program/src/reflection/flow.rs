@@ -3,102 +3,18 @@
 //!
 //! A search that meets something unknown, or a cap, says so. It never leaves a possibility out.
 
-use cortado_ir::{Block, Body, Constant, Invoke, Op, StaticType, Value};
+use cortado_ir::{Block, Body, Constant, Invoke, Op};
 use cortado_model::{Access, Answer, Classes, FieldId, FieldRef, MethodRef, Symbol, Type};
 use hashbrown::HashSet;
 
-use super::apis::Api;
 use super::index::{Callee, Index, Place, target_of};
+use super::nodes::{Call, Node, users};
 use crate::{Class, ClosedWorld, Item, Pin, Targets, Universe, Usage};
 
 /// How many values are visited for one operand of one site.
 const STEP_LIMIT: u32 = 1500;
 /// How many classes are searched for the targets of one virtual call.
 const RECEIVER_LIMIT: usize = 400;
-
-#[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
-    pub body: &'a Body,
-    pub value: Value,
-}
-
-impl<'a> Node<'a> {
-    pub fn op(self) -> Op {
-        self.body[self.value].op
-    }
-
-    pub fn at(self, value: Value) -> Self {
-        Self { value, ..self }
-    }
-
-    pub fn operand(self, index: usize) -> Option<Self> {
-        self.body.operands(self.value).get(index).map(|&value| self.at(value))
-    }
-
-    pub fn operands(self) -> impl Iterator<Item = Node<'a>> {
-        self.body.operands(self.value).iter().map(move |&value| self.at(value))
-    }
-
-    pub fn place(self) -> Place {
-        Place { method: self.body.method, value: self.value }
-    }
-
-    pub fn static_type(self) -> Type {
-        match self.body.static_type(self.value) {
-            StaticType::Of(ty) => ty,
-            StaticType::Null | StaticType::Unknown => Type::object(),
-        }
-    }
-}
-
-/// A call of the library, or a method reference, whose operands are only those that it captures.
-#[derive(Clone, Copy)]
-pub(super) struct Call<'a> {
-    pub node: Node<'a>,
-    /// As declared.
-    pub method: MethodRef,
-    pub has_receiver: bool,
-    pub api: Option<Api>,
-}
-
-impl<'a> Call<'a> {
-    pub fn name(self) -> &'static [u8] {
-        self.method.name.bytes()
-    }
-
-    pub fn is_direct(self) -> bool {
-        matches!(self.node.op(), Op::Invoke(..))
-    }
-
-    /// The types of the receiver and the parameters.
-    pub fn types(self) -> impl Iterator<Item = Type> {
-        let receiver = self.has_receiver.then_some(self.method.owner);
-        receiver.into_iter().chain(self.method.proto.parameters().iter().copied())
-    }
-
-    /// The first operand that is declared with this type. `None` if there is none, or it is not known.
-    pub fn operand_of(self, ty: Type) -> Option<Node<'a>> {
-        self.node.operand(self.types().position(|declared| declared == ty)?)
-    }
-
-    pub fn takes(self, ty: Type) -> bool {
-        self.types().any(|declared| declared == ty)
-    }
-
-    /// The operand that it returns, if that is all it does with it.
-    fn returned_operand(self) -> Option<usize> {
-        match (self.method.owner.name(), self.name()) {
-            (b"java/util/Objects", b"requireNonNull") | (b"java/lang/String", b"intern" | b"toString") => {
-                Some(0)
-            }
-            _ => self.is_cast().then_some(1),
-        }
-    }
-
-    pub fn is_cast(self) -> bool {
-        self.method.owner == Type::class() && self.name() == b"cast"
-    }
-}
 
 /// What made a value.
 #[derive(Clone, Copy)]
@@ -183,7 +99,8 @@ impl<'a> Tracer<'a> {
     fn call_if(&self, node: Node<'a>, is_wanted: fn(&Callee) -> bool) -> Option<Call<'a>> {
         let (written, has_receiver) = target_of(self.world, node.op())?;
         let callee = self.index.callee(written).filter(|callee| is_wanted(callee))?;
-        Some(Call { node, method: callee.declaration.unwrap_or(written), has_receiver, api: callee.api })
+        let method = callee.declaration.unwrap_or(written);
+        Some(Call { node, method, has_receiver, api: callee.api, is_reflected: false })
     }
 
     /// The bodies that a call of the program's own method may run, and whether those are all.
@@ -465,24 +382,6 @@ impl<'a> Tracer<'a> {
 
 fn parameter(body: &Body, index: usize) -> Option<Node<'_>> {
     body[Block::ENTRY].params.get(index).map(|&value| Node { body, value })
-}
-
-/// The instructions that use a value, each with the operand's index, and the block parameters that receive it.
-pub(super) fn users<'a>(node: Node<'a>) -> impl Iterator<Item = (Node<'a>, Option<usize>)> {
-    let body = node.body;
-    let positions =
-        move |values: &'a [Value]| (0..values.len()).filter(move |&index| values[index] == node.value);
-    body.layout.iter().flat_map(move |&block| {
-        let data = &body[block];
-        let instructions = data.instructions.iter().chain([&data.terminator]);
-        let operands = instructions.flat_map(move |&user| {
-            positions(body.operands(user)).map(move |index| (node.at(user), Some(index)))
-        });
-        let arguments = data.edges.iter().flat_map(move |edge| {
-            positions(&body[edge.arguments]).map(move |index| (node.at(body.edge_params(edge)[index]), None))
-        });
-        operands.chain(arguments)
-    })
 }
 
 /// The string that a static field holds before its class is initialized.

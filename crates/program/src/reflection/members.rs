@@ -3,6 +3,7 @@
 use cortado_classfile::MemberIndex;
 use cortado_model::{Access, FieldId, Symbol, Type};
 
+use super::effects::Action;
 use super::texts::Text;
 use crate::{Analysis, Class, Item, Pin, surrounding_class};
 
@@ -89,13 +90,19 @@ impl Analysis<'_> {
             if self.is_for_jvm() && !holder.is_program() {
                 continue;
             }
+            let is_first = self.is_first(holder.info.ty, Action::LookUp(query));
+            if !is_first && is_listing {
+                continue;
+            }
             if is_listing {
                 self.keep(Item::Class(holder.info.ty), Pin::MEMBERS);
             }
             for (item, access) in holder.members().map(|member| describe(holder, member)) {
                 if query.wants(item, access) {
-                    self.hand_out(holder, item, access);
                     is_found = true;
+                    if is_first {
+                        self.hand_out(holder, item, access);
+                    }
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! What reflection may reach, and what it may see.
 //!
-//! `index` finds the sites in reached code, by the table in `apis`. `sites` evaluates each to effects: an action on
-//! a set of classes. It asks `flow`, `contents`, `texts` and `classes` what the operands may be and where the
+//! `index` finds the sites in reached code, by the table in `apis`. `sites` and `observation` evaluate each to effects: an action on
+//! a set of classes. They ask `flow`, `contents`, `texts` and `classes` what the operands may be and where the
 //! result goes. `effects`, `members` and `serialization` turn effects into pins. A site whose answer depends on
 //! other methods is evaluated again until nothing changes. `docs/reflection.md` states the limits.
 
@@ -13,7 +13,10 @@ mod flow;
 mod index;
 mod members;
 mod native;
+mod nodes;
+mod observation;
 mod report;
+mod resources;
 mod serialization;
 mod sites;
 mod texts;
@@ -57,15 +60,15 @@ pub(crate) struct Reflection {
     /// The sites to evaluate again.
     provisional: Vec<Site>,
     open_sites: Vec<OpenSite>,
-    reported: HashSet<(Place, usize)>,
+    reported: HashSet<(MethodRef, usize)>,
 
     watches: Vec<Watch>,
     watched: HashMap<Effect, usize>,
     /// The watch being applied.
     active: Option<usize>,
-    /// Effects on the whole program wait until all else is done, so that the sites that are reported are those
-    /// that matter without them.
-    allows_total: bool,
+    done: HashSet<(usize, Type, Action)>,
+    /// Whether the sweeping effects have begun. The sites found from then on may be live only because of those.
+    sweeps: bool,
     keeps_everything: bool,
 
     obtainable: Vec<Type>,
@@ -98,9 +101,11 @@ impl Analysis<'_> {
         if self.is_settled(before) {
             let sites = std::mem::take(&mut self.reflection.provisional);
             self.evaluate(sites);
-            if self.is_settled(before) && self.reflection.watches.iter().any(|watch| watch.effect.is_total())
-            {
-                self.reflection.allows_total = true;
+            if self.is_settled(before) {
+                let state = &mut self.reflection;
+                state.sweeps |= state.watches.iter().any(|watch| watch.is_sweeping);
+                state.keeps_everything =
+                    state.watches.iter().any(|watch| watch.effect.action == Action::Anything);
                 self.is_settled(before);
             }
         }
@@ -209,19 +214,17 @@ impl Analysis<'_> {
             }
         }
         for &provider in &state.providers {
-            let is_loaded = |service: &&Class| {
-                let is_used =
-                    |&class: &Type| universe.get(class).is_some_and(|class| class.module == service.module);
-                !service.is_program()
-                    && !apis::begins_with_any(service.info.ty, &apis::PASSIVE_SERVICES)
-                    && (service.info.ty.package().ends_with(b"/spi")
-                        && service.info.ty.name().starts_with(b"java/")
-                        || service.info.ty.name() == b"java/security/Provider"
-                        || service.info.ty.name() == b"java/lang/System$LoggerFinder"
-                        || service.info.ty.name() == b"java/time/chrono/Chronology"
-                        || service.info.ty.name() == b"java/time/zone/ZoneRulesProvider"
-                        || service.module.is_none_or(|module| module.bytes() != b"java.base")
-                            && called.iter().any(is_used))
+            let is_loaded = |service: &&Class| match service.module.map(Symbol::bytes) {
+                _ if service.is_program()
+                    || apis::begins_with_any(service.info.ty, &apis::PASSIVE_SERVICES) =>
+                {
+                    false
+                }
+                Some(b"java.base") => apis::begins_with_any(service.info.ty, &apis::BASE_SERVICES),
+                // Another module loads its services only if the program calls it.
+                _ => called
+                    .iter()
+                    .any(|&ty| universe.get(ty).is_some_and(|class| class.module == service.module)),
             };
             if universe.supertypes(provider).iter().any(is_loaded) {
                 effects.push(Effect { set: ClassSet::exact(provider), action: Action::Construct });
@@ -276,17 +279,8 @@ impl Analysis<'_> {
                 continue;
             }
             let watch = self.watch(effect, reason, None);
-            let state = &mut self.reflection;
-            if !is_bounded && !state.allows_total && state.reported.insert((place, watch)) {
-                let body = self.world.body(place.method).expect("it was indexed");
-                let data = body[place.value];
-                let callee = index::target_of(&self.world, data.op).map(|(callee, _)| callee);
-                state.open_sites.push(OpenSite {
-                    method: place.method,
-                    line: body.positions[data.position].line,
-                    callee,
-                    watch,
-                });
+            if !is_bounded && self.reflection.reported.insert((place.method, watch)) {
+                self.note_open_site(place, watch);
             }
         }
     }

@@ -40,7 +40,16 @@ pub(super) fn is_site(api: Api, is_program: bool) -> bool {
 pub(super) fn adapt(effects: &mut Vec<Effect>, is_program: bool) {
     effects.retain(|effect| match effect.action {
         Action::Pin(pin) => pin.contains(crate::Pin::LIVE),
-        action => action != Action::Obtain,
+        action => matches!(
+            action,
+            Action::Find
+                | Action::LookUp(_)
+                | Action::Construct
+                | Action::Bundle
+                | Action::Provide
+                | Action::Components
+                | Action::EnclosingMethod
+        ),
     });
     if !is_program && !effects.iter().all(|effect| effect.set.is_exact()) {
         effects.clear();

@@ -6,14 +6,16 @@ use cortado_model::{Diagnostic, MethodRef, Type};
 
 use super::classes::Range;
 use super::effects::{Action, Effect};
+use super::index::{Place, target_of};
 use super::members::Members;
 use super::texts::Text;
 use crate::{Analysis, Item, Pin};
 
 /// How many methods get a warning.
-const WARNING_LIMIT: usize = 8;
-/// The least [`Cost::weight`] that deserves one.
-const WEIGHT_THRESHOLD: u32 = 60;
+const WARNING_LIMIT: usize = 5;
+/// A site deserves one from this [`Cost::weight`] on, and from one part in this many of the program's.
+const LEAST_WEIGHT: u32 = 60;
+const LEAST_SHARE: u32 = 200;
 
 /// What an effect keeps, whether or not something else keeps it too.
 #[derive(Clone, Copy, Default)]
@@ -38,15 +40,6 @@ impl Cost {
         20 * self.classes + 4 * self.members + self.names
     }
 
-    /// Effects of one method mostly keep the same things.
-    fn join(self, other: Self) -> Self {
-        Self {
-            classes: self.classes.max(other.classes),
-            members: self.members.max(other.members),
-            names: self.names.max(other.names),
-        }
-    }
-
     fn describe(self) -> String {
         let count = |number: u32, one: &str, many: &str| {
             (number > 0).then(|| format!("{number} {}", if number == 1 { one } else { many }))
@@ -62,11 +55,13 @@ impl Cost {
 
 /// An effect that is not bounded, and where it comes from.
 pub(super) struct OpenSite {
-    pub method: MethodRef,
-    pub line: Option<u16>,
+    method: MethodRef,
+    line: Option<u16>,
     /// The library's method that is called there.
-    pub callee: Option<MethodRef>,
-    pub watch: usize,
+    callee: Option<MethodRef>,
+    watch: usize,
+    /// Whether it was found only after sweeping effects had begun.
+    is_late: bool,
 }
 
 fn pattern(text: Text, wildcard: &str) -> String {
@@ -115,41 +110,62 @@ fn bounding_rule(method: MethodRef) -> String {
     )
 }
 
+impl OpenSite {
+    fn warning(&self, effect: Effect, cost: Cost) -> Diagnostic {
+        let mut text = format!("{}.{}", self.method.owner.source_name(), self.method.name);
+        self.line.into_iter().for_each(|line| _ = write!(text, ", line {line}"));
+        let api = self
+            .callee
+            .map_or("a constant".to_owned(), |it| format!("{}.{}", it.owner.source_name(), it.name));
+        _ = match effect.action {
+            Action::Anything => {
+                write!(text, ": code that {api} brings in may use anything, so everything is kept")
+            }
+            _ if cost.weight() == 0 => write!(text, ": this use of {api} may reach any class"),
+            _ => write!(text, ": this use of {api} is not bounded, and keeps {}", cost.describe()),
+        };
+        let (bound, keep) = (bounding_rule(self.method), keep_rule(effect));
+        Diagnostic::new(format!("{text}. To narrow it:\n  {bound}\n  {keep}  # for each that it really uses"))
+    }
+}
+
 impl Analysis<'_> {
+    pub(super) fn note_open_site(&mut self, Place { method, value }: Place, watch: usize) {
+        let (state, body) = (&mut self.reflection, self.world.body(method).expect("it was indexed"));
+        let written = target_of(&self.world, body[value].op);
+        let callee = written.and_then(|(written, _)| state.index.callee(written)?.declaration);
+        let line = body.positions[body[value].position].line;
+        state.open_sites.push(OpenSite { method, line, callee, watch, is_late: state.sweeps });
+    }
+
     /// For the costliest methods whose reflection is not bounded, the worst first.
     pub(crate) fn reflection_warnings(&self) -> Vec<Diagnostic> {
-        let watches = &self.reflection.watches;
-        let mut sites: Vec<&OpenSite> = self.reflection.open_sites.iter().collect();
-        sites.sort_by_key(|site| std::cmp::Reverse(watches[site.watch].cost.weight()));
-        let mut places = hashbrown::HashMap::new();
-        let mut methods: Vec<(&OpenSite, Cost)> = Vec::new();
-        for site in sites {
-            let place = *places.entry(site.method).or_insert(methods.len());
-            if place == methods.len() {
-                methods.push((site, Cost::default()));
-            }
-            methods[place].1 = methods[place].1.join(watches[site.watch].cost);
-        }
-        methods.retain(|(site, cost)| {
-            cost.weight() >= WEIGHT_THRESHOLD || watches[site.watch].effect.is_total()
-        });
-        let warn = |&(site, cost): &(&OpenSite, Cost)| {
-            let mut text = format!("{}.{}", site.method.owner.source_name(), site.method.name);
-            site.line.into_iter().for_each(|line| _ = write!(text, ", line {line}"));
-            let api = site
-                .callee
-                .map_or("a class".to_owned(), |it| format!("{}.{}", it.owner.source_name(), it.name));
-            let (bound, keep) = (bounding_rule(site.method), keep_rule(watches[site.watch].effect));
-            _ = write!(
-                text,
-                ": this use of {api} is not bounded, and keeps {}. To narrow it:",
-                cost.describe()
-            );
-            Diagnostic::new(format!("{text}\n  {bound}\n  {keep}  # for each that it really uses"))
+        let (state, world) = (&self.reflection, &self.world);
+        let whole =
+            Cost { classes: world.classes.len() as u32, members: world.methods.len() as u32, names: 0 };
+        let weight = |site: &OpenSite| match &state.watches[site.watch] {
+            watch if watch.effect.action == Action::Anything => u32::MAX,
+            // It was never applied.
+            watch if watch.is_sweeping && state.keeps_everything => u32::MAX - 1,
+            watch => watch.cost.weight(),
         };
-        let mut warnings: Vec<Diagnostic> = methods.iter().take(WARNING_LIMIT).map(warn).collect();
-        if let Some(more @ 1..) = methods.len().checked_sub(WARNING_LIMIT) {
-            warnings.push(Diagnostic::new(format!("reflection is not bounded in {more} more methods")));
+        let least = LEAST_WEIGHT.max(whole.weight() / LEAST_SHARE);
+        let mut sites: Vec<&OpenSite> =
+            state.open_sites.iter().filter(|site| weight(site) >= least).collect();
+        if sites.iter().any(|site| !site.is_late && state.watches[site.watch].is_sweeping) {
+            sites.retain(|site| !site.is_late);
+        }
+        sites.sort_by_key(|site| std::cmp::Reverse(weight(site)));
+        let mut methods = hashbrown::HashSet::new();
+        sites.retain(|site| methods.insert(site.method));
+        let limit = if self.roots.rules.options.verbose { sites.len() } else { WARNING_LIMIT };
+        let warn =
+            |site: &&OpenSite| site.warning(state.watches[site.watch].effect, state.watches[site.watch].cost);
+        let mut warnings: Vec<Diagnostic> = sites.iter().take(limit).map(warn).collect();
+        if let Some(more @ 1..) = sites.len().checked_sub(limit) {
+            warnings.push(Diagnostic::new(format!(
+                "and {more} more such methods, which the rule -verbose lists"
+            )));
         }
         warnings
     }

@@ -93,6 +93,9 @@ impl Analysis<'_> {
         }
         for holder in universe.superclasses(ty) {
             let is_described = self.is_serializable(holder.info.ty);
+            if !self.is_first(holder.info.ty, action) {
+                break;
+            }
             if holder.is_program() {
                 self.keep_serial_form(holder, is_described, action);
             } else if is_described && holder.info.ty.name() != b"java/lang/Number" {
@@ -132,7 +135,7 @@ impl Analysis<'_> {
         if !is_described {
             return;
         }
-        self.keep(Item::Class(ty), Pin::NAME | Pin::SHAPE | Pin::MEMBERS);
+        self.keep_quietly(Item::Class(ty), Pin::NAME | Pin::SHAPE | Pin::MEMBERS);
         let fixed = Access::STATIC | Access::FINAL;
         if is_record {
             self.keep_components(class);

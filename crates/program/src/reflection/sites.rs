@@ -6,9 +6,10 @@ use cortado_model::{Kind, MethodRef, Symbol, Type};
 use super::apis::{self, Api};
 use super::classes::{ClassSet, Range};
 use super::effects::{Action, Effect};
-use super::flow::{Call, Node, Source, Tracer, Use, users};
+use super::flow::{Source, Tracer};
 use super::index::{bootstrap_of, handle_target};
 use super::members::{Members, Query, Scope};
+use super::nodes::{Call, Node};
 use super::texts::Text;
 use crate::{Item, Pin};
 
@@ -16,18 +17,6 @@ use crate::{Item, Pin};
 const FRAME_LIMIT: usize = 500;
 /// How deeply dynamic constants are searched. Compilers nest them two deep.
 const CONSTANT_DEPTH_LIMIT: u32 = 4;
-
-/// How the names of the library's classes begin that only print or compare a string.
-const TEXT_CONSUMERS: [&str; 8] = [
-    "java/io/",
-    "java/lang/Class",
-    "java/lang/Object",
-    "java/lang/String",
-    "java/text/",
-    "java/util/Objects",
-    "java/util/ResourceBundle",
-    "java/util/logging/Logger",
-];
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -37,9 +26,9 @@ pub(super) struct Findings {
 }
 
 pub(super) struct Evaluation<'a> {
-    tracer: Tracer<'a>,
+    pub tracer: Tracer<'a>,
     /// Whether rules answer for all that is not constant.
-    is_trusted: bool,
+    pub is_trusted: bool,
     found: Findings,
 }
 
@@ -48,7 +37,7 @@ impl<'a> Evaluation<'a> {
         let mut this = Self { tracer, is_trusted, found: Findings::default() };
         match (site.op(), this.tracer.call(site)) {
             (_, Some(call)) => this.call(call),
-            (Op::ClassConstant(ty), _) => this.class_object(site, &[ClassSet::exact(ty)]),
+            (Op::ClassConstant(ty), _) => this.class_object(site, &[ClassSet::exact(ty)], false),
             (Op::Const(Constant::String(name)), _) => {
                 this.class_name(site, ClassSet::named(Text::Exact(name), Type::object()).as_slice());
             }
@@ -68,7 +57,7 @@ impl<'a> Evaluation<'a> {
         Findings { is_provisional: this.tracer.is_provisional, ..this.found }
     }
 
-    fn add(&mut self, sets: impl IntoIterator<Item = ClassSet>, action: Action) {
+    pub fn add(&mut self, sets: impl IntoIterator<Item = ClassSet>, action: Action) {
         self.found.effects.extend(sets.into_iter().map(|set| Effect { set, action }));
     }
 
@@ -101,7 +90,7 @@ impl<'a> Evaluation<'a> {
             }
             Api::OnSubtypes(bound, action) => self.add(apis::types(bound).map(ClassSet::subtypes), action),
             Api::Proxy => {
-                let interfaces = self.tracer.listed_classes(call.node.operand(1));
+                let interfaces = self.tracer.listed_classes(call.operand(1));
                 self.add(interfaces, Action::Implement);
             }
             Api::Bundle => self.bundle(call),
@@ -120,7 +109,8 @@ impl<'a> Evaluation<'a> {
         }
         if apis::holds_classes(call.method.proto.result) && api != Api::Identifier {
             let result = self.tracer.afresh().result_classes(call);
-            self.class_object(call.node, &result.unwrap_or_else(|| vec![Range::Obtainable.into()]));
+            let sets = result.unwrap_or_else(|| vec![Range::Obtainable.into()]);
+            self.class_object(call.node, &sets, !call.is_direct());
         }
     }
 
@@ -134,7 +124,7 @@ impl<'a> Evaluation<'a> {
         };
         if call.name() == b"valueOf" && !self.is_trusted {
             // Its exception names the class as source code would.
-            self.add(classes.clone(), Action::CanonicalName);
+            self.add(classes.clone(), Action::EnumName);
         }
         self.add(classes, action);
     }
@@ -142,7 +132,7 @@ impl<'a> Evaluation<'a> {
     fn on_objects(&mut self, call: Call<'a>, action: Action) {
         let parameters = call.types().enumerate().skip(usize::from(call.has_receiver));
         for (index, ty) in parameters.filter(|(_, ty)| ty.kind == Kind::Reference) {
-            let operand = call.node.operand(index);
+            let operand = call.operand(index);
             let sets = match ty.name() {
                 b"java/lang/Class" => self.tracer.afresh().classes(operand),
                 b"java/util/Collection" => apis::types("java/lang/Enum").map(ClassSet::instances).collect(),
@@ -157,7 +147,7 @@ impl<'a> Evaluation<'a> {
 
     fn look_up(&mut self, call: Call<'a>, members: Members, scope: Scope) {
         let classes = match call.name() {
-            b"bind" => self.tracer.instances(call.node.operand(1)),
+            b"bind" => self.tracer.instances(call.operand(1)),
             // `Unsafe` is given a field that was looked up already.
             _ if !call.takes(Type::class()) => return,
             _ => self.first_class(call),
@@ -171,9 +161,28 @@ impl<'a> Evaluation<'a> {
         let arity = self.arity(call);
         for name in names {
             self.add(classes.clone(), Action::LookUp(Query { members, scope, name, arity }));
+            if let (Members::Methods, Some(Text::Exact(name)), false) = (members, name, call.is_reflected) {
+                self.reflected_calls(call.node, &classes, name);
+            }
         }
         if matches!(call.name(), b"newInstance" | b"newUpdater") {
             self.caller_sensitive(call.node);
+        }
+    }
+
+    /// A reflective method may itself be called by reflection.
+    fn reflected_calls(&mut self, node: Node<'a>, classes: &[ClassSet], name: Symbol) {
+        let universe = self.tracer.universe;
+        let holders = classes.iter().flat_map(|set| match set.range {
+            Range::Exact(ty) => vec![ty],
+            _ => apis::types(apis::USUALLY_REFLECTED).collect(),
+        });
+        for holder in super::distinct(holders).into_iter().flat_map(|ty| universe.superclasses(ty)) {
+            for method in holder.methods.iter().filter(|it| it.reference.name == name && !holder.is_program())
+            {
+                let (has_receiver, api) = (!method.is_static(), apis::find(universe, method.reference));
+                self.call(Call { node, method: method.reference, has_receiver, api, is_reflected: true });
+            }
         }
     }
 
@@ -195,76 +204,9 @@ impl<'a> Evaluation<'a> {
         }
     }
 
-    /// What the uses of a `Class` object can tell of the classes that it may be.
-    fn class_object(&mut self, object: Node<'a>, sets: &[ClassSet]) {
-        let is_foreign =
-            |set: &ClassSet| matches!(set.range, Range::Exact(ty) if !self.tracer.is_program(ty));
-        if sets.iter().all(is_foreign) {
-            // A service of the library may have providers in the program.
-            return self.add(sets.iter().copied(), Action::Obtain);
-        }
-        let is_reference = matches!(object.op(), Op::InvokeDynamic(_) | Op::MethodHandleConstant(_));
-        let stays = |(user, index): (Node<'a>, Option<usize>)| {
-            let api =
-                self.tracer.library_call(user).filter(|call| call.is_direct()).and_then(|call| call.api);
-            index.is_some() && (api.is_some() || matches!(user.op(), Op::If(_) | Op::Test(_) | Op::NullCheck))
-        };
-        if is_reference || !users(object).all(stays) {
-            self.add(sets.iter().copied(), Action::Obtain);
-        }
-        let (mut pin, mut is_lost, mut names) = (Pin::empty(), is_reference, Vec::new());
-        if !is_reference {
-            let visit = &mut |tracer: &mut Tracer<'a>, usage| {
-                let (needs, next) = class_use(tracer, usage, object, &mut names);
-                is_lost |= needs.is_none();
-                pin |= needs.unwrap_or_default();
-                next
-            };
-            self.tracer.afresh().follow(object, visit);
-        }
-        pin |= if is_lost { Pin::NAME | Pin::IDENTITY } else { Pin::empty() };
-        if self.is_trusted {
-            pin &= Pin::IDENTITY;
-        }
-        if pin.contains(Pin::IDENTITY) {
-            self.add(sets.iter().copied(), Action::Pin(Pin::IDENTITY));
-        }
-        if pin.intersects(Pin::NAME | Pin::PACKAGE) {
-            self.add(sets.iter().copied(), Action::Pin(pin.intersection(Pin::NAME | Pin::PACKAGE)));
-        }
-        if matches!(object.op(), Op::ClassConstant(_)) {
-            names.into_iter().for_each(|name| self.class_name(name, sets));
-        }
-    }
-
-    /// The library may make a class whose name it is handed. A name that is compared must stay.
-    fn class_name(&mut self, name: Node<'a>, sets: &[ClassSet]) {
-        let (mut is_handed, mut is_compared) = (false, false);
-        self.tracer.afresh().follow(name, &mut |tracer, usage| {
-            match usage {
-                Use::Argument(call, _) if call.name() == b"equals" => is_compared = true,
-                Use::Argument(call, _) => {
-                    let owner = call.method.owner;
-                    is_handed |= !apis::begins_with_any(owner, &TEXT_CONSUMERS)
-                        && !tracer.is_subtype(owner, Type::throwable());
-                }
-                Use::Operand(user, _) if matches!(user.op(), Op::CheckCast(_)) => return Some(user),
-                Use::Operand(user, _) => is_handed |= matches!(user.op(), Op::ArrayStore(_)),
-                Use::Escape => is_handed = true,
-                Use::Dropped => {}
-            }
-            None
-        });
-        if is_handed && !self.is_trusted {
-            self.add(sets.iter().copied(), Action::Construct);
-        } else if is_compared {
-            self.add(sets.iter().copied(), Action::Pin(Pin::NAME));
-        }
-    }
-
     fn unlisted(&mut self, call: Call<'a>) {
         for (index, ty) in call.types().enumerate().filter(|(_, ty)| apis::holds_classes(*ty)) {
-            let (tracer, operand) = (self.tracer.afresh(), call.node.operand(index));
+            let (tracer, operand) = (self.tracer.afresh(), call.operand(index));
             let sets =
                 if ty.element().is_some() { tracer.listed_classes(operand) } else { tracer.classes(operand) };
             self.add(sets, Action::Expose);
@@ -283,33 +225,17 @@ impl<'a> Evaluation<'a> {
     }
 
     fn resource(&mut self, call: Call<'a>) {
-        let names = self.tracer.texts(call.operand_of(Type::string()));
-        let is_relative =
-            |name: &Text| call.method.owner == Type::class() && !name.prefix().starts_with(b"/");
-        let bases = if names.iter().any(is_relative) { self.first_class(call) } else { Vec::new() };
-        self.add(bases.clone(), Action::Pin(Pin::PACKAGE));
-        for name in &names {
-            let path = name.prefix().strip_prefix(b"/").unwrap_or(name.prefix());
-            if let Some(service) = path.strip_prefix(b"META-INF/services/").filter(|_| name.is_exact()) {
+        let (bases, paths) = self.tracer.resource_paths(call);
+        self.add(bases, Action::Pin(Pin::PACKAGE));
+        for path in paths {
+            if let Some(class) = path.without_suffix(b".class") {
+                self.add(ClassSet::named(class, Type::object()), Action::Pin(Pin::INTACT));
+            }
+            if let Some(service) =
+                path.prefix().strip_prefix(b"META-INF/services/").filter(|_| path.is_exact())
+            {
                 self.add(ClassSet::named(Text::exact(service), Type::object()), Action::Find);
             }
-            let Some(suffix) = name.suffix().strip_suffix(b".class") else { continue };
-            let prefix = if name.is_exact() { suffix } else { name.prefix() };
-            let prefix = prefix.strip_prefix(b"/").unwrap_or(prefix);
-            let within = |package: &[u8]| {
-                let prefix = [package, &b"/"[..package.len().min(1)], prefix].concat();
-                if name.is_exact() { Text::exact(&prefix) } else { Text::between(&prefix, suffix) }
-            };
-            let from_base = |base: &ClassSet| match base.range {
-                Range::Exact(ty) if !base.has_supertypes => within(ty.package()),
-                _ => Text::between(b"", suffix),
-            };
-            let paths =
-                if is_relative(name) { bases.iter().map(from_base).collect() } else { vec![within(b"")] };
-            self.add(
-                paths.into_iter().filter_map(|path| ClassSet::named(path, Type::object())),
-                Action::Pin(Pin::INTACT),
-            );
         }
     }
 
@@ -329,7 +255,7 @@ impl<'a> Evaluation<'a> {
         let is_caught = |receiver: Node| !matches!(receiver.op(), Op::New(_));
         let is_throwable = self.tracer.is_subtype(call.method.owner, Type::throwable());
         // The trace of an exception from elsewhere is allowed to change, and a log record's is only printed.
-        if is_throwable && call.node.operand(0).is_none_or(is_caught) || depth == 0 && self.is_trusted {
+        if is_throwable && call.operand(0).is_none_or(is_caught) || depth == 0 && self.is_trusted {
             return;
         }
         let (mut frames, mut done) = (vec![call.node.body], 0);
@@ -364,7 +290,7 @@ impl<'a> Evaluation<'a> {
             return self.look_up(call, Members::Methods, Scope::Inherited);
         }
         let strings = call.types().enumerate().filter(|&(_, ty)| ty == Type::string());
-        strings.for_each(|(index, _)| self.identifiers(call.node.operand(index)));
+        strings.for_each(|(index, _)| self.identifiers(call.operand(index)));
     }
 
     fn identifiers(&mut self, text: Option<Node<'a>>) {
@@ -452,57 +378,4 @@ pub(super) fn identifier_effects(text: &[u8]) -> Vec<Effect> {
         effects.push(effect(&text[..dot], Action::Find));
     }
     effects.into_iter().flatten().collect()
-}
-
-/// The pins that one use of a `Class` object needs, or `None` if the object is lost from sight; and a value
-/// that carries it on. The calls that read its name are added to `names`.
-fn class_use<'a>(
-    tracer: &Tracer<'a>,
-    usage: Use<'a>,
-    object: Node<'a>,
-    names: &mut Vec<Node<'a>>,
-) -> (Option<Pin>, Option<Node<'a>>) {
-    // Of two classes that are compared, the one with the tighter bound is enough to pin.
-    let compared = |user: Node<'a>, index: usize| {
-        let bound = |node: Node<'a>| {
-            let call = tracer.library_call(node).filter(|call| call.api == Some(Api::GetClass))?;
-            Some(tracer.is_program(call.node.operand(0)?.static_type()))
-        };
-        let is_tight = |other: Node<'a>| {
-            matches!(other.op(), Op::ClassConstant(_) | Op::Const(_)) || bound(other) == Some(true)
-        };
-        let is_looser = bound(object) == Some(false) && user.operand(1 - index.min(1)).is_some_and(is_tight);
-        Some(if is_looser { Pin::empty() } else { Pin::IDENTITY })
-    };
-    match usage {
-        Use::Escape => (None, None),
-        Use::Dropped => (Some(Pin::empty()), None),
-        Use::Argument(call, index) => match call.api {
-            Some(Api::Name(pin)) => {
-                names.push(call.node);
-                (Some(pin), None)
-            }
-            Some(Api::SameClass | Api::Supertypes) => (Some(Pin::empty()), None),
-            Some(_) if call.name() == b"desiredAssertionStatus" => (Some(Pin::empty()), None),
-            // A method type prints its classes.
-            Some(_) if call.method.owner == Type::method_type() => (None, None),
-            Some(Api::DefaultText) => (None, None),
-            Some(_) => (Some(Pin::IDENTITY), None),
-            None if call.name() == b"equals" => (compared(call.node, index), None),
-            None if matches!(call.name(), b"hashCode" | b"get" | b"containsKey" | b"contains") => {
-                (Some(Pin::IDENTITY), None)
-            }
-            None => (None, None),
-        },
-        Use::Operand(user, index) => match user.op() {
-            Op::CheckCast(_) | Op::ArrayLoad(_) => (Some(Pin::empty()), Some(user)),
-            Op::If(_) | Op::Test(_) => (compared(user, index), None),
-            Op::ArrayStore(_) if index > 0 => {
-                let array = user.operand(0).filter(|array| matches!(array.op(), Op::NewArray(_)));
-                (array.map(|_| Pin::empty()), array)
-            }
-            Op::ArrayStore(_) | Op::ArrayLength | Op::InstanceOf(_) => (Some(Pin::empty()), None),
-            _ => (None, None),
-        },
-    }
 }

@@ -1,11 +1,12 @@
 //! The strings that a value may be: each known in full, or by how it begins and ends.
 
 use cortado_ir::{Constant, Loadable, Op};
-use cortado_model::{CallSite, Symbol, Type};
+use cortado_model::{CallSite, Kind, Symbol, Type};
 
 use super::classes::Range;
-use super::flow::{Call, Node, Source, Tracer, users};
+use super::flow::{Source, Tracer};
 use super::index::bootstrap_of;
+use super::nodes::{Call, Node, users};
 
 /// How many strings one concatenation may give.
 const PRODUCT_LIMIT: usize = 512;
@@ -59,13 +60,26 @@ impl Text {
         }
     }
 
-    fn then(self, next: Self) -> Self {
+    pub fn then(self, next: Self) -> Self {
         let joined = [self.suffix(), next.prefix()].concat();
         match (self.is_exact(), next.is_exact()) {
             (true, true) => Self::exact(&joined),
             (true, false) => Self::between(&joined, next.suffix()),
             (false, true) => Self::between(self.prefix(), &joined),
             (false, false) => Self::between(self.prefix(), next.suffix()),
+        }
+    }
+
+    /// `None` unless it ends so.
+    pub fn without_suffix(self, suffix: &[u8]) -> Option<Self> {
+        let rest = self.suffix().strip_suffix(suffix)?;
+        Some(if self.is_exact() { Self::exact(rest) } else { Self::between(self.prefix(), rest) })
+    }
+
+    fn trimmed(self) -> Self {
+        match self {
+            Self::Exact(text) => Self::exact(text.bytes().trim_ascii()),
+            Self::Pattern(..) => Self::between(self.prefix().trim_ascii(), self.suffix().trim_ascii()),
         }
     }
 
@@ -129,9 +143,7 @@ impl<'a> Tracer<'a> {
     fn part(&mut self, node: Node<'a>, ty: Type) -> Vec<Text> {
         match (ty.name(), character(node)) {
             (b"C", Some(letter)) => vec![Text::exact(&[letter])],
-            _ if node.body[node.value].kind == cortado_model::Kind::Reference
-                && node.static_type() == Type::string() =>
-            {
+            _ if node.body[node.value].kind == Kind::Reference && node.static_type() == Type::string() => {
                 Some(self.texts(Some(node)))
                     .filter(|texts| !texts.is_empty())
                     .unwrap_or_else(|| vec![Text::exact(b"null")])
@@ -141,7 +153,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn result_texts(&mut self, call: Call<'a>) -> Option<Vec<Text>> {
-        let operand = |index: usize| call.node.operand(index);
+        let operand = |index: usize| call.operand(index);
         let parameters = call.method.proto.parameters();
         Some(match (call.method.owner.name(), call.name()) {
             (b"java/lang/String", b"concat") => concatenate([self.texts(operand(0)), self.texts(operand(1))]),
@@ -155,9 +167,17 @@ impl<'a> Tracer<'a> {
             (b"java/lang/String", b"format" | b"formatted") => {
                 self.texts(call.operand_of(Type::string())).into_iter().map(formatted).collect()
             }
-            (b"java/lang/System" | b"java/util/Properties", b"getProperty") if parameters.len() == 2 => {
-                [self.texts(call.node.operands().last()), vec![Text::unknown()]].concat()
+            (b"java/lang/String", b"trim" | b"strip") => {
+                self.texts(operand(0)).into_iter().map(Text::trimmed).collect()
             }
+            (owner @ (b"java/lang/System" | b"java/util/Properties"), b"getProperty") => {
+                let stored = if owner == b"java/util/Properties" { self.properties(call) } else { None };
+                let default =
+                    if parameters.len() == 2 { self.texts(call.node.operands().last()) } else { Vec::new() };
+                [stored.unwrap_or_else(|| vec![Text::unknown()]), default].concat()
+            }
+            (b"java/util/ResourceBundle", b"getString") => self.bundle_strings(call)?,
+            (b"java/io/BufferedReader", b"readLine") => self.read_lines(call)?,
             (b"java/lang/Class", b"getName" | b"getSimpleName" | b"getCanonicalName" | b"getPackageName") => {
                 self.names(operand(0), call.name())?
             }
@@ -165,7 +185,7 @@ impl<'a> Tracer<'a> {
                 [Source::Library(inner)]
                     if inner.name() == b"getPackage" && inner.method.owner == Type::class() =>
                 {
-                    self.names(inner.node.operand(0), b"getPackageName")?
+                    self.names(inner.operand(0), b"getPackageName")?
                 }
                 _ => return None,
             },
@@ -207,7 +227,7 @@ impl<'a> Tracer<'a> {
 
     /// The text of a builder that this method makes and fills, with no loop and no optional part.
     fn built(&mut self, finish: Call<'a>) -> Option<Vec<Text>> {
-        let mut root = finish.node.operand(0)?;
+        let mut root = finish.operand(0)?;
         while !matches!(root.op(), Op::New(_)) {
             root = self.library_call(root).filter(|call| call.name() == b"append")?.node.operand(0)?;
         }
@@ -247,7 +267,7 @@ impl<'a> Tracer<'a> {
         let parts = calls.into_iter().filter_map(|call| match call.method.proto.parameters() {
             [] => None,
             [capacity] if call.name() == b"<init>" && capacity.name() == b"I" => None,
-            &[ty] => Some(self.part(call.node.operand(1)?, ty)),
+            &[ty] => Some(self.part(call.operand(1)?, ty)),
             _ => Some(vec![Text::unknown()]),
         });
         Some(concatenate(parts))

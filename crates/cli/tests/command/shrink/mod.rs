@@ -4,6 +4,7 @@ mod archives;
 mod bad_input;
 mod groups;
 mod naming;
+mod reflection;
 mod reports;
 mod resources;
 mod retrace;

@@ -1,0 +1,5 @@
+package beans;
+
+public interface BeanMBean {
+    int getSize();
+}

@@ -1,0 +1,5 @@
+package plugins;
+
+public class Plugin {
+    public String toString() { return "plugin"; }
+}
