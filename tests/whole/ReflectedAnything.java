@@ -14,7 +14,7 @@ public class ReflectedAnything {
 
     public static void main(String[] arguments) throws Exception {
         Class.forName(unknown("ReflectedAnything$Registered"));
-        Class<?> type = ClassLoader.getSystemClassLoader().loadClass(unknown("ReflectedAnything$Hidden"));
+        Class<?> type = ReflectedAnything.class.getClassLoader().loadClass(unknown("ReflectedAnything$Hidden"));
         show(type.getDeclaredField(unknown("where")).get(null));
         show(type.getDeclaredMethod(unknown("what")).invoke(type.getDeclaredConstructor().newInstance()));
     }

@@ -55,7 +55,7 @@ public class ReflectedBounds {
         }
         show(Class.forName(properties.getProperty("plugin")).getConstructor().newInstance());
         show(Class.forName(ResourceBundle.getBundle("plugins.settings").getString("other")).getConstructor().newInstance());
-        try (BufferedReader reader = new BufferedReader(new InputStreamReader(ClassLoader.getSystemResourceAsStream("plugins/list")))) {
+        try (BufferedReader reader = new BufferedReader(new InputStreamReader(ReflectedBounds.class.getResourceAsStream("plugins/list")))) {
             for (String line; (line = reader.readLine()) != null;) show(Class.forName(line.trim()).getConstructor().newInstance());
         }
     }
