@@ -131,4 +131,10 @@ impl Pins {
         }
         new
     }
+
+    /// For a pass that has proved that nothing outside can come to see these items after all.
+    pub fn release(&mut self, is_released: impl Fn(Item) -> bool) {
+        self.by_item.retain(|&item, _| !is_released(item));
+        self.log.retain(|&(item, ..)| !is_released(item));
+    }
 }

@@ -8,6 +8,7 @@ mod assumptions;
 mod config;
 mod distrust;
 mod effects;
+mod enums;
 mod families;
 mod lines;
 mod methods;

@@ -2,7 +2,7 @@
 
 use cortado_model::Result;
 
-use crate::{Config, Program, Timings, access, assumptions, distrust, methods, signatures};
+use crate::{Config, Program, Timings, access, assumptions, distrust, enums, methods, signatures};
 
 /// Returns whether it changed anything.
 type Pass = fn(&mut Program, &Config) -> Result<bool>;
@@ -11,10 +11,14 @@ type Pass = fn(&mut Program, &Config) -> Result<bool>;
 const PASSES: &[(&str, Pass)] = &[
     ("assume", assumptions::collect),
     ("distrust", distrust::pin_oddities),
+    // Before inlining hides their shape.
+    ("remove-switch-maps", enums::remove_switch_maps),
     ("widen-access", access::widen),
     ("optimize-methods", methods::optimize),
     ("reanalyze", reanalyze),
     ("trim-signatures", signatures::trim),
+    // After a round, which removes many escapes, and before one, which tidies up.
+    ("unbox-enums", enums::unbox),
     ("reanalyze", reanalyze),
     // Again, for what the first round made constant, unused or small.
     ("optimize-methods", methods::optimize),
