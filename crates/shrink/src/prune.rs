@@ -29,7 +29,8 @@ pub(crate) fn run(program: &mut Program) {
             class.edit_methods(|methods| methods.retain(is_live));
         }
         // A method that calls resolve to, but that none selects, needs no code.
-        let may_be_abstract = class.info.access.intersects(Access::ABSTRACT | Access::INTERFACE);
+        // An interface's stay concrete, since that decides conflicts and whether it is initialized.
+        let may_be_abstract = class.info.access & (Access::ABSTRACT | Access::INTERFACE) == Access::ABSTRACT;
         let is_frozen = pins.has(Item::Class(ty), Pin::MEMBERS);
         for method in class.methods.iter_mut().filter(|method| method.code != CodeShape::Absent) {
             if reached.method_usage(method.reference).contains(Usage::RUNS) {

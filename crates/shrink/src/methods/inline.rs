@@ -3,7 +3,8 @@
 use cortado_ir::{Block, Body, Checks, Constant, Invoke, Op, StaticType, Value};
 use cortado_model::{Access, Answer, Classes, Kind, MethodRef, Type};
 use cortado_opt::{Inliner, estimate_bytes};
-use cortado_program::Scratch;
+use cortado_program::{Scratch, is_linked_by};
+use cranelift_entity::EntityRef;
 use hashbrown::HashMap;
 
 use super::Round;
@@ -38,6 +39,9 @@ pub(super) struct Callee {
 
 pub(super) struct Summary {
     pub bytes: i32,
+    /// Whether it has a call site that keeps state, such as the one object of a lambda. That may move, but
+    /// not be copied.
+    pub has_state: bool,
     scope: Scope,
     /// With how often it uses each.
     entries: Vec<(Entry, u32)>,
@@ -55,13 +59,26 @@ impl Summary {
             Some((_, count)) => *count += 1,
             None => entries.push((entry, 1)),
         });
-        Some(Self { bytes, scope: Scope::of(round.program, body, |_| true), entries })
+        let has_state = body.instructions().any(|value| {
+            matches!(body[value].op, Op::InvokeDynamic(site)
+                if !is_linked_by(round.program.bodies.bootstrap(site), "StringConcatFactory"))
+        });
+        Some(Self { bytes, has_state, scope: Scope::of(round.program, body, |_| true), entries })
     }
 }
 
 impl Callee {
     pub fn is_straight(&self) -> bool {
         self.body.layout.len() == 1 && self.body.exit(Block::ENTRY) == Op::Return
+    }
+
+    /// Whether every reference goes straight from where it is made to its one use.
+    fn holds_no_object(&self) -> bool {
+        let mut uses = Vec::new();
+        self.body.count_uses(&mut uses);
+        let is_held =
+            |(index, &uses): (usize, &u32)| uses > 1 && self.body[Value::new(index)].kind == Kind::Reference;
+        self.is_straight() && !uses.iter().enumerate().any(is_held)
     }
 
     /// Under a lock, a constant from the pool needs an instruction of its own, with handlers.
@@ -140,6 +157,8 @@ impl Round<'_, '_> {
         let needs_cast =
             !callee.body.is_static() && !self.has_type(body, body.operands(call)[0], target.owner);
         let is_legal = is_ready
+            && (!callee.summary.has_state || self.census.calls_to_remove(index) == Some(1))
+            && (!self.census.asks_for_collection(body.method) || callee.holds_no_object())
             && callee.summary.scope.admits(program, target.owner, class, !callee.is_straight())
             && (!is_locked || callee.suits_lock() && !needs_cast)
             && (!needs_cast || program.universe.is_resolvable(target.owner, class));
@@ -151,7 +170,7 @@ impl Round<'_, '_> {
         if !callee.is_straight() {
             let unconstructed =
                 choices.unconstructed.get_or_insert_with(|| find_unconstructed(body, &mut scratch.cfg));
-            (!unconstructed[cranelift_entity::EntityRef::index(call)]).then_some(())?;
+            (!unconstructed[call.index()]).then_some(())?;
         }
         let growth = callee.summary.bytes - call_bytes(body, call);
         if growth > 0 {

@@ -91,8 +91,9 @@ impl Round<'_, '_> {
                 && self.program.pins.is_free(Item::Class(ty))
                 && self.is_silent_allocation(body, value, ty))
         };
-        let is_allowed =
-            !body.has_monitors && self.config.rules.options.allows_optimization("class/merging/wrapper");
+        let is_allowed = !body.has_monitors
+            && !self.census.asks_for_collection(body.method)
+            && self.config.rules.options.allows_optimization("class/merging/wrapper");
         let candidates: Vec<Value> =
             body.instructions().filter(|it| is_allowed && is_candidate(it)).collect();
         let (mut has_replaced, mut attempts) = (false, 0);
@@ -152,7 +153,8 @@ impl Round<'_, '_> {
                         return false;
                     };
                     let scope = Scope::of(self.program, code, |it| code.operands(it).first() != Some(&this));
-                    scope.admits(self.program, code.method.owner, home, !callee.is_straight())
+                    (is_moved || !callee.summary.has_state)
+                        && scope.admits(self.program, code.method.owner, home, !callee.is_straight())
                         && self.stays_local(code, this, (class, home), budget, depth + 1)
                 },
             ),

@@ -3,7 +3,7 @@
 use cortado_ir::{Body, Constant, Op};
 use cortado_model::{FieldId, MethodRef, Type};
 use cortado_program::{Item, Pin, Usage};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::Program;
@@ -46,6 +46,8 @@ pub(super) struct Census {
     is_removable: Vec<bool>,
     callees: Vec<Vec<u32>>,
     allocations: HashMap<Type, u32>,
+    /// The methods that ask for a collection, themselves or through calls with one target.
+    collectors: HashSet<MethodRef>,
     /// By class: how often its code uses each entry.
     pools: HashMap<Type, HashMap<Entry, u32>>,
 }
@@ -91,7 +93,8 @@ impl Census {
             (ty, pool)
         };
         let pools = program.classes.par_iter().map(pool).collect::<Vec<_>>().into_iter().collect();
-        Self { calls, is_candidate, is_removable, callees, allocations, pools }
+        let collectors = find_collectors(bodies, &callees);
+        Self { collectors, calls, is_candidate, is_removable, callees, allocations, pools }
     }
 
     pub fn is_candidate(&self, body: usize) -> bool {
@@ -101,6 +104,11 @@ impl Census {
     /// How many calls must be inlined for the method to go, if it can.
     pub fn calls_to_remove(&self, body: usize) -> Option<u32> {
         self.is_removable[body].then(|| self.calls[body])
+    }
+
+    /// An interpreter's frame keeps what its dead locals hold, so such a method must gain none.
+    pub fn asks_for_collection(&self, method: MethodRef) -> bool {
+        self.collectors.contains(&method)
     }
 
     pub fn allocations(&self, class: Type) -> u32 {
@@ -142,4 +150,21 @@ impl Census {
         }
         waves
     }
+}
+
+fn find_collectors(bodies: &[Body], callees: &[Vec<u32>]) -> HashSet<MethodRef> {
+    let collects = |op: Op| matches!(op, Op::Invoke(_, _, call) if call.name.bytes() == b"gc" && call.owner.name().starts_with(b"java/lang/"));
+    let is_direct = |&index: &usize| bodies[index].instructions().any(|it| collects(bodies[index][it].op));
+    let mut pending: Vec<usize> = (0..bodies.len()).into_par_iter().filter(is_direct).collect();
+    let mut callers = vec![Vec::new(); if pending.is_empty() { 0 } else { bodies.len() }];
+    for (caller, callees) in callees.iter().enumerate().take(callers.len()) {
+        callees.iter().for_each(|&callee| callers[callee as usize].push(caller));
+    }
+    let mut collectors = HashSet::new();
+    while let Some(index) = pending.pop() {
+        if collectors.insert(bodies[index].method) {
+            pending.append(&mut callers[index]);
+        }
+    }
+    collectors
 }
