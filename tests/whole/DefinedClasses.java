@@ -5,6 +5,8 @@ import java.util.zip.CRC32;
 
 /** A class that is defined from the bytes of a resource, and uses what no other code does. */
 public class DefinedClasses extends ClassLoader {
+    DefinedClasses() { super(DefinedClasses.class.getClassLoader()); }
+
     public static void main(String[] arguments) throws Exception {
         byte[] bytes = DefinedClasses.class.getResourceAsStream("made/Made.class").readAllBytes();
         CRC32 sum = new CRC32();

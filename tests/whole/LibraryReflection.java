@@ -4,13 +4,12 @@ import static check.Check.*;
 
 import java.beans.*;
 import java.io.ByteArrayInputStream;
-import java.nio.charset.Charset;
 import java.security.*;
 import java.util.*;
 import java.util.logging.*;
 import javax.management.*;
 
-/** The JDK reflects on what it is given, and makes classes that a string or a service file names. */
+/** The JDK reflects on what it is given, and makes classes that a string names. */
 public class LibraryReflection {
     public static class Printer extends Handler {
         public void publish(LogRecord record) { show("handled " + record.getMessage() + " from " + record.getSourceMethodName()); }
@@ -30,11 +29,6 @@ public class LibraryReflection {
             super("Own", "1", "");
             put("MessageDigest.Own", Digest.class.getName());
         }
-    }
-
-    public static class Charsets extends java.nio.charset.spi.CharsetProvider {
-        public Iterator<Charset> charsets() { return Collections.emptyIterator(); }
-        public Charset charsetForName(String name) { return name.equals("own") ? Charset.forName("UTF-16") : null; }
     }
 
     public static class Words extends ListResourceBundle {
@@ -62,7 +56,6 @@ public class LibraryReflection {
         LogManager.getLogManager().readConfiguration(new ByteArrayInputStream("handlers=LibraryReflection$Printer".getBytes()));
         log();
         show(MessageDigest.getInstance("Own", new Own()).digest()[0]);
-        show(Charset.forName("own"));
         show(ResourceBundle.getBundle("LibraryReflection$Words", Locale.FRENCH).getString("word"));
     }
 }

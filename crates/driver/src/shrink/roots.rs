@@ -80,7 +80,11 @@ impl Roots {
         let declared =
             manifest.as_ref().and_then(|manifest| class_named(manifest.get("Main-Class")?.as_bytes()));
         let is_launched = config.main.is_none() || declared.as_ref() == self.main_classes.first();
-        let counts = |launch| !config.trusts_rules || launch == Launch::Always && is_launched;
+        let counts = |launch| match launch {
+            Launch::Always => !config.trusts_rules || is_launched,
+            Launch::OnRequest => !config.trusts_rules,
+            Launch::Hosted => !config.trusts_rules && config.main.is_none(),
+        };
         let named = manifest.iter().flat_map(manifest_roots).filter(|&(launch, _)| counts(launch));
         self.others.extend(named.map(|(_, root)| root));
         let mains: Vec<Type> =

@@ -22,6 +22,8 @@ pub(super) enum Range {
     Reached(Type),
     /// Those whose `Class` objects the program may hold where they cannot be traced.
     Obtainable,
+    /// Those that rules keep.
+    Kept,
     /// Those in which reflection has looked members up.
     Examined,
 }
@@ -152,6 +154,12 @@ impl<'a> Tracer<'a> {
 
     fn found_classes(&mut self, call: Call<'a>) -> Vec<ClassSet> {
         let names = self.texts(call.operand_of(Type::string()));
+        if self.index.is_bounded(call.node.body.method) {
+            let set = |name: Text| {
+                if name.is_exact() { ClassSet::named(name, Type::object()) } else { Some(Range::Kept.into()) }
+            };
+            return super::distinct(names.into_iter().filter_map(set));
+        }
         let bounds = if names.iter().all(|name| name.is_exact()) { None } else { self.bounds(call) };
         let bounds = bounds.unwrap_or_else(|| vec![Type::object()]);
         super::distinct(

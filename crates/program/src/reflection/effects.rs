@@ -39,7 +39,9 @@ pub(super) enum Action {
     HashedName,
     /// Its name may be printed by a `toString` that it inherits from the library.
     InheritedText,
-    Inner,
+    MemberClasses,
+    /// The classes in this attribute of it are listed.
+    Listed(&'static str),
     EnclosingMethod,
     PackageAttributes,
     MemberAttributes,
@@ -88,14 +90,12 @@ impl Analysis<'_> {
         let is_close = match set.range {
             Range::Exact(_) | Range::Examined => true,
             Range::Instances(bound) => self.world.universe.get(bound).is_some_and(Class::is_program),
-            Range::Named(..) | Range::Reached(_) | Range::Obtainable => false,
+            Range::Named(..) => return action == Action::Bundle,
+            Range::Kept => !self.roots.trusts_rules,
+            Range::Reached(_) | Range::Obtainable => false,
         };
         match action {
-            Action::Obtain
-            | Action::Values
-            | Action::Provide
-            | Action::Bundle
-            | Action::SerialConstructor => true,
+            Action::Obtain | Action::Values | Action::Provide | Action::SerialConstructor => true,
             Action::Pin(pin) if pin == Pin::IDENTITY => true,
             Action::Pin(pin) if pin.contains(Pin::NAME) => set.is_exact(),
             Action::LookUp(query) if query.is_named() || query.members == Members::Constructors => is_close,
@@ -107,7 +107,7 @@ impl Analysis<'_> {
     fn is_sweeping(&self, effect @ Effect { set, action }: Effect) -> bool {
         let is_library = |ty: Type| !self.world.universe.get(ty).is_some_and(Class::is_program);
         let is_wide = match set.range {
-            Range::Exact(_) | Range::Examined => false,
+            Range::Exact(_) | Range::Examined | Range::Kept => false,
             Range::Named(name, bound) => {
                 name == Text::unknown()
                     && matches!(bound.name(), b"java/lang/Object" | b"java/io/Serializable")
@@ -120,10 +120,16 @@ impl Analysis<'_> {
             Action::Pin(pin) => pin.intersects(Pin::LIVE | Pin::INTACT),
             _ => matches!(
                 action,
-                Action::Find | Action::Expose | Action::Anything | Action::Serialize | Action::Deserialize
+                Action::Find
+                    | Action::Implement
+                    | Action::Expose
+                    | Action::Anything
+                    | Action::Serialize
+                    | Action::Deserialize
             ),
         };
-        is_wide && keeps_code && !self.is_bounded(effect)
+        // Whatever is done to classes that were not reached may make them live.
+        is_wide && (keeps_code || matches!(set.range, Range::Named(..))) && !self.is_bounded(effect)
     }
 
     /// Whether this is the first time that the site being served does this to the class.
@@ -193,10 +199,13 @@ impl Analysis<'_> {
 
     /// Whatever keeps a class for outside code, such as a rule or an annotation, may hand it to the program.
     fn obtain_roots(&mut self) {
-        while let Some(&(item, pin, _)) = self.world.pins.log().get(self.reflection.pins_seen) {
+        while let Some(&(item, pin, reason)) = self.world.pins.log().get(self.reflection.pins_seen) {
             self.reflection.pins_seen += 1;
-            if let (Item::Class(ty), true) = (item, pin.intersects(Pin::LIVE | Pin::ATTRIBUTES)) {
+            if let (Item::Class(ty), true) =
+                (item, pin.intersects(Pin::LIVE | Pin::ATTRIBUTES | Pin::MATCHED))
+            {
                 self.obtain(ty);
+                self.reflection.kept.extend(matches!(reason, Reason::Root(_)).then_some(ty));
             }
         }
     }
@@ -226,6 +235,7 @@ impl Analysis<'_> {
                 rest(&world.classes).into_iter().filter(|&ty| is_below(ty, bound)).collect()
             }
             Range::Obtainable => rest(&state.obtainable),
+            Range::Kept => rest(&state.kept),
             Range::Examined => {
                 state.examined_before = state.examined.len();
                 rest(&state.examined)
@@ -294,7 +304,8 @@ impl Analysis<'_> {
             Action::HashedName if self.inherits(ty, b"hashCode") == Type::object() => {}
             Action::InheritedText if !self.inherits_named_text(ty) => {}
             Action::HashedName | Action::InheritedText => self.keep(item, Pin::NAME | Pin::IDENTITY),
-            Action::Inner => self.keep_inner(class),
+            Action::MemberClasses => self.keep_member_classes(class),
+            Action::Listed(attribute) => self.keep_class_list(class, attribute),
             Action::PackageAttributes if !ty.name().ends_with(b"package-info") => {}
             Action::PackageAttributes => self.keep(item, Pin::KEPT | Pin::ATTRIBUTES),
             Action::MemberAttributes => {

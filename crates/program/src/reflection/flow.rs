@@ -13,6 +13,8 @@ use crate::{Class, ClosedWorld, Item, Pin, Targets, Universe, Usage};
 
 /// How many values are visited for one operand of one site.
 const STEP_LIMIT: u32 = 1500;
+/// Looking through this many classes, calls or accesses counts as a step too.
+const ITEMS_PER_STEP: usize = 16;
 /// How many classes are searched for the targets of one virtual call.
 const RECEIVER_LIMIT: usize = 400;
 
@@ -71,6 +73,10 @@ impl<'a> Tracer<'a> {
         self.steps > STEP_LIMIT
     }
 
+    fn charge(&mut self, items: usize) {
+        self.steps += (items / ITEMS_PER_STEP) as u32;
+    }
+
     pub fn node(&self, place: Place) -> Option<Node<'a>> {
         Some(Node { body: self.world.body(place.method)?, value: place.value })
     }
@@ -119,6 +125,7 @@ impl<'a> Tracer<'a> {
                 Some(Targets::One(target)) => targets.push(target),
                 _ if receivers.len() > RECEIVER_LIMIT => is_complete = false,
                 _ => {
+                    self.charge(receivers.len());
                     for selected in receivers.iter().filter_map(|&ty| universe.select(ty, resolved).ok()) {
                         if !targets.contains(&selected.reference) {
                             targets.push(selected.reference);
@@ -142,7 +149,8 @@ impl<'a> Tracer<'a> {
         self.is_provisional = true;
         let is_virtual =
             !body.access.intersects(Access::STATIC | Access::PRIVATE) && !method.is_constructor();
-        let receivers = self.world.instances(method.owner);
+        let receivers = if is_virtual { self.world.instances(method.owner) } else { &[] };
+        self.charge(receivers.len());
         let may_receive = |owner: Type| {
             is_virtual
                 && (self.is_subtype(method.owner, owner)
@@ -169,6 +177,7 @@ impl<'a> Tracer<'a> {
             .filter(|(written, callee)| callee.declaration == Some(method) || may_receive(written.owner));
         let places = callees.flat_map(|(_, callee)| &callee.callers).take(STEP_LIMIT as usize);
         let callers: Vec<Node> = places.filter_map(|&place| self.node(place)).collect();
+        self.charge(callers.len());
         // The handle of a bootstrap method is not among the callers.
         let is_bootstrap = self.world.method_usage(method).contains(Usage::HANDLE)
             && callers.iter().all(|caller| matches!(caller.op(), Op::Invoke(..)));
@@ -186,6 +195,7 @@ impl<'a> Tracer<'a> {
         self.is_provisional = true;
         let is_fixed =
             field.declaration.is_some_and(|found| found.access.contains(Access::STATIC | Access::FINAL));
+        self.charge(self.index.accesses(id).len());
         let nodes = self.index.accesses(id).iter().filter_map(|&place| self.node(place));
         let wanted =
             nodes.filter(|node| matches!(node.op(), Op::GetField(_) | Op::GetStatic(_)) == wants_reads);

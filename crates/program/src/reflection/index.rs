@@ -31,6 +31,8 @@ pub(super) struct Index {
     accesses: HashMap<FieldId, Vec<Place>>,
     /// The names of the interface methods that lambdas implement.
     pub lambda_methods: HashSet<Symbol>,
+    /// The methods and classes that `-boundreflection` matches.
+    pub bounded: HashSet<Item>,
     /// The members that `-identifiernamestring` matches.
     pub identifiers: HashSet<Item>,
     /// The library's classes whose methods the program calls, some more than once.
@@ -80,6 +82,10 @@ impl Index {
     pub fn namesakes(&self, method: MethodRef) -> impl Iterator<Item = (MethodRef, &Callee)> {
         let references = self.by_signature.get(&(method.name, method.proto)).into_iter().flatten();
         references.map(|&reference| (reference, &self.callees[&reference]))
+    }
+
+    pub fn is_bounded(&self, method: MethodRef) -> bool {
+        self.bounded.contains(&Item::Method(method)) || self.bounded.contains(&Item::Class(method.owner))
     }
 
     /// Reads and writes alike.

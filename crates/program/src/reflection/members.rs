@@ -207,20 +207,30 @@ impl Analysis<'_> {
         }
     }
 
-    pub(super) fn keep_inner(&mut self, class: &Class) {
+    /// `getClasses` lists those of superclasses too.
+    pub(super) fn keep_member_classes(&mut self, class: &Class) {
+        for holder in self.world.universe.superclasses(class.info.ty).filter(|holder| holder.is_program()) {
+            let rows = holder.file.as_ref().and_then(|file| file.inner_classes().ok()).into_iter().flatten();
+            self.keep_listed(
+                holder,
+                rows.filter(|row| row.outer == Some(holder.info.ty)).map(|row| row.inner),
+            );
+        }
+    }
+
+    /// The classes in an attribute of the class, or of its nest's host.
+    pub(super) fn keep_class_list(&mut self, class: &Class, attribute: &str) {
         let universe = self.world.universe;
         let host = class.file.as_ref().and_then(|file| universe.get(file.nest_host().ok()??));
-        for holder in universe.superclasses(class.info.ty).chain(host).filter(|holder| holder.is_program()) {
-            let Some(file) = &holder.file else { continue };
-            self.keep(Item::Class(holder.info.ty), Pin::NESTING);
-            let rows = file.inner_classes().unwrap_or_default().into_iter();
-            let members = rows.filter(|row| row.outer == Some(file.ty)).map(|row| row.inner);
-            let lists =
-                ["NestMembers", "PermittedSubclasses"].map(|name| file.class_list(None, name).ok().flatten());
-            for inner in members.chain(lists.into_iter().flatten().flatten()) {
-                self.keep(Item::Class(inner), Pin::LIVE | Pin::NESTING | Pin::SHAPE);
-            }
+        for holder in [class].into_iter().chain(host.filter(|_| attribute == "NestMembers")) {
+            let list = holder.file.as_ref().and_then(|file| file.class_list(None, attribute).ok()?);
+            self.keep_listed(holder, list.into_iter().flatten());
         }
+    }
+
+    fn keep_listed(&mut self, holder: &Class, listed: impl Iterator<Item = Type>) {
+        self.keep(Item::Class(holder.info.ty), Pin::NESTING);
+        listed.for_each(|ty| self.keep(Item::Class(ty), Pin::LIVE | Pin::NESTING | Pin::SHAPE));
     }
 }
 

@@ -51,8 +51,6 @@ pub(crate) struct Reflection {
     program_classes: Vec<Type>,
     binary_names: HashSet<Symbol>,
     providers: Vec<Type>,
-    /// The methods and classes that `-boundreflection` matches.
-    bounded: HashSet<Item>,
 
     index: Index,
     /// How many of the bodies have been indexed, and how many of the called classes have met the table.
@@ -73,6 +71,7 @@ pub(crate) struct Reflection {
 
     obtainable: Vec<Type>,
     is_obtainable: HashSet<Type>,
+    kept: Vec<Type>,
     pins_seen: usize,
     array_elements: Vec<Type>,
     /// A class is added again when more of its members are handed out.
@@ -130,7 +129,7 @@ impl Analysis<'_> {
         let classes = &state.program_classes;
         let matching =
             |list| matching_items(universe, classes, list, Inherited::None).into_iter().map(|it| it.item);
-        state.bounded.extend(matching(&options.bound_reflection));
+        state.index.bounded.extend(matching(&options.bound_reflection));
         for item in matching(&options.identifier_name_string).collect::<Vec<_>>() {
             self.reflection.index.identifiers.insert(item);
             if let Item::Field(field) = item
@@ -234,20 +233,15 @@ impl Analysis<'_> {
         effects.into_iter().for_each(|effect| _ = self.watch(effect, reason, None));
     }
 
-    fn is_trusted(&self, method: MethodRef) -> bool {
-        let bounded = &self.reflection.bounded;
-        self.roots.trusts_rules
-            || bounded.contains(&Item::Method(method))
-            || bounded.contains(&Item::Class(method.owner))
-    }
-
     fn evaluate(&mut self, mut sites: Vec<Site>) {
         if self.reflection.keeps_everything {
             sites.retain(|site| {
                 matches!(site.api, Some(Api::Resource | Api::Frames(_) | Api::CallerSensitive))
             });
         }
-        let trusted: Vec<bool> = sites.iter().map(|site| self.is_trusted(site.place.method)).collect();
+        let is_trusted =
+            |site: &Site| self.roots.trusts_rules || self.reflection.index.is_bounded(site.place.method);
+        let trusted: Vec<bool> = sites.iter().map(is_trusted).collect();
         let (world, index) = (&self.world, &self.reflection.index);
         let run = |(site, &is_trusted): (&Site, &bool)| {
             let tracer = Tracer::new(world, index);

@@ -18,6 +18,8 @@ const FRAME_LIMIT: usize = 500;
 /// How deeply dynamic constants are searched. Compilers nest them two deep.
 const CONSTANT_DEPTH_LIMIT: u32 = 4;
 
+const SERVICES: &[u8] = b"META-INF/services";
+
 #[derive(Default)]
 pub(super) struct Findings {
     pub effects: Vec<Effect>,
@@ -70,7 +72,7 @@ impl<'a> Evaluation<'a> {
         match api {
             Api::FindClass => {
                 let found = self.tracer.result_classes(call).unwrap_or_default();
-                self.add(found, Action::Find);
+                self.add(found.into_iter().filter(|set| set.range != Range::Kept), Action::Find);
             }
             Api::LookUp(members, scope) => self.look_up(call, members, scope),
             Api::Supertypes => {
@@ -231,11 +233,20 @@ impl<'a> Evaluation<'a> {
             if let Some(class) = path.without_suffix(b".class") {
                 self.add(ClassSet::named(class, Type::object()), Action::Pin(Pin::INTACT));
             }
-            if let Some(service) =
-                path.prefix().strip_prefix(b"META-INF/services/").filter(|_| path.is_exact())
-            {
-                self.add(ClassSet::named(Text::exact(service), Type::object()), Action::Find);
+            if path.prefix().starts_with(SERVICES) && (path.is_exact() || !self.is_trusted) {
+                self.service_files(path);
             }
+        }
+    }
+
+    /// A service file that the program opens must keep its name and its lines.
+    fn service_files(&mut self, path: Text) {
+        let source = self.tracer.universe.source;
+        for file in source.resource_names().into_iter().filter(|file| path.matches(file.bytes())) {
+            let text = source.resource(file).ok().flatten().unwrap_or_default();
+            let words = text.split(|&byte| byte.is_ascii_whitespace() || byte == b'#');
+            let names = words.chain(file.bytes().rsplit(|&byte| byte == b'/').next());
+            self.add(names.filter_map(Type::from_binary_name).map(ClassSet::exact), Action::Find);
         }
     }
 

@@ -10,8 +10,10 @@ use super::{Fate, Resources, Root, class_named, spelled};
 pub enum Launch {
     /// Whenever `java -jar` runs the archive.
     Always,
-    /// When the archive is used as an agent or a plug-in.
+    /// When the archive is used as an agent.
     OnRequest,
+    /// When a container runs it, and no main class does.
+    Hosted,
 }
 
 /// Each attribute, with the methods that are called on the class that it names.
@@ -23,7 +25,7 @@ const ATTRIBUTES: [(&str, Launch, &[&str]); 8] = [
     ("JavaFX-Preloader-Class", Launch::Always, &["<init>"]),
     ("Premain-Class", Launch::OnRequest, &["premain"]),
     ("Agent-Class", Launch::OnRequest, &["agentmain"]),
-    ("Bundle-Activator", Launch::OnRequest, &["<init>"]),
+    ("Bundle-Activator", Launch::Hosted, &["<init>"]),
 ];
 
 pub fn manifest_roots(manifest: &Manifest) -> impl Iterator<Item = (Launch, Root)> {

@@ -55,3 +55,14 @@ fn an_identifier_string_keeps_the_class_that_it_names() {
     let (output, _) = plugins().shrink("--trust-rules", rule);
     assert!(has(&output, "Plugins$Labelled.class") && !has(&output, SPARE));
 }
+
+#[test]
+fn the_providers_that_the_jdk_loads_are_kept() {
+    let service = Entry::new("META-INF/services/java.nio.charset.spi.CharsetProvider", "OwnCharset$Provider");
+    let classes = checked(compile([source("command/OwnCharset.java")]));
+    let scratch = Scratch::with_jar(&[vec![manifest("Main-Class: OwnCharset"), service], classes].concat());
+    for flags in ["--mapping map", "--trust-rules"] {
+        scratch.shrink(flags, "");
+        assert_eq!(scratch.jdk("java", "-jar out.jar"), "UTF-16\n");
+    }
+}
