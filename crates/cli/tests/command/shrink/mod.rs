@@ -8,6 +8,7 @@ mod reflection;
 mod reports;
 mod resources;
 mod retrace;
+mod written;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;

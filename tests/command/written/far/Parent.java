@@ -1,0 +1,5 @@
+package far;
+
+public class Parent extends Grandparent {
+    protected int guarded = 5;
+}
