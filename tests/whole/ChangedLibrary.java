@@ -41,7 +41,14 @@ public class ChangedLibrary {
         outcome(() -> show(changed.nowAbstract()));
         outcome(() -> show(Service.callAdded(new Incomplete())));
         outcome(() -> show(Service.callShared(new Incomplete())));
-        outcome(() -> show(Service.callShared(new Conflicted())));
+        outcome(() -> {
+            try {
+                show(Service.callShared(new Conflicted()));
+            } catch (IncompatibleClassChangeError e) {
+                // HotSpot throws this class or its subclass AbstractMethodError, by the kind of call.
+                show("conflict");
+            }
+        });
         outcome(() -> { Service service = new NoLongerService(); show(service.old()); });
         for (Level each : Level.values()) show(describe(each));
     }
