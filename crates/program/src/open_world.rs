@@ -1,8 +1,10 @@
 //! What reachability must allow for when a JVM runs the program: a library that calls back, lambdas, missing
 //! classes, references that are not linked yet, and code that stays as it is.
 
-use cortado_ir::{Bootstrap, CallEffect, Invoke, Loadable, Op};
-use cortado_model::{Access, FieldId, FieldRef, MethodHandle, MethodRef, Referent, Result, Shape, Type};
+use cortado_ir::{Body, Bootstrap, CallEffect, Catch, Checks, Invoke, Loadable, Op};
+use cortado_model::{
+    Access, FieldId, FieldRef, Kind, MethodHandle, MethodRef, Referent, Result, Shape, Type,
+};
 
 use crate::{Analysis, Class, Item, Method, Pin, Reason, Targets, Usage};
 
@@ -26,7 +28,50 @@ pub fn is_linked_by(bootstrap: &Bootstrap, factory: &str) -> bool {
         if method.owner.name().strip_prefix(b"java/lang/invoke/") == Some(factory.as_bytes()))
 }
 
+/// What a body names, as operations, with most repeats left out. Threads gather these, so that the one which
+/// follows them need not read the code.
+pub(crate) fn references_of(body: &Body) -> Vec<Op> {
+    const RECENT: usize = 8;
+    let mut references: Vec<Op> = Vec::new();
+    let mut add = |op: Op| {
+        if !references.iter().rev().take(RECENT).any(|&recent| recent == op) {
+            references.push(op);
+        }
+    };
+    for &block in &body.layout {
+        for &value in body[block].params.iter().chain(&body[block].instructions) {
+            match body[value].op {
+                Op::Invoke(invoke, _, method) => add(Op::Invoke(invoke, CallEffect::Unknown, method)),
+                Op::Param(Some(ty)) | Op::NewArray(ty) | Op::ClassConstant(ty) | Op::InstanceOf(ty) => {
+                    add(Op::CheckCast(ty))
+                }
+                op if op.checks(Kind::Void).intersects(Checks::LINK | Checks::INIT) => add(op),
+                _ => {}
+            }
+        }
+        for edge in &body[block].edges {
+            if let Catch::Class(ty) = edge.catch {
+                add(Op::CheckCast(ty));
+            }
+        }
+    }
+    references
+}
+
 impl Analysis<'_> {
+    pub(crate) fn scan_references(&mut self, method: MethodRef, references: &[Op]) -> Result<()> {
+        self.current = Some(Reason::Item(Item::Method(method)));
+        let is_foreign = !self.world.universe.is_output(method.owner);
+        for &op in references {
+            let depends_on_caller =
+                matches!(op, Op::Invoke(Invoke::Special, _, call) if !call.is_constructor());
+            if is_foreign || depends_on_caller || self.followed.insert(op) {
+                self.scan_unlinked(method.owner, op, is_foreign)?;
+            }
+        }
+        Ok(())
+    }
+
     fn reason(&self) -> Reason {
         self.current.unwrap_or_else(|| Reason::Root("the program".into()))
     }

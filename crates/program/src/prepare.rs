@@ -2,12 +2,13 @@
 
 use cortado_classfile::{CodeShape, Reader};
 use cortado_desugar::{desugar, expand_synchronized, lower_var_handles};
-use cortado_ir::{Block, Body, Cfg};
+use cortado_ir::{Block, Body, Cfg, Op};
 use cortado_model::{Access, Result};
 use cortado_opt::{Inliner, Optimizer, Pipeline, Program, Request};
 
 use crate::link::{Linker, Problem};
 use crate::narrowing::make_narrowing_explicit;
+use crate::open_world::references_of;
 use crate::rebind::rebind;
 use crate::{Editor, Failure, Host, Method, Platform, Universe};
 
@@ -37,6 +38,8 @@ impl Scratch {
 pub(crate) struct Prepared {
     pub body: Body,
     pub problems: Vec<Problem>,
+    /// Only for a JVM.
+    pub references: Vec<Op>,
 }
 
 pub(crate) fn prepare(
@@ -49,7 +52,16 @@ pub(crate) fn prepare(
         universe.read(method, &mut scratch.reader, &mut scratch.body)?;
         rebind(universe, &mut scratch.body);
         scratch.optimize(universe, Pipeline::Fold, &mut |_, _| {});
-        return Ok(Prepared { body: scratch.body.clone(), problems: Vec::new() });
+        let references = references_of(&scratch.body);
+        // Read here, on any thread, and not later by the one that scans.
+        for op in &references {
+            match op {
+                Op::Invoke(_, _, call) => call.proto.types().for_each(|ty| _ = universe.exists(ty)),
+                Op::GetField(field) | Op::PutField(field) => _ = universe.exists(field.ty),
+                _ => {}
+            }
+        }
+        return Ok(Prepared { body: scratch.body.clone(), problems: Vec::new(), references });
     };
     prepare_native(universe, platform, method, scratch)
 }
@@ -100,5 +112,5 @@ fn prepare_native(
         .filter(|&(error, _)| is_present(error))
         .map(|(_, problem)| problem)
         .collect();
-    Ok(Prepared { body, problems })
+    Ok(Prepared { body, problems, references: Vec::new() })
 }

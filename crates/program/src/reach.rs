@@ -13,6 +13,7 @@ use cortado_model::{Access, FieldId, MethodRef, Result, Shape, Symbol, Type};
 use cortado_rules::Rules;
 use rayon::prelude::*;
 
+use crate::open_world::references_of;
 use crate::prepare::{Prepared, prepare};
 use crate::reached::{ClassState, MemberState};
 use crate::reflection::Reflection;
@@ -57,6 +58,10 @@ pub struct Analysis<'u> {
     pub(crate) waiting_members: hashbrown::HashMap<Type, Vec<Item>>,
     /// Classes that a JVM program has reached, and whose declarations are still to be followed.
     pub(crate) new_classes: Vec<Type>,
+    /// In a repeat, by body.
+    references: Vec<Vec<Op>>,
+    /// The references of a JVM program that need not be looked at again.
+    pub(crate) followed: hashbrown::HashSet<Op>,
     /// How many of the world's methods have been scanned.
     scanned: usize,
     /// The reason for whatever is reached now.
@@ -74,6 +79,9 @@ impl<'u> Analysis<'u> {
     pub fn repeat(universe: &'u Universe<'u>, roots: Roots<'u>, bodies: Bodies, pins: Pins) -> Self {
         let mut analysis = Self { is_repeat: true, ..Self::empty(universe, Host::Jvm, roots) };
         let log = pins.log().to_vec();
+        analysis.references = bodies.all.par_iter().map(references_of).collect();
+        analysis.followed.reserve(2 * bodies.all.len());
+        analysis.world.method_states.reserve(2 * bodies.all.len());
         (analysis.world.bodies, analysis.world.pins) = (bodies, pins);
         for &(item, pin, _) in &log {
             if pin.contains(Pin::LIVE) && !matches!(item, Item::Class(_)) {
@@ -97,6 +105,8 @@ impl<'u> Analysis<'u> {
             is_repeat: false,
             waiting_members: hashbrown::HashMap::new(),
             new_classes: Vec::new(),
+            references: Vec::new(),
+            followed: hashbrown::HashSet::new(),
             scanned: 0,
             current: None,
         }
@@ -141,11 +151,11 @@ impl<'u> Analysis<'u> {
         let wave = self.world.methods[self.scanned..].to_vec();
         self.scanned += wave.len();
         if self.is_repeat {
-            let mut bodies = std::mem::take(&mut self.world.bodies.all);
-            let indices: Vec<usize> = wave.iter().filter_map(|&it| self.world.bodies.index_of(it)).collect();
-            let result = indices.into_iter().try_for_each(|index| self.scan_body(&bodies[index]));
-            std::mem::swap(&mut bodies, &mut self.world.bodies.all);
-            return result;
+            return wave.into_iter().try_for_each(|method| {
+                let index = self.world.bodies.index_of(method);
+                let references = index.map(|index| std::mem::take(&mut self.references[index]));
+                self.scan_references(method, &references.unwrap_or_default())
+            });
         }
         let (universe, host, trusts_rules) = (self.world.universe, self.host, self.roots.trusts_rules);
         let prepare_one = |&reference: &MethodRef| {
@@ -166,6 +176,7 @@ impl<'u> Analysis<'u> {
     }
 
     pub fn finish(mut self) -> ClosedWorld<'u> {
+        self.finish_rules();
         if self.is_for_jvm() {
             self.allow_for_foreign_overriders();
             self.world.open_reflection = self.reflection_warnings();
@@ -176,7 +187,7 @@ impl<'u> Analysis<'u> {
         self.world
     }
 
-    fn scan(&mut self, Prepared { body, problems }: Prepared) -> Result<()> {
+    fn scan(&mut self, Prepared { body, problems, references }: Prepared) -> Result<()> {
         for problem in problems {
             if let Some(error) = problem.missing.and_then(|class| self.world.universe.error(class)) {
                 return Err(error.clone());
@@ -184,36 +195,25 @@ impl<'u> Analysis<'u> {
             let (failure, what) = (problem.failure, problem.message);
             self.world.unsupported.push(Unsupported { failure, what, method: body.method });
         }
-        self.scan_body(&body)?;
+        match self.host {
+            Host::Native(platform) => self.scan_body(&body, platform),
+            Host::Jvm => self.scan_references(body.method, &references)?,
+        }
         self.scan_class_names(&body);
         self.world.bodies.insert(body);
         Ok(())
     }
 
-    fn scan_body(&mut self, body: &Body) -> Result<()> {
+    fn scan_body(&mut self, body: &Body, platform: &dyn Platform) {
         self.current = Some(Reason::Item(Item::Method(body.method)));
-        let is_foreign = self.is_for_jvm() && !self.world.universe.is_output(body.method.owner);
         for &block in &body.layout {
-            for &value in &body[block].instructions {
-                match self.host {
-                    Host::Native(platform) => self.scan_linked(body, value, platform),
-                    Host::Jvm => self.scan_unlinked(body.method.owner, body[value].op, is_foreign)?,
-                }
-            }
+            body[block].instructions.iter().for_each(|&value| self.scan_linked(body, value, platform));
             for edge in &body[block].edges {
                 if let Catch::Class(ty) = edge.catch {
-                    self.mention(ty, is_foreign);
-                }
-            }
-            if self.is_for_jvm() {
-                for &param in &body[block].params {
-                    if let Op::Param(Some(ty)) = body[param].op {
-                        self.mention(ty, is_foreign);
-                    }
+                    self.reach(ty);
                 }
             }
         }
-        Ok(())
     }
 
     fn scan_linked(&mut self, body: &Body, value: Value, platform: &dyn Platform) {

@@ -44,7 +44,7 @@ struct View {
 pub struct Matcher<'a> {
     pub(crate) facts: &'a dyn ClassFacts,
     /// Those that wildcards range over, by name.
-    classes: Vec<Type>,
+    pub(crate) classes: Vec<Type>,
     views: TypeTable<View>,
     by_supertype: OnceLock<HashMap<Type, Vec<Type>>>,
     by_annotation: OnceLock<HashMap<Type, Vec<Type>>>,

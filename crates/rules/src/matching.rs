@@ -36,7 +36,8 @@ type Then<'a> = &'a mut dyn FnMut(&mut Bindings);
 impl Matcher<'_> {
     /// The classes that match, whether or not any of their members does, in the order of their names.
     pub fn select<'r>(&self, wanted: &'r Specification, inherited: Inherited) -> Vec<Match<'r>> {
-        self.search(wanted, &wanted.unbound, Scope::ClassAndMembers, inherited)
+        let candidates = self.candidates(wanted, &wanted.unbound);
+        self.search(wanted, candidates, &wanted.unbound, Scope::ClassAndMembers, inherited)
     }
 
     /// What a rule keeps. One with a condition takes what [`Self::bindings`] found for that.
@@ -46,7 +47,20 @@ impl Matcher<'_> {
         bindings: Option<&Bindings>,
         inherited: Inherited,
     ) -> Vec<Match<'r>> {
-        self.search(&keep.classes, bindings.unwrap_or(&keep.classes.unbound), keep.scope, inherited)
+        let bindings = bindings.unwrap_or(&keep.classes.unbound);
+        self.search(&keep.classes, self.candidates(&keep.classes, bindings), bindings, keep.scope, inherited)
+    }
+
+    /// As [`Self::kept`], among these classes alone.
+    pub fn kept_among<'r>(&self, keep: &'r Keep, classes: Vec<Type>, inherited: Inherited) -> Vec<Match<'r>> {
+        self.search(&keep.classes, classes, &keep.classes.unbound, keep.scope, inherited)
+    }
+
+    /// Whether every class would have to be read to tell what the specification matches.
+    pub fn needs_every_class(&self, wanted: &Specification) -> bool {
+        wanted.annotations.is_empty()
+            && wanted.supertype.is_none()
+            && self.candidates(wanted, &wanted.unbound).len() >= self.classes.len()
     }
 
     /// The classes that satisfy a condition if all their members are live.
@@ -72,6 +86,7 @@ impl Matcher<'_> {
     fn search<'r>(
         &self,
         wanted: &'r Specification,
+        candidates: Vec<Type>,
         bindings: &Bindings,
         scope: Scope,
         inherited: Inherited,
@@ -95,7 +110,7 @@ impl Matcher<'_> {
             });
             found.filter(|found| scope != Scope::Members || !found.members.is_empty())
         };
-        let candidates = self.candidates(wanted, bindings).into_par_iter().with_min_len(BATCH);
+        let candidates = candidates.into_par_iter().with_min_len(BATCH);
         candidates.map_init(|| bindings.clone(), search_class).flatten_iter().collect()
     }
 

@@ -24,6 +24,8 @@ pub struct Program<'a> {
     /// For each member that is not as the input had it. `None` if a pass made it.
     pub(crate) origins: HashMap<Item, Option<Item>>,
     pub(crate) assumptions: Assumptions,
+    /// A hash of each body as the optimizer left it, which has nothing to add until that changes.
+    pub(crate) tidied: HashMap<MethodRef, u64>,
 }
 
 impl<'a> Program<'a> {
@@ -66,8 +68,12 @@ impl<'a> Program<'a> {
             reached,
             origins: HashMap::new(),
             assumptions: Assumptions::default(),
+            tidied: HashMap::new(),
         };
         crate::prune::run(&mut program);
+        for &ty in &program.classes {
+            program.universe.class_mut(ty).file.iter_mut().for_each(|file| file.forget_resolved());
+        }
         Ok(program)
     }
 

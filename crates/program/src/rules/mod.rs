@@ -47,6 +47,9 @@ pub(crate) struct RuleState<'u> {
     /// By rule.
     reasons: Vec<Reason>,
     waiting: HashMap<Type, Vec<Waiting<'u>>>,
+    /// The rules that are no roots and may match any class, each with whether it has matched. They are tried on
+    /// classes as those are reached, so that the others need not be read.
+    deferred: Vec<(usize, bool)>,
     watched: Vec<Watched>,
     fired: HashSet<(usize, Bindings)>,
     /// How many of the world's classes, and of its bodies, have been seen.
@@ -68,6 +71,7 @@ impl<'u> Analysis<'u> {
             inherited: if self.roots.is_compatible { Inherited::All } else { Inherited::Visible },
             reasons: rules.keeps.iter().map(reason).collect(),
             waiting: HashMap::new(),
+            deferred: Vec::new(),
             watched: Vec::new(),
             fired: HashSet::new(),
             classes_seen: 0,
@@ -79,6 +83,8 @@ impl<'u> Analysis<'u> {
                 let classes = state.matcher.satisfying(condition);
                 warnings.extend(classes.is_empty().then(|| condition.unmatched(&[])).into_iter().flatten());
                 classes.into_iter().for_each(|class| state.wait(class, Waiting::Condition(rule)));
+            } else if !is_root(keep) && state.matcher.needs_every_class(&keep.classes) {
+                state.deferred.push((rule, false));
             } else {
                 let matches = state.matcher.kept(keep, None, state.inherited);
                 warnings.extend(keep.classes.unmatched(&matches));
@@ -106,6 +112,7 @@ impl<'u> Analysis<'u> {
     /// Applies the rules that were waiting for what has been reached since the last call.
     pub(crate) fn follow_rules(&mut self) {
         let Some(mut state) = self.rules.take() else { return };
+        let (universe, first) = (self.world.universe, state.classes_seen);
         while let Some(&class) = self.world.classes.get(state.classes_seen) {
             state.classes_seen += 1;
             for waiting in state.waiting.remove(&class).unwrap_or_default() {
@@ -122,6 +129,15 @@ impl<'u> Analysis<'u> {
                 }
             }
         }
+        let mut new = self.world.classes[first..state.classes_seen].to_vec();
+        new.retain(|&class| universe.is_output(class));
+        for index in 0..state.deferred.len() {
+            let rule = state.deferred[index].0;
+            let matches =
+                state.matcher.kept_among(&self.roots.rules.keeps[rule], new.clone(), state.inherited);
+            state.deferred[index].1 |= !matches.is_empty();
+            self.accept(&mut state, rule, matches);
+        }
         let mut watched = std::mem::take(&mut state.watched);
         watched.retain_mut(|watched| self.try_condition(&mut state, watched));
         state.watched = watched;
@@ -134,11 +150,24 @@ impl<'u> Analysis<'u> {
         self.rules = Some(state);
     }
 
+    /// A deferred rule that matched no live class may still match a dead one.
+    pub(crate) fn finish_rules(&mut self) {
+        let Some(state) = self.rules.take().filter(|_| self.roots.rules.dialect == Dialect::Cortado) else {
+            return;
+        };
+        for &(rule, _) in state.deferred.iter().filter(|(_, has_matched)| !has_matched) {
+            let keep = &self.roots.rules.keeps[rule];
+            let matches = || state.matcher.kept(keep, None, state.inherited);
+            if !keep.classes.is_embedded {
+                self.world.rules.warnings.extend(keep.classes.unmatched(&matches()));
+            }
+        }
+    }
+
     fn accept(&mut self, state: &mut RuleState<'u>, rule: usize, matches: Vec<Match<'u>>) {
         let keep = &self.roots.rules.keeps[rule];
-        let is_root = keep.scope != Scope::Members && !keep.modifiers.contains(Modifiers::ALLOW_SHRINKING);
         for found in matches {
-            if is_root || self.world.is_reached(found.class) {
+            if is_root(keep) || self.world.is_reached(found.class) {
                 self.pin_match(keep, &found, state.reasons[rule]);
             } else {
                 state.wait(found.class, Waiting::Match(rule, found));
@@ -177,6 +206,10 @@ impl<'u> Analysis<'u> {
                 && !member.access.contains(Access::ABSTRACT);
         !is_tracked || self.world.is_live(items::item_of(self.world.universe, class, member))
     }
+}
+
+fn is_root(keep: &Keep) -> bool {
+    keep.scope != Scope::Members && !keep.modifiers.contains(Modifiers::ALLOW_SHRINKING)
 }
 
 impl<'u> RuleState<'u> {

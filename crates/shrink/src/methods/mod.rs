@@ -11,11 +11,14 @@ mod propagate;
 mod scope;
 mod strings;
 
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use cortado_ir::{Body, Position, Value};
 use cortado_model::{Diagnostic, Result};
 use cortado_opt::Pipeline;
 use cortado_program::{SCRATCH, Scratch};
 use cranelift_entity::EntityRef;
+use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::effects::Effects;
@@ -46,16 +49,20 @@ pub(crate) fn optimize(program: &mut Program, config: &Config) -> Result<bool> {
     let callees = bodies.iter().map(|_| None).collect();
     let watches_collection = propagate::watches_collection(program);
     let mut round = Round { program, config, effects, values, census, watches_collection, callees };
+    let mut tidied = HashMap::with_capacity(bodies.len());
     for wave in waves {
         let take = |&index: &usize| (index, bodies[index].take().expect("each is in one wave"));
         let mut work: Vec<(usize, Body)> = wave.iter().map(take).collect();
         let improve = |(index, body): &mut (usize, Body)| {
             SCRATCH.with_borrow_mut(|scratch| round.improve(body, scratch))?;
-            Ok(round.census.is_candidate(*index).then(|| inline::Summary::of(&round, body)).flatten())
+            let summary = round.census.is_candidate(*index).then(|| inline::Summary::of(&round, body));
+            Ok((summary.flatten(), summarize(body)))
         };
         let summaries: Vec<_> = work.par_iter_mut().with_max_len(16).map(improve).collect::<Vec<Result<_>>>();
         for ((index, body), summary) in work.into_iter().zip(summaries) {
-            match summary? {
+            let (summary, hash) = summary?;
+            tidied.insert(body.method, hash);
+            match summary {
                 Some(summary) => round.callees[index] = Some(Callee { body, summary }),
                 None => bodies[index] = Some(body),
             }
@@ -64,6 +71,7 @@ pub(crate) fn optimize(program: &mut Program, config: &Config) -> Result<bool> {
     let finished = bodies.into_iter().zip(round.callees);
     program.bodies.all =
         finished.filter_map(|(body, callee)| body.or(callee.map(|callee| callee.body))).collect();
+    program.tidied = tidied;
     Ok(true)
 }
 
@@ -72,7 +80,9 @@ impl Round<'_, '_> {
         self.propagate(body, &mut scratch.cfg);
         self.inline_calls(body, scratch);
         self.narrow_calls(body);
-        tidy(self.program, self.config, body, scratch)?;
+        if self.program.tidied.get(&body.method) != Some(&summarize(body)) {
+            tidy(self.program, self.config, body, scratch)?;
+        }
         let mut has_changed = self.replace_objects(body, scratch);
         has_changed |= self.fold_builders(body) | self.remove_unused_results(body);
         if has_changed {
@@ -83,6 +93,20 @@ impl Round<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Tells whether a body has changed. The seed is fixed, but addresses count, so a collision could make the
+/// output vary. At 64 bits that does not happen.
+fn summarize(body: &Body) -> u64 {
+    let state = &mut foldhash::fast::FixedState::default().build_hasher();
+    for &block in &body.layout {
+        let data = &body[block];
+        for &value in data.params.iter().chain(&data.instructions).chain([&data.terminator]) {
+            (body[value].op, body[value].checks, body.operands(value)).hash(state);
+        }
+        data.edges.iter().for_each(|edge| body[edge.arguments].hash(state));
+    }
+    state.finish()
 }
 
 /// Runs the optimizer on a body that is swept and has only reachable blocks.
