@@ -33,6 +33,13 @@ public class Others {
         }
     }
 
+    /** Prints a service file. */
+    public static class Lister {
+        public static void main(String[] args) throws Exception {
+            ClassLoader.getSystemResourceAsStream("META-INF/services/" + args[0]).transferTo(System.out);
+        }
+    }
+
     /** Loads a service of the platform. */
     public static class Launcher {
         public static void main(String[] args) {

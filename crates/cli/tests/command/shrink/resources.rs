@@ -22,6 +22,14 @@ fn service_files_follow_renaming_with_their_comments_and_order() {
 }
 
 #[test]
+fn a_service_file_that_the_program_reads_itself_stays_as_it_is() {
+    let scratch = Scratch::with_jar(&contents());
+    scratch.shrink("--main shop.Others$Lister --mapping map", "");
+    let listed = scratch.jdk("java", "-cp out.jar shop.Others$Lister shop.spi.Greeter$Idle");
+    assert_eq!(listed, text(&contents(), IDLERS));
+}
+
+#[test]
 fn a_provider_that_the_platform_loads_stays() {
     let tools = Entry::new("META-INF/services/java.util.spi.ToolProvider", "shop.Others$Tool\n");
     let scratch = Scratch::with_jar(&[classes(), vec![tools]].concat());
