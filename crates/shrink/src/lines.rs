@@ -2,7 +2,7 @@
 //! and a line, so each line under one name stands for one place in the input, with the calls that it was inlined
 //! through.
 
-use cortado_ir::{Body, Position};
+use cortado_ir::{Body, Position, PositionData};
 use cortado_mapping::{ClassWriter, Frame, Lines, MappingFile, REMOVED_CLASS_PREFIX, UNKNOWN_SOURCE};
 use cortado_model::{MethodRef, Symbol, Type};
 use cortado_program::Item;
@@ -28,8 +28,8 @@ impl ClassLines {
         if !config.writes_mapping {
             return Self::default();
         }
-        let mut places =
-            Places { program, all: Vec::new(), indices: HashMap::new(), holders: HashMap::new() };
+        let (all, indices, holders, declared) = Default::default();
+        let mut places = Places { program, all, indices, holders, declared };
         let mut text = ClassWriter::new(ty, names.class(ty));
         text.source_file(places.source_file(ty).unwrap_or_else(|| UNKNOWN_SOURCE.into()));
         let class = program.class(ty);
@@ -100,6 +100,7 @@ struct Place {
     /// 0 if the input has none.
     line: u32,
     caller: Option<usize>,
+    is_synthesized: bool,
 }
 
 /// The distinct places of one class. A body may have several positions for one.
@@ -108,6 +109,8 @@ struct Places<'a> {
     all: Vec<Place>,
     indices: HashMap<Place, usize>,
     holders: HashMap<Type, Option<Symbol>>,
+    /// The methods that classes had in the input, as far as that was asked.
+    declared: HashMap<Type, HashSet<MethodRef>>,
 }
 
 impl Places<'_> {
@@ -117,8 +120,20 @@ impl Places<'_> {
         *self.holders.entry(ty).or_insert_with(read)
     }
 
-    fn is_synthesized(&self, method: MethodRef) -> bool {
-        self.program.origin(Item::Method(method)).is_none()
+    /// Whether a pass made the frame. Such a method may since have moved, or have taken the place of one of the input.
+    fn is_synthesized(&mut self, body: &Body, data: PositionData) -> bool {
+        if data.line.is_some() {
+            return false;
+        }
+        let (program, holder) = (self.program, data.method.owner);
+        let declared = self.declared.entry(holder).or_insert_with(|| {
+            let outlines =
+                program.universe.get(holder).and_then(|it| it.file.as_ref()?.method_outlines().ok());
+            outlines.into_iter().flatten().map(|outline| outline.method).collect()
+        });
+        !declared.contains(&data.method)
+            || data == body.positions[Position::UNKNOWN]
+                && program.origin(Item::Method(body.method)).is_none()
     }
 
     /// `known` is by position. It recurses as deep as inlining went.
@@ -128,12 +143,14 @@ impl Places<'_> {
         }
         let data = body.positions[position];
         let caller = data.caller.map(|caller| self.intern(body, caller, known));
+        let is_synthesized = self.is_synthesized(body, data);
         let index = match caller {
             // The format can hide only the outermost frame.
-            Some(caller) if self.is_synthesized(data.method) => caller,
+            Some(caller) if is_synthesized => caller,
             _ => {
                 self.source_file(data.method.owner);
-                let place = Place { method: data.method, line: data.line.map_or(0, u32::from), caller };
+                let line = data.line.map_or(0, u32::from);
+                let place = Place { method: data.method, line, caller, is_synthesized };
                 let index = *self.indices.entry(place).or_insert(self.all.len());
                 self.all.extend((index == self.all.len()).then_some(place));
                 index
@@ -183,7 +200,7 @@ impl Code {
         // Methods have no order, so one is ranked by its first place.
         let mut ranks = HashMap::new();
         code.shown.sort_by_cached_key(|&(_, index, _)| {
-            let Place { method, line, caller } = places.all[index];
+            let Place { method, line, caller, .. } = places.all[index];
             (caller, *ranks.entry((method, caller)).or_insert(index), line)
         });
         code
@@ -195,7 +212,7 @@ impl Code {
         for (_, index, run) in &mut self.shown {
             let place = places.all[*index];
             let continues = |run: &&mut Run| {
-                (run.place.method, run.place.caller) == (place.method, place.caller)
+                Place { line: place.line, ..run.place } == place
                     && place.line <= run.last_line + if run.last_line == 0 { 0 } else { 1 + gap }
             };
             match self.runs.last_mut().filter(continues) {
@@ -228,15 +245,16 @@ impl Code {
         for run in &self.runs {
             let stack = std::iter::successors(Some(run.place), |place| Some(places.all[place.caller?]));
             frames.clear();
-            frames
-                .extend(stack.map(|place| Frame { method: place.method, lines: Lines::single(place.line) }));
+            frames.extend(
+                stack.clone().map(|place| Frame { method: place.method, lines: Lines::single(place.line) }),
+            );
             frames[0].lines.last = run.last_line;
             let lines = Lines { first: run.start, last: run.start + run.len() - 1 };
             text.range(if self.needs_no_table { Lines::ALL } else { lines }, &frames, self.name);
-            let outermost = frames[frames.len() - 1].method;
-            if places.is_synthesized(outermost) {
+            let outermost = stack.last().unwrap_or(run.place);
+            if outermost.is_synthesized {
                 text.synthesized();
-            } else if outermost == original && !std::mem::replace(&mut is_annotated, true) {
+            } else if outermost.method == original && !std::mem::replace(&mut is_annotated, true) {
                 annotate(text, program, names, member);
             }
         }

@@ -76,14 +76,10 @@ impl Ties<'_> {
             class.info.supertypes().for_each(|parent| self.tie(index, parent));
         }
         if let Some(file) = &class.file {
-            let list = |name| file.class_list(None, name).ok().flatten().unwrap_or_default();
-            list("PermittedSubclasses").into_iter().for_each(|other| self.tie(index, other));
-            if program.pins.has(Item::Class(ty), Pin::NESTING) {
-                list("NestMembers")
-                    .into_iter()
-                    .chain(file.nest_host().ok().flatten())
-                    .for_each(|it| self.tie(index, it));
-            }
+            let permitted = file.class_list(None, "PermittedSubclasses").ok().flatten().unwrap_or_default();
+            let host =
+                file.nest_host().ok().flatten().filter(|_| program.pins.has(Item::Class(ty), Pin::NESTING));
+            permitted.into_iter().chain(host).for_each(|other| self.tie(index, other));
         }
         // A proxy is defined in its interface's package, if that is not public, and uses the methods' types.
         let is_proxied =

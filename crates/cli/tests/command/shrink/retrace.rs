@@ -38,8 +38,12 @@ fn check_traces(debug_flag: &str, flags: &str, rules: &str) -> String {
 
 #[test]
 fn traces_through_inlined_merged_and_renamed_code_retrace_exactly() {
-    check_traces("-g", "", "");
-    check_traces("-g", "--trust-rules", "-allowaccessmodification");
+    for (flags, rules) in [("", ""), ("--trust-rules", "-allowaccessmodification")] {
+        let mapping = check_traces("-g", flags, rules);
+        // It was inlined, and nothing else was left of its class.
+        assert!(mapping.contains("int traces.Secondary.pass(int):"), "{mapping}");
+        assert!(mapping.contains("traces.Secondary -> R8$$REMOVED$$CLASS$$"), "{mapping}");
+    }
 }
 
 #[test]
