@@ -28,16 +28,11 @@ pub fn is_linked_by(bootstrap: &Bootstrap, factory: &str) -> bool {
         if method.owner.name().strip_prefix(b"java/lang/invoke/") == Some(factory.as_bytes()))
 }
 
-/// What a body names, as operations, with most repeats left out. Threads gather these, so that the one which
-/// follows them need not read the code.
+/// What a body names, as operations. Threads gather these, so that the one which follows them
+/// need not read the code.
 pub(crate) fn references_of(body: &Body) -> Vec<Op> {
-    const RECENT: usize = 8;
-    let mut references: Vec<Op> = Vec::new();
-    let mut add = |op: Op| {
-        if !references.iter().rev().take(RECENT).any(|&recent| recent == op) {
-            references.push(op);
-        }
-    };
+    let mut references: Vec<Op> = Vec::with_capacity(body.value_count() / 2);
+    let mut add = |op: Op| references.push(op);
     for &block in &body.layout {
         for &value in body[block].params.iter().chain(&body[block].instructions) {
             match body[value].op {

@@ -50,8 +50,7 @@ pub(crate) fn prepare(
 ) -> Result<Prepared> {
     let Host::Native(platform) = host else {
         universe.read(method, &mut scratch.reader, &mut scratch.body)?;
-        rebind(universe, &mut scratch.body);
-        scratch.optimize(universe, Pipeline::Fold, &mut |_, _| {});
+        rebind(universe, &mut scratch.body, &mut scratch.cfg);
         let references = references_of(&scratch.body);
         // Read here, on any thread, and not later by the one that scans.
         for op in &references {

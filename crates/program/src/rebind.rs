@@ -2,15 +2,18 @@
 //! A field access, or a call that selects no method, then names the class that declares its target, if that
 //! is ours and the code may name it. A library's hierarchy may differ at run time, so those stay as written.
 
-use cortado_ir::{Body, Checks, Invoke, Op};
+use cortado_ir::{Body, Cfg, Checks, Constant, Invoke, Op, Value};
 use cortado_model::{Access, Classes, FieldRef, MethodRef, Shape, Type};
 
 use crate::Universe;
 
-pub fn rebind(universe: &Universe, body: &mut Body) {
+pub fn rebind(universe: &Universe, body: &mut Body, cfg: &mut Cfg) {
     for place in 0..body.layout.len() {
         for index in 0..body[body.layout[place]].instructions.len() {
             let value = body[body.layout[place]].instructions[index];
+            if body[value].checks.contains(Checks::NULL) && is_never_null(body, body.operands(value)[0]) {
+                body[value].checks -= Checks::NULL;
+            }
             if !body[value].checks.contains(Checks::LINK) {
                 continue;
             }
@@ -21,6 +24,18 @@ pub fn rebind(universe: &Universe, body: &mut Body) {
             }
         }
     }
+    if body.prune_catch_edges() {
+        cfg.compute(body);
+        body.remove_unreachable(cfg);
+    }
+}
+
+#[inline]
+fn is_never_null(body: &Body, value: Value) -> bool {
+    matches!(
+        body[value].op,
+        Op::New(_) | Op::NewArray(_) | Op::ClassConstant(_) | Op::Const(Constant::String(_))
+    ) || body.receiver() == Some(value)
 }
 
 impl Universe<'_> {

@@ -32,7 +32,10 @@ fn reanalyze(program: &mut Program, config: &Config) -> Result<bool> {
 }
 
 pub(crate) fn optimize(program: &mut Program, config: &Config, timings: &mut Timings) -> Result<()> {
-    for (name, pass) in PASSES {
+    let custom: Option<Vec<_>> = std::env::var("T_PASSES")
+        .ok()
+        .map(|it| it.split(' ').map(|n| PASSES.iter().find(|p| p.0.starts_with(n)).unwrap()).collect());
+    for (name, pass) in custom.unwrap_or(PASSES.iter().collect()) {
         if std::env::var("T_SKIP").is_ok_and(|it| it.contains(name)) {
             continue;
         }
