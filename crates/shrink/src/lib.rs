@@ -11,6 +11,7 @@ mod effects;
 mod enums;
 mod families;
 mod lines;
+mod merging;
 mod methods;
 mod naming;
 mod output;

@@ -2,7 +2,7 @@
 
 use cortado_model::Result;
 
-use crate::{Config, Program, Timings, access, assumptions, distrust, enums, methods, signatures};
+use crate::{Config, Program, Timings, access, assumptions, distrust, enums, merging, methods, signatures};
 
 /// Returns whether it changed anything.
 type Pass = fn(&mut Program, &Config) -> Result<bool>;
@@ -20,10 +20,14 @@ const PASSES: &[(&str, Pass)] = &[
     // After a round, which removes many escapes, and before one, which tidies up.
     ("unbox-enums", enums::unbox),
     ("reanalyze", reanalyze),
+    ("merge-vertically", merging::merge_vertically),
+    ("reanalyze", reanalyze),
     // Again, for what the first round made constant, unused or small.
     ("optimize-methods", methods::optimize),
     ("reanalyze", reanalyze),
     ("trim-signatures", signatures::trim),
+    ("reanalyze", reanalyze),
+    ("merge-horizontally", merging::merge_horizontally),
     ("reanalyze", reanalyze),
 ];
 

@@ -115,7 +115,7 @@ impl Rewriter<'_> {
             Some(target) if !is_virtual => return (invoke, target.method),
             Some(target) if !target.how.is_overridden => name = target.method.name,
             // It passed through the superclass that has become the caller's own class.
-            None if invoke == Invoke::Special && call.owner != from && owner == self.table.ty(from) => {
+            None if invoke == Invoke::Special && call.owner != from && owner == from => {
                 owner = self.universe.get(call.owner).and_then(|it| it.info.superclass).unwrap_or(owner);
             }
             _ => {}

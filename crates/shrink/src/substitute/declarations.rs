@@ -30,7 +30,7 @@ pub(super) fn rewrite(program: &mut Program, table: &Table) {
         class.edit_methods(|all| all.extend(methods));
         class.edit_fields(|all| {
             for (field, constant) in fields {
-                if !all.iter().any(|(other, _)| *other == field) {
+                if !all.iter().any(|(other, _)| (other.name, other.ty) == (field.name, field.ty)) {
                     all.push((field, constant));
                 }
             }

@@ -37,7 +37,7 @@ pub(crate) struct Substitution {
     /// Each key vanishes, with those of its members that do not move. The value, which is no key, is its only
     /// direct subtype or has the same superclass, and gains its supertypes.
     pub types: HashMap<Type, Type>,
-    /// Fields that get the same identity become one, and must have the same flags.
+    /// Fields that get the same identity become one, with the flags of the first.
     pub fields: HashMap<FieldId, FieldId>,
     pub methods: HashMap<MethodRef, Move>,
     pub names: FreshNames,
@@ -46,6 +46,10 @@ pub(crate) struct Substitution {
 impl Substitution {
     pub fn is_empty(&self) -> bool {
         self.types.is_empty() && self.fields.is_empty() && self.methods.is_empty()
+    }
+
+    pub fn merged(&self, ty: Type) -> Type {
+        ty.map_base(&|ty| self.types.get(&ty).copied().unwrap_or(ty))
     }
 
     /// The result tells what has become of each item.

@@ -8,7 +8,7 @@ use cortado_model::{FieldId, MethodRef, Primitive, Proto, Symbol, Type};
 use cortado_program::Class;
 use hashbrown::{HashMap, HashSet};
 
-use super::{FreshNames, Move, Substitution};
+use super::{Move, Substitution};
 use crate::Program;
 
 /// Where a method went, if that does not follow from its class and signature.
@@ -28,7 +28,6 @@ pub(crate) struct Table {
     pub(super) targets: HashMap<MethodRef, Target>,
     /// The names of the keys of `targets`. A reference with another name need not be resolved.
     pub(super) target_names: HashSet<Symbol>,
-    pub names: FreshNames,
 }
 
 impl Table {
@@ -42,7 +41,6 @@ impl Table {
             moved_fields: fields,
             targets: HashMap::new(),
             target_names: HashSet::new(),
-            names: FreshNames::default(),
         };
         for (gone, survivor) in types {
             (table.types[gone.index], table.types[survivor.index]) = (Some(survivor), Some(survivor));
@@ -66,7 +64,7 @@ impl Table {
         }
         table.place_constructors(&constructors, &methods, program);
         table.target_names = table.targets.keys().map(|method| method.name).collect();
-        Self { names, ..table }
+        table
     }
 
     fn place_constructors(&mut self, all: &[MethodRef], moves: &HashMap<MethodRef, Move>, program: &Program) {
