@@ -43,10 +43,17 @@ pub(crate) struct Effects {
 
 impl Effects {
     pub fn compute(program: &Program) -> Self {
+        let mut effects = Self::of_initializers(program);
+        let mut search = Search { program, effects: &mut effects, depth: 0 };
+        program.bodies.all.iter().for_each(|body| _ = search.of_method(body.method));
+        effects
+    }
+
+    /// Enough for [`Effects::is_quiet`]. A method that no initializer calls may do anything.
+    pub fn of_initializers(program: &Program) -> Self {
         let mut effects = Self { by_body: vec![None; program.bodies.all.len()], is_quiet: HashMap::new() };
         let mut search = Search { program, effects: &mut effects, depth: 0 };
         program.classes.iter().for_each(|&ty| _ = search.is_quiet(ty));
-        program.bodies.all.iter().for_each(|body| _ = search.of_method(body.method));
         effects
     }
 

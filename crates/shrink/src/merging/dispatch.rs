@@ -38,6 +38,8 @@ impl Dispatcher {
             Method::synthetic(MethodRef::new(self.host, name, proto, false), Access::PUBLIC).empty_body();
         let parts: Vec<MethodRef> = self.cases.iter().map(|&(_, old)| moved(table, old)).collect();
         let inherited = self.inherited.map(|it| MethodRef::new(it.owner, name, proto, it.owner_is_interface));
+        // A name that the input lacks, so that its own frame is told from that of the method which it replaces.
+        body.positions[Position::UNKNOWN].method = parts[0];
         let arguments = body[Block::ENTRY].params.clone();
         let mut arms: Vec<Block> = Vec::new();
         for callee in parts.iter().copied().chain(inherited) {

@@ -16,7 +16,7 @@ pub(crate) fn merge_horizontally(program: &mut Program, config: &Config) -> Resu
     if !config.rules.options.allows_optimization("class/merging/horizontal") {
         return Ok(false);
     }
-    let (survey, effects) = rayon::join(|| Survey::take(program), || Effects::compute(program));
+    let (survey, effects) = rayon::join(|| Survey::take(program), || Effects::of_initializers(program));
     let initializers = Initializers::new(program, &effects);
     let families = siblings::choose(program, &survey, &initializers);
     let holders = statics::choose(program, &survey, &initializers);

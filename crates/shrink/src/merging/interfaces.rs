@@ -19,7 +19,9 @@ pub(super) fn remove_unneeded(program: &mut Program, survey: &Survey) -> bool {
     for index in 0..program.classes.len() {
         let (ty, universe) = (program.classes[index], &program.universe);
         let info = &program.class(ty).info;
-        if info.interfaces.is_empty() || program.pins.has(Item::Class(ty), Pin::SHAPE | Pin::ATTRIBUTES) {
+        if info.interfaces.is_empty()
+            || program.pins.has(Item::Class(ty), Pin::SHAPE | Pin::MEMBERS | Pin::ATTRIBUTES)
+        {
             continue;
         }
         let mut interfaces: Vec<Type> = Vec::new();

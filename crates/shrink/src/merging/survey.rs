@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use cortado_ir::{Body, Bootstrap, Catch, Invoke, Loadable, Op};
+use cortado_ir::{Body, Bootstrap, Catch, Checks, Invoke, Loadable, Op};
 use cortado_model::{Access, MethodRef, Referent, Shape, Type, TypeTable};
 use cortado_program::{Class, Item, handle_operation, is_linked_by};
 use rayon::prelude::*;
@@ -103,6 +103,10 @@ impl Survey {
                     Op::DynamicConstant(_) | Op::MethodHandleConstant(_) => {
                         self.add(body.method.owner, Use::FIXED)
                     }
+                    // Only the verifier needs it.
+                    Op::CheckCast(ty) if !body[value].checks.contains(Checks::CAST) => {
+                        self.add(ty, Use::NAMED)
+                    }
                     op => self.scan_operation(op),
                 }
             }
@@ -126,9 +130,11 @@ impl Survey {
                 ty.element().into_iter().for_each(|element| self.test(element));
             }
             Op::ClassConstant(ty) => self.add(ty, Use::NAMED | Use::FIXED),
-            Op::GetStatic(field) | Op::PutStatic(field) if field.canonical() == Some(field) => {}
+            Op::GetStatic(field) | Op::PutStatic(field)
+                if field.id().is_some_and(|id| id.holder == field.owner) => {}
             Op::GetField(field) | Op::PutField(field) | Op::GetStatic(field) | Op::PutStatic(field) => {
                 self.add(field.owner, Use::NAMED);
+                field.id().into_iter().for_each(|id| self.add(id.holder, Use::NAMED));
             }
             Op::Invoke(invoke, _, call) if invoke != Invoke::Static => self.add(call.owner, Use::NAMED),
             _ => {}

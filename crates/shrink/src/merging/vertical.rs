@@ -30,7 +30,7 @@ pub(crate) fn merge_vertically(program: &mut Program, config: &Config) -> Result
     if !config.rules.options.allows_optimization("class/merging/vertical") {
         return Ok(false);
     }
-    let (survey, effects) = rayon::join(|| Survey::take(program), || Effects::compute(program));
+    let (survey, effects) = rayon::join(|| Survey::take(program), || Effects::of_initializers(program));
     let mut changed = interfaces::remove_unneeded(program, &survey);
     // After the first round, the classes whose turn may have come.
     let mut waiting: Option<HashSet<Type>> = None;
@@ -152,7 +152,9 @@ impl<'p> Pair<'p> {
             // Once it is the lower type's, it beats the default methods that it did not.
             let stays_selected = |selected: &Method| {
                 let holder = selected.reference.owner;
+                // An interface call fails on a method that is not public.
                 !selected.reference.owner_is_interface
+                    && (selected.access.contains(Access::PUBLIC) || !method.reference.owner_is_interface)
                     || holder == self.upper.info.ty
                     || universe.is_subtype(holder, lower) == Answer::Yes
             };
