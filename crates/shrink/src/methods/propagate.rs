@@ -131,11 +131,11 @@ impl Round<'_, '_> {
             Op::GetField(field) if self.is_folded(field) && body[value].checks == Checks::NULL => {
                 leave_null_check(body, value, true);
             }
-            Op::PutField(field) | Op::PutStatic(field) if Checks::NULL.contains(body[value].checks) => {
-                let stored = body.operands(value)[body.operands(value).len() - 1];
-                if self.is_folded(field) || self.is_unread(field, facts[stored.index()]) {
-                    leave_null_check(body, value, !body[value].checks.is_empty());
-                }
+            Op::PutField(field) | Op::PutStatic(field)
+                if Checks::NULL.contains(body[value].checks)
+                    && (self.is_folded(field) || self.is_unread(field)) =>
+            {
+                leave_null_check(body, value, !body[value].checks.is_empty());
             }
             _ => {}
         }
@@ -152,7 +152,7 @@ impl Round<'_, '_> {
     }
 
     /// The library too holds objects weakly, such as loggers, or closes them when they are collected.
-    fn is_unread(&self, field: FieldRef, stored: Fact) -> bool {
+    fn is_unread(&self, field: FieldRef) -> bool {
         let Some(id) = field.id().filter(|id| is_plain(field) && self.program.universe.is_output(id.holder))
         else {
             return false;
@@ -160,8 +160,9 @@ impl Round<'_, '_> {
         let base = field.ty.base();
         let is_data =
             base.shape != Shape::Class || base == Type::string() || self.program.universe.is_output(base);
+        // If one store stays then all do, for a store of null is what lets the object go.
         let may_keep_alive = field.ty.kind == Kind::Reference
-            && !matches!(stored, Fact::Constant(_))
+            && !matches!(self.values.of_field(field), Fact::Constant(_))
             && (self.watches_collection || !is_data);
         self.program.reached.field_usage(id) == Usage::WRITTEN
             && self.program.pins.is_free(Item::Field(id))
