@@ -71,5 +71,8 @@ public class ReflectedBounds {
         shape.list();
         show(new NoShape() != opaque((Object) null));
         fromResources();
+        try (java.net.URLClassLoader loader = new java.net.URLClassLoader(new java.net.URL[0], null)) {
+            show(loader.getResource("absent") + " " + ReflectedBounds.class.getResource("plugins/Plugin.class").getProtocol());
+        }
     }
 }

@@ -32,6 +32,8 @@ pub(super) enum Api {
     Annotations,
     /// Acts on the program's subtypes of the named type.
     OnSubtypes(&'static str, Action),
+    /// Makes a loader of classes from elsewhere.
+    NewLoader,
     Proxy,
     Bundle,
     Resource,
@@ -149,7 +151,7 @@ const METHODS: &[(&str, &str, Api)] = &[
     (LOADER, "defineClass", FOREIGN),
     (LOOKUP, "defineClass defineHiddenClass defineHiddenClassWithClassData", FOREIGN),
     (UNSAFE, "defineClass defineAnonymousClass", FOREIGN),
-    ("java/net/URLClassLoader", "<init> newInstance", FOREIGN),
+    ("java/net/URLClassLoader", "<init> newInstance", Api::NewLoader),
     ("java/lang/ModuleLayer", "defineModules defineModulesWithOneLoader defineModulesWithManyLoaders", FOREIGN),
     ("java/lang/System java/lang/Runtime", "load loadLibrary", FOREIGN),
     ("java/lang/instrument/Instrumentation", "addTransformer redefineClasses getAllLoadedClasses \

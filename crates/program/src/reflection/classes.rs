@@ -8,6 +8,7 @@ use super::apis::Api;
 use super::flow::{Source, Tracer, Use};
 use super::nodes::{Call, Node};
 use super::texts::Text;
+use crate::{Class, Universe};
 
 /// All but the first two grow with the analysis.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,6 +67,15 @@ impl ClassSet {
 
     pub fn with_supertypes(self) -> Self {
         Self { has_supertypes: true, ..self }
+    }
+
+    /// Whether it is one class, or lies within one of the program's types.
+    pub fn is_narrow(self, universe: &Universe) -> bool {
+        match self.range {
+            Range::Exact(_) => true,
+            Range::Instances(bound) => universe.get(bound).is_some_and(Class::is_program),
+            _ => false,
+        }
     }
 
     pub fn is_exact(self) -> bool {

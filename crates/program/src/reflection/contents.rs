@@ -78,7 +78,8 @@ impl<'a> Tracer<'a> {
             for source in tracer.sources(container) {
                 match source {
                     Source::Made(node) => match node.op() {
-                        Op::NewArray(_) => tracer.add_stored(node, found),
+                        // With more lengths it makes the inner arrays too.
+                        Op::NewArray(_) if node.operand(1).is_none() => tracer.add_stored(node, found),
                         Op::New(ty) if is_collection(ty) => tracer.add_stored(node, found),
                         _ => found.push(Source::Unknown),
                     },

@@ -1,7 +1,7 @@
 //! Applies what sites ask for. An effect stands to the end of the analysis, and is applied to each class as that
 //! joins its set.
 
-use cortado_model::{Access, Answer, Classes, Symbol, Type};
+use cortado_model::{Access, Answer, Classes, MethodRef, Symbol, Type};
 
 use super::classes::{ClassSet, Range};
 use super::members::{Members, Query, Scope, describe, enclosing_classes, types_of};
@@ -58,12 +58,31 @@ pub(super) struct Effect {
     pub action: Action,
 }
 
+/// Why there is an effect.
+#[derive(Clone, Copy)]
+pub(super) struct Cause {
+    reason: Reason,
+    /// Whether rules answer for it, and for all that follows from it, unless that is bounded.
+    is_trusted: bool,
+    root: Option<usize>,
+}
+
+impl Cause {
+    pub fn site(method: MethodRef, is_trusted: bool) -> Self {
+        Self { reason: Reason::Reflection(method), is_trusted, root: None }
+    }
+
+    pub fn outside(words: &str) -> Self {
+        Self { reason: Reason::Root(words.into()), is_trusted: false, root: None }
+    }
+}
+
 /// An effect, and how far it has got.
 pub(super) struct Watch {
     pub effect: Effect,
-    pub reason: Reason,
+    cause: Cause,
     /// The watch that a site asked for, and that led to this one.
-    pub root: usize,
+    root: usize,
     pub cost: Cost,
     /// Whether it may make much of the program live, and so waits until all else is done.
     pub is_sweeping: bool,
@@ -88,15 +107,13 @@ impl Analysis<'_> {
     /// Whether an effect rests on constants alone, or costs too little to be left to rules.
     pub(super) fn is_bounded(&self, Effect { set, action }: Effect) -> bool {
         let is_close = match set.range {
-            Range::Exact(_) | Range::Examined => true,
-            Range::Instances(bound) => self.world.universe.get(bound).is_some_and(Class::is_program),
             Range::Named(..) => return action == Action::Bundle,
+            Range::Examined => true,
             Range::Kept => !self.roots.trusts_rules,
-            Range::Reached(_) | Range::Obtainable => false,
+            _ => set.is_narrow(self.world.universe),
         };
         match action {
             Action::Obtain | Action::Values | Action::Provide | Action::SerialConstructor => true,
-            Action::Pin(pin) if pin == Pin::IDENTITY => true,
             Action::Pin(pin) if pin.contains(Pin::NAME) => set.is_exact(),
             Action::LookUp(query) if query.is_named() || query.members == Members::Constructors => is_close,
             Action::LookUp(query) => query.name.is_none() && set.is_exact(),
@@ -138,33 +155,27 @@ impl Analysis<'_> {
         state.active.is_none_or(|index| state.done.insert((state.watches[index].root, class, action)))
     }
 
-    /// Returns the index of the effect's watch.
-    pub(super) fn watch(&mut self, effect: Effect, reason: Reason, root: Option<usize>) -> usize {
-        let is_sweeping = self.is_sweeping(effect);
-        let state = &mut self.reflection;
-        let next = state.watches.len();
-        let index = *state.watched.entry(effect).or_insert(next);
-        if index == next {
-            state.watches.push(Watch {
-                effect,
-                reason,
-                root: root.unwrap_or(next),
-                cost: Cost::default(),
-                is_sweeping,
-                seen: (0, 0),
-            });
+    /// Returns the index of the effect's watch, or `None` if the effect is left to the rules.
+    pub(super) fn watch(&mut self, effect: Effect, cause: Cause) -> Option<usize> {
+        if cause.is_trusted && !self.is_bounded(effect) {
+            return None;
         }
-        index
+        let (is_sweeping, state) = (self.is_sweeping(effect), &mut self.reflection);
+        let next = state.watches.len();
+        let index = *state.watched.entry((effect, cause.is_trusted)).or_insert(next);
+        if index == next {
+            let (root, cost) = (cause.root.unwrap_or(next), Cost::default());
+            state.watches.push(Watch { effect, cause, root, cost, is_sweeping, seen: (0, 0) });
+        }
+        Some(index)
     }
 
     /// Adds effects that follow from the one being applied.
     pub(super) fn also(&mut self, sets: impl IntoIterator<Item = ClassSet>, action: Action) {
-        let Some(&Watch { reason, root, .. }) =
-            self.reflection.active.map(|index| &self.reflection.watches[index])
-        else {
-            return;
-        };
-        sets.into_iter().for_each(|set| _ = self.watch(Effect { set, action }, reason, Some(root)));
+        if let Some(watch) = self.reflection.active.map(|index| &self.reflection.watches[index]) {
+            let cause = Cause { root: Some(watch.root), ..watch.cause };
+            sets.into_iter().for_each(|set| _ = self.watch(Effect { set, action }, cause));
+        }
     }
 
     /// Applies each effect to the classes that are new to it. Returns whether there were any.
@@ -172,15 +183,14 @@ impl Analysis<'_> {
         let (universe, mut has_advanced) = (self.world.universe, false);
         self.obtain_roots();
         let mut index = 0;
-        while let Some(&Watch { effect, reason, seen, is_sweeping, .. }) = self.reflection.watches.get(index)
-        {
+        while let Some(&Watch { effect, cause, seen, is_sweeping, .. }) = self.reflection.watches.get(index) {
             let adds_nothing = self.reflection.keeps_everything
                 && !matches!(effect.action, Action::Anything | Action::Pin(Pin::INTACT));
             if adds_nothing || is_sweeping && !self.reflection.sweeps {
                 index += 1;
                 continue;
             }
-            (self.reflection.active, self.current) = (Some(index), Some(reason));
+            (self.reflection.active, self.current) = (Some(index), Some(cause.reason));
             if seen.0 == 0 {
                 self.start(effect);
             }

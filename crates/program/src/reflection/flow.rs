@@ -250,6 +250,9 @@ impl<'a> Tracer<'a> {
             }
             Op::Select(_) => steps.extend(node.operands().skip(1).map(|next| (next, entry))),
             Op::Param(_) => return self.step_to_arguments((node, entry), steps),
+            // The class of a primitive type.
+            Op::GetStatic(field)
+                if field.name.bytes() == b"TYPE" && field.owner.package() == b"java/lang" => {}
             Op::GetField(field) | Op::GetStatic(field) => {
                 found.extend(field.id().and_then(|id| initial_text(self.universe, id)).map(Source::Text));
                 let (writes, is_complete) = self.accesses(field, false);

@@ -33,7 +33,7 @@ use rayon::prelude::*;
 use crate::{Analysis, Class, Item, Reason, is_linked_by, matching_items};
 use apis::Api;
 use classes::ClassSet;
-use effects::{Action, Effect, Watch};
+use effects::{Action, Cause, Effect, Watch};
 use flow::Tracer;
 use index::{Index, Place};
 use report::OpenSite;
@@ -61,7 +61,7 @@ pub(crate) struct Reflection {
     reported: HashSet<(MethodRef, usize)>,
 
     watches: Vec<Watch>,
-    watched: HashMap<Effect, usize>,
+    watched: HashMap<(Effect, bool), usize>,
     /// The watch being applied.
     active: Option<usize>,
     done: HashSet<(usize, Type, Action)>,
@@ -74,6 +74,7 @@ pub(crate) struct Reflection {
     kept: Vec<Type>,
     pins_seen: usize,
     array_elements: Vec<Type>,
+    has_array: HashSet<Type>,
     /// A class is added again when more of its members are handed out.
     examined: Vec<Type>,
     /// How many of those a watch has seen.
@@ -135,17 +136,17 @@ impl Analysis<'_> {
             if let Item::Field(field) = item
                 && let Some(text) = flow::initial_text(universe, field)
             {
-                let reason = Reason::Root("-identifiernamestring".into());
+                let cause = Cause::outside("-identifiernamestring");
                 sites::identifier_effects(text.bytes())
                     .into_iter()
-                    .for_each(|effect| _ = self.watch(effect, reason, None));
+                    .for_each(|effect| _ = self.watch(effect, cause));
             }
         }
         if self.is_for_jvm() && !self.roots.trusts_rules {
             self.reflection.binary_names =
                 self.reflection.program_classes.iter().map(|ty| ty.binary_name()).collect();
             let effect = Effect { set: ClassSet::instances(Type::object()), action: Action::InheritedText };
-            self.watch(effect, Reason::Root("a toString of the library's".into()), None);
+            self.watch(effect, Cause::outside("a toString of the library's"));
         }
     }
 
@@ -181,7 +182,9 @@ impl Analysis<'_> {
                             add(value, None);
                         }
                     }
-                    (_, Op::NewArray(ty)) if universe.is_output(ty.base()) => {
+                    (_, Op::NewArray(ty))
+                        if universe.is_output(ty.base()) && state.has_array.insert(ty.base()) =>
+                    {
                         state.array_elements.push(ty.base())
                     }
                     _ => {}
@@ -229,8 +232,8 @@ impl Analysis<'_> {
                 effects.push(Effect { set: ClassSet::exact(provider), action: Action::Construct });
             }
         }
-        let reason = Reason::Root("the JDK, which loads it by name".into());
-        effects.into_iter().for_each(|effect| _ = self.watch(effect, reason, None));
+        let cause = Cause::outside("the JDK, which loads it by name");
+        effects.into_iter().for_each(|effect| _ = self.watch(effect, cause));
     }
 
     fn evaluate(&mut self, mut sites: Vec<Site>) {
@@ -256,9 +259,8 @@ impl Analysis<'_> {
     }
 
     fn act_on(&mut self, place: Place, Findings { mut effects, pins, .. }: Findings, is_trusted: bool) {
-        let reason = Reason::Reflection(place.method);
         if self.is_for_jvm() {
-            self.current = Some(reason);
+            self.current = Some(Reason::Reflection(place.method));
             pins.into_iter().for_each(|(item, pin)| self.keep_quietly(item, pin));
             self.current = None;
         } else {
@@ -268,12 +270,8 @@ impl Analysis<'_> {
             );
         }
         for effect in effects {
-            let is_bounded = self.is_bounded(effect);
-            if is_trusted && !is_bounded {
-                continue;
-            }
-            let watch = self.watch(effect, reason, None);
-            if !is_bounded && self.reflection.reported.insert((place.method, watch)) {
+            let Some(watch) = self.watch(effect, Cause::site(place.method, is_trusted)) else { continue };
+            if !self.is_bounded(effect) && self.reflection.reported.insert((place.method, watch)) {
                 self.note_open_site(place, watch);
             }
         }

@@ -23,6 +23,16 @@ const TEXT_CONSUMERS: [&str; 8] = [
     "java/util/logging/Logger",
 ];
 
+/// The methods that take a class, and whose answers do not change when it is merged with another.
+const INDIFFERENT: [&[u8]; 6] = [
+    b"desiredAssertionStatus",
+    b"getClassLoader",
+    b"getModule",
+    b"getProtectionDomain",
+    b"isArray",
+    b"isPrimitive",
+];
+
 impl<'a> Evaluation<'a> {
     /// What the uses of a `Class` object can tell of the classes that it may be. With `is_reference`, the
     /// instruction only stands for the call that gives it.
@@ -42,8 +52,9 @@ impl<'a> Evaluation<'a> {
         }
         let (mut pin, mut is_lost, mut names) = (Pin::empty(), is_reference, Vec::new());
         if !is_reference {
+            let is_narrow = sets.iter().all(|set| set.is_narrow(self.tracer.universe));
             let visit = &mut |tracer: &mut Tracer<'a>, usage| {
-                let (needs, next) = class_use(tracer, usage, object, &mut names);
+                let (needs, next) = class_use(tracer, usage, is_narrow, &mut names);
                 is_lost |= needs.is_none();
                 pin |= needs.unwrap_or_default();
                 next
@@ -94,22 +105,17 @@ impl<'a> Evaluation<'a> {
 /// The pins that one use of a `Class` object needs, or `None` if the object is lost from sight; and a value
 /// that carries it on. The calls that read its name are added to `names`.
 fn class_use<'a>(
-    tracer: &Tracer<'a>,
+    tracer: &mut Tracer<'a>,
     usage: Use<'a>,
-    object: Node<'a>,
+    is_narrow: bool,
     names: &mut Vec<Node<'a>>,
 ) -> (Option<Pin>, Option<Node<'a>>) {
-    // Of two classes that are compared, the one with the tighter bound is enough to pin.
-    let compared = |user: Node<'a>, index: usize| {
-        let bound = |node: Node<'a>| {
-            let call = tracer.library_call(node).filter(|call| call.api == Some(Api::GetClass))?;
-            Some(tracer.is_program(call.operand(0)?.static_type()))
-        };
-        let is_tight = |other: Node<'a>| {
-            matches!(other.op(), Op::ClassConstant(_) | Op::Const(_)) || bound(other) == Some(true)
-        };
-        let is_looser = bound(object) == Some(false) && user.operand(1 - index.min(1)).is_some_and(is_tight);
-        Some(if is_looser { Pin::empty() } else { Pin::IDENTITY })
+    // A class that is pinned is told from all others, so of two that are compared the narrower is enough.
+    let mut compared = |user: Node<'a>, index: usize| {
+        let mut is_narrower =
+            |other| tracer.classes(Some(other)).iter().all(|set| set.is_narrow(tracer.universe));
+        let needs_none = !is_narrow && user.operand(1 - index.min(1)).is_some_and(&mut is_narrower);
+        Some(if needs_none { Pin::empty() } else { Pin::IDENTITY })
     };
     match usage {
         Use::Escape => (None, None),
@@ -123,7 +129,8 @@ fn class_use<'a>(
                 Some(Api::SameClass | Api::Supertypes | Api::Resource) => Pin::empty(),
                 // The exception for a missing member names the class.
                 Some(Api::LookUp(..)) => Pin::IDENTITY | Pin::NAME,
-                _ if call.name() == b"desiredAssertionStatus" => Pin::empty(),
+                _ if INDIFFERENT.contains(&call.name()) => Pin::empty(),
+                _ if call.method.owner.name() == b"java/lang/reflect/Array" => Pin::empty(),
                 _ => Pin::IDENTITY,
             };
             (Some(pin), None)

@@ -121,6 +121,9 @@ impl OpenSite {
             Action::Anything => {
                 write!(text, ": code that {api} brings in may use anything, so everything is kept")
             }
+            Action::Pin(Pin::INTACT) => {
+                write!(text, ": this use of {api} may read {} as they are", cost.describe())
+            }
             _ if cost.weight() == 0 => write!(text, ": this use of {api} may reach any class"),
             _ => write!(text, ": this use of {api} is not bounded, and keeps {}", cost.describe()),
         };
@@ -144,7 +147,12 @@ impl Analysis<'_> {
         let whole =
             Cost { classes: world.classes.len() as u32, members: world.methods.len() as u32, names: 0 };
         let weight = |site: &OpenSite| match &state.watches[site.watch] {
-            watch if watch.effect.action == Action::Anything => u32::MAX,
+            watch
+                if matches!(watch.effect.action, Action::Anything | Action::Pin(Pin::INTACT))
+                    && watch.is_sweeping =>
+            {
+                u32::MAX
+            }
             // It was never applied.
             watch if watch.is_sweeping && state.keeps_everything => u32::MAX - 1,
             watch => watch.cost.weight(),
@@ -153,7 +161,10 @@ impl Analysis<'_> {
         let mut sites: Vec<&OpenSite> =
             state.open_sites.iter().filter(|site| weight(site) >= least).collect();
         if sites.iter().any(|site| !site.is_late && state.watches[site.watch].is_sweeping) {
-            sites.retain(|site| !site.is_late);
+            // Keeping everything still lets classes be written afresh.
+            sites.retain(|site| {
+                !site.is_late || state.watches[site.watch].effect.action == Action::Pin(Pin::INTACT)
+            });
         }
         sites.sort_by_key(|site| std::cmp::Reverse(weight(site)));
         let mut methods = hashbrown::HashSet::new();

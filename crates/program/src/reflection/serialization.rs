@@ -110,15 +110,14 @@ impl Analysis<'_> {
         let is_record = class.info.superclass.is_some_and(|parent| parent.name() == b"java/lang/Record");
         let is_hook = |name: &[u8]| HOOKS[if is_described { 0 } else { 5 }..].contains(&name);
         let lists_fields = class.info.fields.iter().any(|field| field.name.bytes() == HOOKS[1]);
+        let left_out = if lists_fields { Access::STATIC } else { Access::STATIC | Access::TRANSIENT };
         for (item, access) in class.members().map(|member| describe(class, member)) {
             match item {
                 Item::Field(field) if is_hook(field.name.bytes()) => self.keep(item, Pin::KEPT),
-                Item::Field(field) if is_described && !access.contains(Access::STATIC) => {
-                    if lists_fields || !access.contains(Access::TRANSIENT) {
-                        self.keep(item, Pin::KEPT);
-                        self.keep_quietly(Item::Class(field.ty.base()), Pin::NAME);
-                        self.also(held_by(field.ty, is_read), action);
-                    }
+                Item::Field(field) if is_described && !access.intersects(left_out) => {
+                    self.keep(item, Pin::KEPT);
+                    self.keep_quietly(Item::Class(field.ty.base()), Pin::NAME);
+                    self.also(held_by(field.ty, is_read), action);
                 }
                 Item::Method(method) if is_hook(method.name.bytes()) => {
                     self.keep(item, Pin::KEPT);

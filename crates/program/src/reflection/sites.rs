@@ -6,7 +6,7 @@ use cortado_model::{Kind, MethodRef, Symbol, Type};
 use super::apis::{self, Api};
 use super::classes::{ClassSet, Range};
 use super::effects::{Action, Effect};
-use super::flow::{Source, Tracer};
+use super::flow::{Source, Tracer, Use};
 use super::index::{bootstrap_of, handle_target};
 use super::members::{Members, Query, Scope};
 use super::nodes::{Call, Node};
@@ -17,6 +17,28 @@ use crate::{Item, Pin};
 const FRAME_LIMIT: usize = 500;
 /// How deeply dynamic constants are searched. Compilers nest them two deep.
 const CONSTANT_DEPTH_LIMIT: u32 = 4;
+
+/// What a program may do with a URL and not open it.
+const URL_QUERIES: [&[u8]; 8] = [
+    b"append",
+    b"getFile",
+    b"getPath",
+    b"getProtocol",
+    b"println",
+    b"toExternalForm",
+    b"toString",
+    b"valueOf",
+];
+/// What it may do with a loader and load no class.
+const LOADER_QUERIES: [&[u8]; 7] = [
+    b"<init>",
+    b"close",
+    b"findResource",
+    b"findResources",
+    b"getResource",
+    b"getResourceAsStream",
+    b"getResources",
+];
 
 const SERVICES: &[u8] = b"META-INF/services";
 
@@ -45,7 +67,12 @@ impl<'a> Evaluation<'a> {
             }
             (Op::PutField(_) | Op::PutStatic(_), _) => this.identifiers(site.operands().last()),
             (Op::InvokeDynamic(dynamic), _) => {
-                if let Some((_, bootstrap)) = bootstrap_of(this.tracer.world, dynamic) {
+                if let Some((factory, bootstrap)) = bootstrap_of(this.tracer.world, dynamic) {
+                    if this.tracer.is_program(factory.owner) {
+                        // It is given the look-up of the site's class.
+                        this.caller_sensitive(site);
+                    }
+
                     this.bootstrap(bootstrap, dynamic.name, dynamic.proto.parameters(), 0);
                 }
             }
@@ -95,6 +122,7 @@ impl<'a> Evaluation<'a> {
                 let interfaces = self.tracer.listed_classes(call.operand(1));
                 self.add(interfaces, Action::Implement);
             }
+            Api::NewLoader => self.new_loader(call),
             Api::Bundle => self.bundle(call),
             Api::Resource => self.resource(call),
             Api::ReadObject => self.read_object(call),
@@ -218,6 +246,29 @@ impl<'a> Evaluation<'a> {
         }
     }
 
+    /// Whether an object is only compared, printed, and given to the library's methods of these names.
+    fn is_only_used_by(&mut self, object: Node<'a>, methods: &[&[u8]]) -> bool {
+        let mut is_confined = true;
+        self.tracer.afresh().follow(object, &mut |_, usage| {
+            is_confined &= match usage {
+                Use::Argument(call, _) => methods.contains(&call.name()),
+                Use::Operand(user, _) => matches!(user.op(), Op::If(_) | Op::Test(_) | Op::InvokeDynamic(_)),
+                Use::Dropped => true,
+                Use::Escape => false,
+            };
+            None
+        });
+        is_confined
+    }
+
+    fn new_loader(&mut self, call: Call<'a>) {
+        let loader = if call.has_receiver { call.operand(0) } else { Some(call.node) };
+        let is_plain = |loader: &Node| call.is_direct() && !self.tracer.is_program(loader.static_type());
+        if !loader.filter(is_plain).is_some_and(|loader| self.is_only_used_by(loader, &LOADER_QUERIES)) {
+            self.add([ClassSet::subtypes(Type::object())], Action::Anything);
+        }
+    }
+
     fn bundle(&mut self, call: Call<'a>) {
         let bound = call.method.proto.result;
         for name in self.tracer.texts(call.operand_of(Type::string())) {
@@ -229,9 +280,14 @@ impl<'a> Evaluation<'a> {
     fn resource(&mut self, call: Call<'a>) {
         let (bases, paths) = self.tracer.resource_paths(call);
         self.add(bases, Action::Pin(Pin::PACKAGE));
+        let names_class = paths.iter().any(|path| path.suffix().ends_with(b".class"));
+        let is_located = names_class && call.is_direct() && self.is_only_used_by(call.node, &URL_QUERIES);
         for path in paths {
             if let Some(class) = path.without_suffix(b".class") {
-                self.add(ClassSet::named(class, Type::object()), Action::Pin(Pin::INTACT));
+                self.add(
+                    ClassSet::named(class, Type::object()),
+                    if is_located { Action::Find } else { Action::Pin(Pin::INTACT) },
+                );
             }
             if path.prefix().starts_with(SERVICES) && (path.is_exact() || !self.is_trusted) {
                 self.service_files(path);
