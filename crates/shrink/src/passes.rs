@@ -7,44 +7,85 @@ use crate::{Config, Program, Timings, access, assumptions, distrust, enums, merg
 /// Returns whether it changed anything.
 type Pass = fn(&mut Program, &Config) -> Result<bool>;
 
-/// Most passes need [`Program::reached`] up to date, so an analysis follows those that leave it stale.
-const PASSES: &[(&str, Pass)] = &[
-    ("assume", assumptions::collect),
-    ("distrust", distrust::pin_oddities),
+/// What a pass needs of [`Program::reached`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Analysis {
+    /// It allows for what the passes before it in its table have changed.
+    Any,
+    Fresh,
+}
+
+type Step = (&'static str, Pass, Analysis);
+
+const FIRST: &[Step] = &[
+    ("assume", assumptions::collect, Analysis::Any),
+    ("distrust", distrust::pin_oddities, Analysis::Any),
     // Before inlining hides their shape.
-    ("remove-switch-maps", enums::remove_switch_maps),
-    ("widen-access", access::widen),
-    ("optimize-methods", methods::optimize),
-    ("reanalyze", reanalyze),
-    ("trim-signatures", signatures::trim),
-    // After a round, which removes many escapes, and before one, which tidies up.
-    ("unbox-enums", enums::unbox),
-    ("reanalyze", reanalyze),
-    ("merge-vertically", merging::merge_vertically),
-    ("reanalyze", reanalyze),
-    // Again, for what the first round made constant, unused or small.
-    ("optimize-methods", methods::optimize),
-    ("reanalyze", reanalyze),
-    ("trim-signatures", signatures::trim),
-    ("reanalyze", reanalyze),
-    ("merge-horizontally", merging::merge_horizontally),
-    ("reanalyze", reanalyze),
+    ("remove-switch-maps", enums::remove_switch_maps, Analysis::Any),
+    ("widen-access", access::widen, Analysis::Any),
+    ("optimize-methods", methods::optimize, Analysis::Any),
+    ("trim-signatures", signatures::trim, Analysis::Fresh),
+    // After a round, which removes many escapes.
+    ("unbox-enums", enums::unbox, Analysis::Any),
+    ("merge-vertically", merging::merge_vertically, Analysis::Fresh),
 ];
 
-fn reanalyze(program: &mut Program, config: &Config) -> Result<bool> {
-    program.reanalyze(config).map(|()| true)
+/// For what the first round made constant, unused or small.
+const AGAIN: &[Step] = &[
+    ("optimize-methods", methods::optimize, Analysis::Fresh),
+    ("trim-signatures", signatures::trim, Analysis::Fresh),
+];
+
+const LAST: &[Step] = &[
+    ("tidy-methods", methods::tidy_changed, Analysis::Any),
+    ("merge-horizontally", merging::merge_horizontally, Analysis::Fresh),
+];
+
+/// A second round takes a quarter of the time, and gains about 0.3% on a program that the first left much as
+/// it was. So it is for programs with fewer methods than this, or that lost one class in [`MUCH_LOST`].
+const SMALL_PROGRAM: usize = 4000;
+const MUCH_LOST: usize = 8;
+
+struct Run<'r, 'a> {
+    program: &'r mut Program<'a>,
+    config: &'r Config<'r>,
+    timings: &'r mut Timings,
+    is_stale: bool,
 }
 
 pub(crate) fn optimize(program: &mut Program, config: &Config, timings: &mut Timings) -> Result<()> {
-    let custom: Option<Vec<_>> = std::env::var("T_PASSES")
-        .ok()
-        .map(|it| it.split(' ').map(|n| PASSES.iter().find(|p| p.0.starts_with(n)).unwrap()).collect());
-    for (name, pass) in custom.unwrap_or(PASSES.iter().collect()) {
-        if std::env::var("T_SKIP").is_ok_and(|it| it.contains(name)) {
-            continue;
+    let classes = program.classes.len();
+    let mut run = Run { program, config, timings, is_stale: false };
+    run.steps(FIRST)?;
+    let lost = classes.saturating_sub(run.program.classes.len());
+    let is_worth_repeating = run.program.bodies.all.len() < SMALL_PROGRAM
+        || lost * MUCH_LOST >= classes
+        || std::env::var("T_AGAIN").is_ok();
+    run.steps(if is_worth_repeating { AGAIN } else { &[] })?;
+    run.steps(LAST)?;
+    run.refresh()
+}
+
+impl Run<'_, '_> {
+    fn steps(&mut self, steps: &[Step]) -> Result<()> {
+        for &(name, pass, analysis) in steps {
+            if std::env::var("T_SKIP").is_ok_and(|it| it.contains(name)) {
+                continue;
+            }
+            if analysis == Analysis::Fresh {
+                self.refresh()?;
+            }
+            self.is_stale |= pass(self.program, self.config)?;
+            self.timings.lap(name);
         }
-        pass(program, config)?;
-        timings.lap(name);
+        Ok(())
     }
-    Ok(())
+
+    fn refresh(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.is_stale) {
+            self.program.reanalyze(self.config)?;
+            self.timings.lap("reanalyze");
+        }
+        Ok(())
+    }
 }

@@ -2,14 +2,14 @@
 
 use cortado_ir::{Block, Body, Checks, Invoke, Op};
 use cortado_model::{Access, Kind, MethodRef, Primitive, Proto, Result, Symbol, Type};
-use cortado_program::{Item, Pin, SCRATCH};
+use cortado_program::{Item, Pin};
 use cranelift_entity::EntityRef;
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::effects::Effects;
 use crate::families::{Families, Family};
-use crate::{Config, Program, methods};
+use crate::{Config, Program};
 
 /// What must stay of one family's signature.
 #[derive(Clone, Copy, Default)]
@@ -59,17 +59,13 @@ pub(crate) fn trim(program: &mut Program, config: &Config) -> Result<bool> {
     }
     let mut bodies = std::mem::take(&mut program.bodies.all);
     let change_of = |call: MethodRef| changes[families.closed(program, call)?];
-    let rewritten: Vec<bool> = bodies.par_iter_mut().map(|body| rewrite(body, change_of)).collect();
+    bodies.par_iter_mut().for_each(|body| rewrite(body, change_of));
     for (family, change) in families.all.iter().zip(changes) {
         change.into_iter().for_each(|change| redeclare(program, family, change));
     }
-    let tidy =
-        |(body, _): (&mut Body, _)| SCRATCH.with_borrow_mut(|it| methods::tidy(program, config, body, it));
-    let results: Vec<Result<()>> =
-        bodies.par_iter_mut().zip(rewritten).filter(|(_, it)| *it).map(tidy).collect();
     program.bodies.all = bodies;
     program.bodies.reindex();
-    results.into_iter().collect::<Result<()>>().map(|()| true)
+    Ok(true)
 }
 
 fn needs_in(program: &Program, families: &Families, body: &Body) -> Vec<(usize, Needs)> {
@@ -153,9 +149,8 @@ fn changed(method: MethodRef, change: Change) -> MethodRef {
     MethodRef::new(method.owner, change.name, change.proto, method.owner_is_interface)
 }
 
-/// Returns whether some value may have lost its last use.
-fn rewrite(body: &mut Body, change_of: impl Fn(MethodRef) -> Option<Change>) -> bool {
-    let mut has_lost_uses = false;
+/// What computed the arguments and results that go is left for the optimizer.
+fn rewrite(body: &mut Body, change_of: impl Fn(MethodRef) -> Option<Change>) {
     for value in body.instructions().collect::<Vec<_>>() {
         let Op::Invoke(invoke, effect, call) = body[value].op else { continue };
         let Some(change) = change_of(call) else { continue };
@@ -168,9 +163,8 @@ fn rewrite(body: &mut Body, change_of: impl Fn(MethodRef) -> Option<Change>) -> 
         let data = &mut body[value];
         (data.op, data.kind) = (Op::Invoke(invoke, effect, changed(call, change)), change.proto.result.kind);
         data.operands = operands;
-        has_lost_uses = true;
     }
-    let Some(change) = change_of(body.method) else { return has_lost_uses };
+    let Some(change) = change_of(body.method) else { return };
     let is_static = body.is_static();
     for (index, param) in body[Block::ENTRY].params.clone().into_iter().enumerate() {
         if !change.needs.has_argument(index, is_static) {
@@ -181,12 +175,10 @@ fn rewrite(body: &mut Body, change_of: impl Fn(MethodRef) -> Option<Change>) -> 
     for block in body.layout.clone() {
         if body.exit(block) == Op::Return && change.proto.result.kind == Kind::Void {
             let terminator = body[block].terminator;
-            has_lost_uses |= !body[terminator].operands.is_empty();
             body[terminator].operands.truncate(0);
         }
     }
     (body.method, body.access) = (changed(body.method, change), flags(body.access, change));
-    has_lost_uses
 }
 
 fn flags(access: Access, change: Change) -> Access {

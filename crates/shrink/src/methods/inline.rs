@@ -210,7 +210,7 @@ impl Round<'_, '_> {
         let spread = if callee.is_straight() {
             summary.bytes * tune("STRAIGHT", 10) / 100
         } else {
-            summary.bytes * tune("SPREAD", 30) / 100
+            summary.bytes * tune("SPREAD", 10) / 100
         };
         let headers = if callee.is_straight() { 0 } else { 8 } + if self.config.keeps_lines { 8 } else { 0 };
         match self.census.calls_to_remove(index) {

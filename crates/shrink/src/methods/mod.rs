@@ -75,6 +75,17 @@ pub(crate) fn optimize(program: &mut Program, config: &Config) -> Result<bool> {
     Ok(true)
 }
 
+/// Runs the optimizer on the bodies that other passes have changed since the last round.
+pub(crate) fn tidy_changed(program: &mut Program, config: &Config) -> Result<bool> {
+    let mut bodies = std::mem::take(&mut program.bodies.all);
+    let has_changed = |body: &&mut Body| program.tidied.get(&body.method) != Some(&summarize(body));
+    let tidy = |body| SCRATCH.with_borrow_mut(|scratch| tidy(program, config, body, scratch));
+    let results: Vec<Result<()>> = bodies.par_iter_mut().filter(has_changed).map(tidy).collect();
+    program.bodies.all = bodies;
+    let is_any = !results.is_empty();
+    results.into_iter().collect::<Result<()>>().map(|()| is_any)
+}
+
 impl Round<'_, '_> {
     fn improve(&self, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
         self.propagate(body, &mut scratch.cfg);
