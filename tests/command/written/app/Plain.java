@@ -82,7 +82,15 @@ public class Plain {
         return list.indexOf("") + ((List<String>) list).size();
     }
 
+    static void report(int unused, List<String> lines) {
+        for (String line : lines) {
+            System.out.println(line.trim().toUpperCase(Locale.ROOT).repeat(lines.size()).indexOf(line));
+        }
+    }
+
     public static void main(String[] arguments) {
+        report(1, List.of("A"));
+        report(2, List.of(arguments));
         choose(arguments, arguments.length == 0);
         System.out.println(Peeker.peek() + " " + Stranger.none(1) + " " + new Child().sum() + " " + new Hider().both());
         System.out.println(deadBelowLive(1, "ab", 4) + " " + deadOnOnePath(true, 7, 5) + " " + deadOnOnePath(false, 7, 11));

@@ -81,14 +81,33 @@ fn trusted_rules_retain_what_they_name_on_what_they_match() {
     assert!(!scratch.mentions("app.Plain$Stranger", "Signature"));
 }
 
+fn shrunk_as_by_proguard(rules: &str) -> Scratch {
+    let scratch = Scratch::with_jar(&inputs());
+    let jars = "-injars in.jar\n-outjars out.jar\n-libraryjars <java.home>/jmods/java.base.jmod";
+    scratch
+        .write("keep.pro", format!("{jars}\n-keep class app.Plain {{ *** main(...); }}\n{rules}").as_bytes());
+    scratch.cortado("proguard @keep.pro");
+    scratch
+}
+
+#[test]
+fn a_method_that_loses_a_parameter_loses_what_describes_its_parameters() {
+    for (rules, parameters) in [("-dontobfuscate", "(Ljava/util/List;)"), (AS_WRITTEN, "(ILjava/util/List;)")]
+    {
+        let listing = shrunk_as_by_proguard(rules).listing("app.Plain");
+        let code = listing
+            .split("\n\n")
+            .find(|part| part.contains(&format!("descriptor: {parameters}V")))
+            .expect(&listing);
+        let has_each = ["MethodParameters:", "Signature:"].map(|name| code.contains(name));
+        assert_eq!(has_each, [rules == AS_WRITTEN; 2], "{code}");
+    }
+}
+
 #[test]
 fn compatible_mode_retains_attributes_on_every_survivor() {
-    let scratch = Scratch::with_jar(&inputs());
-    let rules =
-        "-injars in.jar\n-outjars out.jar\n-libraryjars <java.home>/jmods/java.base.jmod\n-dontoptimize
-        -keepnames class **\n-keep class app.Plain { *** main(...); }\n-keepattributes Signature,SourceFile";
-    scratch.write("keep.pro", rules.as_bytes());
-    scratch.cortado("proguard @keep.pro");
+    let scratch =
+        shrunk_as_by_proguard("-dontoptimize\n-keepnames class **\n-keepattributes Signature,SourceFile");
     assert!(["Signature", "Plain.java"].iter().all(|text| scratch.mentions("app.Plain$Stranger", text)));
     assert!(!scratch.mentions("app.Plain$Stranger", "InnerClasses"));
 }
