@@ -96,6 +96,9 @@ impl Renaming {
                 code,
                 &attributes(Some(MemberIndex::Method(index))),
             )?;
+            if body.is_some() {
+                writer.check_allocation().unwrap();
+            }
         }
         builder.finish(&attributes(None))
     }

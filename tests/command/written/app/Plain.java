@@ -84,7 +84,7 @@ public class Plain {
 
     static void report(int unused, List<String> lines) {
         for (String line : lines) {
-            System.out.println(line.trim().toUpperCase(Locale.ROOT).repeat(lines.size()).indexOf(line));
+            System.out.println(line.trim().toUpperCase(Locale.ROOT).repeat(line.length()).indexOf(line));
         }
     }
 

@@ -5,10 +5,6 @@ use std::sync::LazyLock;
 use crate::fixtures::{Entry, Scratch, checked, compile, find};
 use crate::toolchain::source;
 
-/// Every class may be renamed, and those that nothing uses removed.
-const WEAKLY: &str = "-keep,allowobfuscation,allowshrinking class app.**
-    -keep,allowobfuscation class app.Reflected$Bean* { <init>(...); }
-    -keepclassmembers class app.Reflected$Bean { *** entries; *** accept(...); }";
 const AS_WRITTEN: &str = "-dontoptimize\n-dontobfuscate\n";
 
 fn inputs() -> Vec<Entry> {
@@ -59,9 +55,17 @@ fn method<'l>(listing: &'l str, name: &str) -> &'l str {
 }
 
 #[test]
+fn reflection_sees_the_same_without_rules() {
+    shrunk("Reflected", "--mapping map", "").behaves_as_its_input("Reflected");
+}
+
+#[test]
 fn reflection_sees_the_same_after_renaming() {
-    let scratch = shrunk("Reflected", "--mapping map", WEAKLY);
-    assert_ne!(scratch.new_name("app.Reflected$OnlyInSignature"), "app.Reflected$OnlyInSignature");
+    let rules = "-keep,allowobfuscation class app.Reflected$* { *; }\n-keepattributes *";
+    let scratch = shrunk("Reflected", "--trust-rules --mapping map", rules);
+    for class in ["Tag", "Level", "OnlyInDefault", "OnlyInSignature", "Bean$Inner", "Point", "Circle"] {
+        assert!(!scratch.new_name(&format!("app.Reflected${class}")).ends_with(class), "{class}");
+    }
     scratch.behaves_as_its_input("Reflected");
 }
 
