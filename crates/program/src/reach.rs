@@ -80,7 +80,9 @@ impl<'u> Analysis<'u> {
         let mut analysis = Self { is_repeat: true, ..Self::empty(universe, Host::Jvm, roots) };
         let log = pins.log().to_vec();
         analysis.references = bodies.all.par_iter().map(references_of).collect();
-        analysis.followed.reserve(2 * bodies.all.len());
+        analysis.followed.reserve(3 * bodies.all.len());
+        analysis.world.field_states.reserve(bodies.all.len());
+        analysis.world.targets.reserve(bodies.all.len());
         analysis.world.method_states.reserve(2 * bodies.all.len());
         (analysis.world.bodies, analysis.world.pins) = (bodies, pins);
         for &(item, pin, _) in &log {

@@ -72,10 +72,10 @@ impl Families {
     /// The family of a method, or of whatever a call may run, unless that is open or not ours.
     #[inline]
     pub fn closed(&self, program: &Program, call: MethodRef) -> Option<usize> {
-        let inherited = || {
-            let is_ours = program.universe.is_output(call.owner);
-            self.by_method.get(&is_ours.then(|| program.universe.resolve(call).ok())??.reference)
-        };
+        if !program.universe.is_output(call.owner) {
+            return None;
+        }
+        let inherited = || self.by_method.get(&program.universe.resolve(call).ok()?.reference);
         let index = *self.by_method.get(&call).or_else(inherited)? as usize;
         (!self.all[index].is_open).then_some(index)
     }

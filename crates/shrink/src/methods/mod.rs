@@ -78,7 +78,7 @@ pub(crate) fn optimize(program: &mut Program, config: &Config) -> Result<bool> {
 /// Runs the optimizer on the bodies that other passes have changed since the last round.
 pub(crate) fn tidy_changed(program: &mut Program, config: &Config) -> Result<bool> {
     let mut bodies = std::mem::take(&mut program.bodies.all);
-    let has_changed = |body: &&mut Body| program.tidied.get(&body.method) != Some(&summarize(body));
+    let has_changed = |body: &&mut Body| program.has_changed(body);
     let tidy = |body| SCRATCH.with_borrow_mut(|scratch| tidy(program, config, body, scratch));
     let results: Vec<Result<()>> = bodies.par_iter_mut().filter(has_changed).map(tidy).collect();
     program.bodies.all = bodies;
@@ -86,12 +86,18 @@ pub(crate) fn tidy_changed(program: &mut Program, config: &Config) -> Result<boo
     results.into_iter().collect::<Result<()>>().map(|()| is_any)
 }
 
+impl Program<'_> {
+    fn has_changed(&self, body: &Body) -> bool {
+        self.tidied.get(&body.method).is_none_or(|&hash| hash != summarize(body))
+    }
+}
+
 impl Round<'_, '_> {
     fn improve(&self, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
         self.propagate(body, &mut scratch.cfg);
         self.inline_calls(body, scratch);
         self.narrow_calls(body);
-        if self.program.tidied.get(&body.method) != Some(&summarize(body)) {
+        if self.program.has_changed(body) {
             tidy(self.program, self.config, body, scratch)?;
         }
         let mut has_changed = self.replace_objects(body, scratch);

@@ -71,7 +71,12 @@ impl Round<'_, '_> {
                 };
                 program.assumptions.has_no_effect(program, call)
                     || Checks::INIT.contains(checks)
-                        && program.only_target(body.method.owner, invoke, call).is_some_and(is_harmless)
+                        && match program.universe.is_output(call.owner) {
+                            true => {
+                                program.only_target(body.method.owner, invoke, call).is_some_and(is_harmless)
+                            }
+                            false => is_harmless(call),
+                        }
             }
             _ => false,
         }

@@ -92,7 +92,9 @@ impl Round<'_, '_> {
         let class = match body[value].op {
             Op::New(ty) | Op::Initialize(ty) => Some(ty),
             Op::GetStatic(field) | Op::PutStatic(field) => field.declaration.map(|declared| declared.holder),
-            Op::Invoke(_, _, call) => self.program.universe.resolve(call).ok().map(|it| it.reference.owner),
+            Op::Invoke(_, _, call) if self.program.universe.is_output(call.owner) => {
+                self.program.universe.resolve(call).ok().map(|it| it.reference.owner)
+            }
             _ => None,
         };
         let is_running = |class: Type| body.is_static() && self.is_own_or_above(class, body.method.owner);
@@ -120,10 +122,9 @@ impl Round<'_, '_> {
                 {
                     return body.replace(value, body.operands(value)[0]);
                 }
-                let target = program.only_target(body.method.owner, invoke, call);
-                if let Some(target) =
-                    target.filter(|it| !it.is_constructor() && program.universe.is_output(it.owner))
-                {
+                let is_ours = !call.is_constructor() && program.universe.is_output(call.owner);
+                let target = is_ours.then(|| program.only_target(body.method.owner, invoke, call)).flatten();
+                if let Some(target) = target.filter(|it| program.universe.is_output(it.owner)) {
                     body[value].op = Op::Invoke(invoke, self.effects.of(program, target).of_call(), call);
                 }
             }
