@@ -254,7 +254,9 @@ impl Code {
             let outermost = stack.last().unwrap_or(run.place);
             if outermost.is_synthesized {
                 text.synthesized();
-            } else if outermost.method == original && !std::mem::replace(&mut is_annotated, true) {
+            } else if origin == Some(Item::Method(outermost.method))
+                && !std::mem::replace(&mut is_annotated, true)
+            {
                 annotate(text, program, names, member);
             }
         }

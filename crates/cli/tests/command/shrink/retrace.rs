@@ -40,9 +40,11 @@ fn check_traces(debug_flag: &str, flags: &str, rules: &str) -> String {
 fn traces_through_inlined_merged_and_renamed_code_retrace_exactly() {
     for (flags, rules) in [("", ""), ("--trust-rules", "-allowaccessmodification")] {
         let mapping = check_traces("-g", flags, rules);
-        // It was inlined, and nothing else was left of its class.
+        // One method was inlined, and one merged with another, and nothing else was left of their classes.
         assert!(mapping.contains("int traces.Secondary.pass(int):"), "{mapping}");
-        assert!(mapping.contains("traces.Secondary -> R8$$REMOVED$$CLASS$$"), "{mapping}");
+        for class in ["traces.Secondary", "traces.Main$Circle"] {
+            assert!(mapping.contains(&format!("{class} -> R8$$REMOVED$$CLASS$$")), "{mapping}");
+        }
     }
 }
 
