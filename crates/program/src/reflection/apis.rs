@@ -68,7 +68,7 @@ pub(super) const USUALLY_REFLECTED: &str = "java/lang/ClassLoader sun/misc/Unsaf
 
 const SIMPLE_NAME: Pin = Pin::NAME.union(Pin::NESTING);
 /// Code that we do not see runs beside the program's.
-const FOREIGN: Api = Api::OnSubtypes(OBJECT, Action::Anything);
+pub(super) const FOREIGN: Api = Api::OnSubtypes(OBJECT, Action::Anything);
 
 /// Classes, and methods that they or their subtypes declare. The first row that fits decides.
 #[rustfmt::skip]

@@ -1,7 +1,9 @@
 //! Applies what sites ask for. An effect stands to the end of the analysis, and is applied to each class as that
 //! joins its set.
 
-use cortado_model::{Access, Answer, Classes, MethodRef, Symbol, Type};
+use std::sync::LazyLock;
+
+use cortado_model::{Access, Answer, Classes, MethodRef, Proto, Symbol, Type};
 
 use super::classes::{ClassSet, Range};
 use super::members::{Members, Query, Scope, describe, enclosing_classes, types_of};
@@ -102,6 +104,11 @@ const NAMELESS_PARENTS: [&str; 9] = [
     "java/util/Linked",
     "java/util/Tree",
 ];
+
+static HASH_CODE: LazyLock<(Symbol, Proto)> =
+    LazyLock::new(|| ("hashCode".into(), Proto::parse(b"()I").expect("a valid descriptor")));
+static TO_STRING: LazyLock<(Symbol, Proto)> =
+    LazyLock::new(|| ("toString".into(), Proto::new([], Type::string()).expect("it has no parameters")));
 
 impl Analysis<'_> {
     /// Whether an effect rests on constants alone, or costs too little to be left to rules.
@@ -236,6 +243,12 @@ impl Analysis<'_> {
         let mut rest = |all: &[Type]| all[std::mem::replace(&mut watch.seen.0, all.len())..].to_vec();
         let mut found = match watch.effect.set.range {
             Range::Exact(ty) => rest(&[ty]),
+            Range::Named(name, bound) if name == Text::unknown() && bound != Type::object() => {
+                match std::mem::replace(&mut watch.seen.0, 1) {
+                    0 => state.hierarchy.subtypes(world.universe, &state.program_classes, bound),
+                    _ => Vec::new(),
+                }
+            }
             Range::Named(name, bound) => {
                 let named = rest(&state.program_classes).into_iter().filter(|ty| name.matches(ty.name()));
                 named.filter(|&ty| is_below(ty, bound)).collect()
@@ -311,7 +324,7 @@ impl Analysis<'_> {
                 let names = enclosing_classes(self.world.universe, class).into_iter().chain([ty]);
                 names.for_each(|ty| self.keep(Item::Class(ty), Pin::NAME));
             }
-            Action::HashedName if self.inherits(ty, b"hashCode") == Type::object() => {}
+            Action::HashedName if self.inherits(ty, *HASH_CODE) == Type::object() => {}
             Action::InheritedText if !self.inherits_named_text(ty) => {}
             Action::HashedName | Action::InheritedText => self.keep(item, Pin::NAME | Pin::IDENTITY),
             Action::MemberClasses => self.keep_member_classes(class),
@@ -337,25 +350,22 @@ impl Analysis<'_> {
             .for_each(|ty| self.obtain(ty));
     }
 
-    /// The nearest superclass that declares a method of this name without parameters.
-    fn inherits(&self, ty: Type, name: &[u8]) -> Type {
-        let is_wanted = |method: &crate::Method| {
-            method.reference.name.bytes() == name && method.reference.proto.parameters.is_empty()
-        };
+    /// The nearest superclass that declares the method.
+    fn inherits(&self, ty: Type, (name, proto): (Symbol, Proto)) -> Type {
         let mut ancestors = self.world.universe.superclasses(ty);
         ancestors
-            .find(|class| class.methods.iter().any(is_wanted))
+            .find(|class| class.method(name, proto).is_some())
             .map_or(Type::object(), |class| class.info.ty)
     }
 
     fn inherits_named_text(&self, ty: Type) -> bool {
         let universe = self.world.universe;
         let printer = match universe.superclasses(ty).find(|class| !class.is_program()) {
-            Some(parent) if parent.info.ty != Type::object() => self.inherits(parent.info.ty, b"toString"),
+            Some(parent) if parent.info.ty != Type::object() => self.inherits(parent.info.ty, *TO_STRING),
             _ => Type::object(),
         };
         if printer == Type::object() {
-            self.inherits(ty, b"hashCode") != printer && self.inherits(ty, b"toString") == printer
+            self.inherits(ty, *HASH_CODE) != printer && self.inherits(ty, *TO_STRING) == printer
         } else {
             !super::apis::begins_with_any(printer, &NAMELESS_PARENTS)
         }

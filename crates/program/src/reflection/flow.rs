@@ -5,7 +5,7 @@
 
 use cortado_ir::{Block, Body, Constant, Invoke, Op};
 use cortado_model::{Access, Answer, Classes, FieldId, FieldRef, MethodRef, Symbol, Type};
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::index::{Callee, Index, Place, target_of};
 use super::nodes::{Call, Node, users};
@@ -13,6 +13,8 @@ use crate::{Class, ClosedWorld, Item, Pin, Targets, Universe, Usage};
 
 /// How many values are visited for one operand of one site.
 const STEP_LIMIT: u32 = 1500;
+/// The same, where giving up only keeps a name.
+const BRIEF_STEP_LIMIT: u32 = 200;
 /// Looking through this many classes, calls or accesses counts as a step too.
 const ITEMS_PER_STEP: usize = 16;
 /// How many classes are searched for the targets of one virtual call.
@@ -43,6 +45,14 @@ pub(super) enum Use<'a> {
 /// A value to visit, and the call by which the search entered its method.
 type Step<'a> = (Node<'a>, Option<Node<'a>>);
 
+/// Answers that hold for as long as nothing more is reached or pinned.
+#[derive(Default)]
+pub(super) struct Memo<'a> {
+    /// By the call, and whether it is direct.
+    callees: HashMap<(MethodRef, bool), (Vec<&'a Body>, bool)>,
+    callers: HashMap<MethodRef, (Vec<Node<'a>>, bool)>,
+}
+
 pub(super) struct Tracer<'a> {
     pub world: &'a ClosedWorld<'a>,
     pub universe: &'a Universe<'a>,
@@ -53,19 +63,30 @@ pub(super) struct Tracer<'a> {
     pub named: Vec<Type>,
     /// The instructions under evaluation, to cut cycles.
     pub pending: Vec<Place>,
+    pub memo: Memo<'a>,
     steps: u32,
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(world: &'a ClosedWorld<'a>, index: &'a Index) -> Self {
+    pub fn new(world: &'a ClosedWorld<'a>, index: &'a Index, memo: Memo<'a>) -> Self {
         let (named, pending) = Default::default();
-        Self { world, universe: world.universe, index, is_provisional: false, named, pending, steps: 0 }
+        Self { world, universe: world.universe, index, is_provisional: false, named, pending, memo, steps: 0 }
     }
 
     /// Gives the next search the whole of [`STEP_LIMIT`].
     pub fn afresh(&mut self) -> &mut Self {
         self.steps = 0;
         self
+    }
+
+    pub fn briefly(&mut self) -> &mut Self {
+        self.steps = STEP_LIMIT - BRIEF_STEP_LIMIT;
+        self
+    }
+
+    /// Ends a search whose answer cannot get worse, once it has seen the other uses of the same value.
+    pub fn give_up(&mut self) {
+        self.steps = self.steps.max(STEP_LIMIT);
     }
 
     fn is_exhausted(&mut self) -> bool {
@@ -112,20 +133,29 @@ impl<'a> Tracer<'a> {
     /// The bodies that a call of the program's own method may run, and whether those are all.
     fn callees(&mut self, invoke: Invoke, written: MethodRef) -> (Vec<&'a Body>, bool) {
         self.is_provisional = true;
+        let key = (written, matches!(invoke, Invoke::Static | Invoke::Special));
+        if !self.memo.callees.contains_key(&key) {
+            let found = self.find_callees(key);
+            self.memo.callees.insert(key, found);
+        }
+        self.charge(self.memo.callees[&key].0.len());
+        self.memo.callees[&key].clone()
+    }
+
+    fn find_callees(&self, (written, is_direct): (MethodRef, bool)) -> (Vec<&'a Body>, bool) {
         let (world, universe) = (self.world, self.universe);
         let Ok(resolved) = universe.resolve(written) else { return (Vec::new(), false) };
         let (mut targets, mut is_complete) = (Vec::new(), true);
-        if matches!(invoke, Invoke::Static | Invoke::Special) || resolved.is_direct() {
+        if is_direct || resolved.is_direct() {
             targets.push(resolved.reference);
         } else {
             let receivers = world.instances(written.owner);
-            is_complete = !(invoke == Invoke::Interface && self.index.lambda_methods.contains(&written.name)
+            is_complete = !(written.owner_is_interface && self.index.lambda_methods.contains(&written.name)
                 || world.pins.has(Item::Class(written.owner), Pin::SUBCLASSED));
             match world.targets(written) {
                 Some(Targets::One(target)) => targets.push(target),
                 _ if receivers.len() > RECEIVER_LIMIT => is_complete = false,
                 _ => {
-                    self.charge(receivers.len());
                     for selected in receivers.iter().filter_map(|&ty| universe.select(ty, resolved).ok()) {
                         if !targets.contains(&selected.reference) {
                             targets.push(selected.reference);
@@ -147,10 +177,20 @@ impl<'a> Tracer<'a> {
             return (Vec::new(), false);
         }
         self.is_provisional = true;
+        if !self.memo.callers.contains_key(&method) {
+            let found = self.find_callers(body);
+            self.memo.callers.insert(method, found);
+        }
+        self.charge(self.memo.callers[&method].0.len());
+        self.memo.callers[&method].clone()
+    }
+
+    fn find_callers(&self, body: &Body) -> (Vec<Node<'a>>, bool) {
+        let method = body.method;
         let is_virtual =
             !body.access.intersects(Access::STATIC | Access::PRIVATE) && !method.is_constructor();
         let receivers = if is_virtual { self.world.instances(method.owner) } else { &[] };
-        self.charge(receivers.len());
+
         let may_receive = |owner: Type| {
             is_virtual
                 && (self.is_subtype(method.owner, owner)
@@ -177,7 +217,7 @@ impl<'a> Tracer<'a> {
             .filter(|(written, callee)| callee.declaration == Some(method) || may_receive(written.owner));
         let places = callees.flat_map(|(_, callee)| &callee.callers).take(STEP_LIMIT as usize);
         let callers: Vec<Node> = places.filter_map(|&place| self.node(place)).collect();
-        self.charge(callers.len());
+
         // The handle of a bootstrap method is not among the callers.
         let is_bootstrap = self.world.method_usage(method).contains(Usage::HANDLE)
             && callers.iter().all(|caller| matches!(caller.op(), Op::Invoke(..)));
@@ -317,6 +357,7 @@ impl<'a> Tracer<'a> {
                 visit(self, Use::Escape);
                 return;
             }
+            self.charge(node.body.value_count() / ITEMS_PER_STEP);
             let mut is_used = false;
             for (user, index) in users(node) {
                 is_used = true;

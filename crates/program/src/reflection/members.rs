@@ -1,7 +1,7 @@
 //! Look-ups of fields, methods and constructors, and of the classes and methods around a class.
 
 use cortado_classfile::MemberIndex;
-use cortado_model::{Access, FieldId, Symbol, Type};
+use cortado_model::{Access, Answer, Classes, FieldId, Symbol, Type};
 
 use super::effects::Action;
 use super::texts::Text;
@@ -51,7 +51,10 @@ impl Query {
         };
         members == self.members
             && (self.scope != Scope::Public || access.contains(Access::PUBLIC))
-            && self.name.is_none_or(|wanted| wanted.matches(name.bytes()))
+            && self.name.is_none_or(|wanted| match wanted {
+                Text::Exact(exact) => exact == name,
+                pattern => pattern.matches(name.bytes()),
+            })
             && (members == Members::Fields || self.arity.is_none_or(|wanted| usize::from(wanted) == arity))
     }
 }
@@ -77,16 +80,15 @@ pub(super) fn types_of(item: Item) -> Vec<Type> {
     }
 }
 
-impl Analysis<'_> {
+impl<'u> Analysis<'u> {
     pub(super) fn look_up(&mut self, class: &Class, query: Query) {
-        let (universe, ty) = (self.world.universe, class.info.ty);
-        let is_own = query.scope == Scope::Declared || query.members == Members::Constructors;
+        let ty = class.info.ty;
         let is_listing = query.name.is_none() && query.arity.is_none();
         if !self.is_for_jvm() {
             self.show_members(class);
         }
         let mut is_found = is_listing;
-        for holder in if is_own { vec![class] } else { universe.supertypes(ty) } {
+        for holder in self.holders(class, query) {
             if self.is_for_jvm() && !holder.is_program() {
                 continue;
             }
@@ -108,6 +110,24 @@ impl Analysis<'_> {
         }
         if is_found {
             self.keep(Item::Class(ty), Pin::SHAPE | Pin::IDENTITY);
+        }
+    }
+
+    /// The classes whose members a look-up in `class` may find.
+    fn holders(&mut self, class: &Class, query: Query) -> Vec<&'u Class> {
+        /// With more declarers of a name than this, it is quicker to walk the supertypes.
+        const DECLARER_LIMIT: usize = 16;
+        let (universe, ty) = (self.world.universe, class.info.ty);
+        if query.scope == Scope::Declared || query.members == Members::Constructors {
+            return universe.get(ty).into_iter().collect();
+        }
+        let Some(Text::Exact(name)) = query.name else { return universe.supertypes(ty) };
+        match self.reflection.hierarchy.declarers(universe, class, name) {
+            many if many.len() > DECLARER_LIMIT => universe.supertypes(ty),
+            few => {
+                let inherited = few.iter().filter(|&&holder| universe.is_subtype(ty, holder) == Answer::Yes);
+                inherited.filter_map(|&holder| universe.get(holder)).collect()
+            }
         }
     }
 

@@ -10,6 +10,7 @@ mod classes;
 mod contents;
 mod effects;
 mod flow;
+mod hierarchy;
 mod index;
 mod members;
 mod native;
@@ -34,10 +35,13 @@ use crate::{Analysis, Class, Item, Reason, is_linked_by, matching_items};
 use apis::Api;
 use classes::ClassSet;
 use effects::{Action, Cause, Effect, Watch};
-use flow::Tracer;
+use flow::{Memo, Tracer};
 use index::{Index, Place};
 use report::OpenSite;
 use sites::{Evaluation, Findings};
+
+/// How many look-ups are still evaluated, for their warnings, once everything is sure to be kept.
+const WARNED_SITE_LIMIT: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Site {
@@ -80,6 +84,7 @@ pub(crate) struct Reflection {
     /// How many of those a watch has seen.
     examined_before: usize,
     handed_out: HashSet<Item>,
+    hierarchy: hierarchy::Hierarchy,
     native: native::Native,
 }
 
@@ -96,19 +101,39 @@ impl Analysis<'_> {
             self.start_reflection();
         }
         let before = self.extent();
-        let sites = self.find_sites();
-        self.evaluate(sites);
+        let (foreign, mut others): (Vec<Site>, Vec<Site>) = self
+            .find_sites()
+            .into_iter()
+            .partition(|site| matches!(site.api, Some(apis::FOREIGN | Api::NewLoader)));
+        self.evaluate(foreign);
+        if self.has_foreign_code() && !self.reflection.keeps_everything {
+            // These can add nothing now but their warnings.
+            let is_look_up = |site: &mut Site| {
+                matches!(site.api, Some(Api::FindClass | Api::LookUp(..) | Api::OnClass(Action::Implement)))
+            };
+            let look_ups = others.extract_if(.., is_look_up).take(WARNED_SITE_LIMIT).collect();
+            self.evaluate(look_ups);
+            self.sweep();
+        }
+        self.evaluate(others);
         if self.is_settled(before) {
             let sites = std::mem::take(&mut self.reflection.provisional);
             self.evaluate(sites);
             if self.is_settled(before) {
-                let state = &mut self.reflection;
-                state.sweeps |= state.watches.iter().any(|watch| watch.is_sweeping);
-                state.keeps_everything =
-                    state.watches.iter().any(|watch| watch.effect.action == Action::Anything);
+                self.sweep();
                 self.is_settled(before);
             }
         }
+    }
+
+    fn has_foreign_code(&self) -> bool {
+        self.reflection.watches.iter().any(|watch| watch.effect.action == Action::Anything)
+    }
+
+    /// Lets the sweeping effects begin.
+    fn sweep(&mut self) {
+        self.reflection.keeps_everything = self.has_foreign_code();
+        self.reflection.sweeps |= self.reflection.watches.iter().any(|watch| watch.is_sweeping);
     }
 
     /// Applies all effects, and returns whether the analysis is still as it was.
@@ -190,7 +215,7 @@ impl Analysis<'_> {
                     _ => {}
                 }
             }
-            if !state.binary_names.is_empty() {
+            if !state.binary_names.is_empty() && !state.keeps_everything {
                 class_names(body, &state.binary_names).for_each(|value| add(value, None));
             }
         }
@@ -246,12 +271,14 @@ impl Analysis<'_> {
             |site: &Site| self.roots.trusts_rules || self.reflection.index.is_bounded(site.place.method);
         let trusted: Vec<bool> = sites.iter().map(is_trusted).collect();
         let (world, index) = (&self.world, &self.reflection.index);
-        let run = |(site, &is_trusted): (&Site, &bool)| {
-            let tracer = Tracer::new(world, index);
+        let run = |memo: &mut _, (site, &is_trusted): (&Site, &bool)| {
+            let tracer = Tracer::new(world, index, std::mem::take(memo));
             let node = tracer.node(site.place).expect("its body was indexed");
-            Evaluation::run(tracer, node, is_trusted)
+            let findings;
+            (findings, *memo) = Evaluation::run(tracer, node, is_trusted);
+            findings
         };
-        let findings: Vec<Findings> = sites.par_iter().zip(&trusted).map(run).collect();
+        let findings: Vec<Findings> = sites.par_iter().zip(&trusted).map_init(Memo::default, run).collect();
         for ((site, findings), is_trusted) in sites.into_iter().zip(findings).zip(trusted) {
             self.reflection.provisional.extend(findings.is_provisional.then_some(site));
             self.act_on(site.place, findings, is_trusted);

@@ -55,11 +55,16 @@ impl<'a> Evaluation<'a> {
             let is_narrow = sets.iter().all(|set| set.is_narrow(self.tracer.universe));
             let visit = &mut |tracer: &mut Tracer<'a>, usage| {
                 let (needs, next) = class_use(tracer, usage, is_narrow, &mut names);
-                is_lost |= needs.is_none();
+                if needs.is_none() {
+                    is_lost = true;
+                    tracer.give_up();
+                }
                 pin |= needs.unwrap_or_default();
                 next
             };
-            self.tracer.afresh().follow(object, visit);
+            let was_provisional = self.tracer.is_provisional;
+            self.tracer.briefly().follow(object, visit);
+            self.tracer.is_provisional &= was_provisional || !is_lost;
         }
         pin |= if is_lost { Pin::NAME | Pin::IDENTITY } else { Pin::empty() };
         if self.is_trusted {
@@ -79,7 +84,7 @@ impl<'a> Evaluation<'a> {
     /// The library may make a class whose name it is handed. A name that is compared must stay.
     pub fn class_name(&mut self, name: Node<'a>, sets: &[ClassSet]) {
         let (mut is_handed, mut is_compared) = (false, false);
-        self.tracer.afresh().follow(name, &mut |tracer, usage| {
+        self.tracer.briefly().follow(name, &mut |tracer, usage| {
             match usage {
                 Use::Argument(call, _) if call.name() == b"equals" => is_compared = true,
                 Use::Argument(call, _) => {

@@ -65,7 +65,8 @@ impl Analysis<'_> {
 
     pub(super) fn serialize(&mut self, class: &Class, action: Action) {
         let (universe, ty, is_read) = (self.world.universe, class.info.ty, action == Action::Deserialize);
-        if !class.is_program() {
+        let pin = if is_read { Pin::KEPT | Pin::INSTANTIATED } else { Pin::NAME | Pin::SHAPE };
+        if !class.is_program() || !self.is_first(ty, Action::Pin(pin)) {
             return;
         }
         if class.info.is_interface() {
@@ -81,10 +82,7 @@ impl Analysis<'_> {
             }
             return;
         }
-        self.keep(
-            Item::Class(ty),
-            if is_read { Pin::KEPT | Pin::INSTANTIATED } else { Pin::NAME | Pin::SHAPE },
-        );
+        self.keep(Item::Class(ty), pin);
         if is_read {
             self.keep_serial_constructor(class);
         }

@@ -6,7 +6,7 @@ use cortado_model::{Kind, MethodRef, Symbol, Type};
 use super::apis::{self, Api};
 use super::classes::{ClassSet, Range};
 use super::effects::{Action, Effect};
-use super::flow::{Source, Tracer, Use};
+use super::flow::{Memo, Source, Tracer, Use};
 use super::index::{bootstrap_of, handle_target};
 use super::members::{Members, Query, Scope};
 use super::nodes::{Call, Node};
@@ -57,7 +57,8 @@ pub(super) struct Evaluation<'a> {
 }
 
 impl<'a> Evaluation<'a> {
-    pub fn run(tracer: Tracer<'a>, site: Node<'a>, is_trusted: bool) -> Findings {
+    /// Hands the tracer's memo back.
+    pub fn run(tracer: Tracer<'a>, site: Node<'a>, is_trusted: bool) -> (Findings, Memo<'a>) {
         let mut this = Self { tracer, is_trusted, found: Findings::default() };
         match (site.op(), this.tracer.call(site)) {
             (_, Some(call)) => this.call(call),
@@ -83,7 +84,7 @@ impl<'a> Evaluation<'a> {
         }
         let named = this.tracer.named.iter().map(|ty| (Item::Class(ty.base()), Pin::NAME));
         this.found.pins.extend(named);
-        Findings { is_provisional: this.tracer.is_provisional, ..this.found }
+        (Findings { is_provisional: this.tracer.is_provisional, ..this.found }, this.tracer.memo)
     }
 
     pub fn add(&mut self, sets: impl IntoIterator<Item = ClassSet>, action: Action) {
