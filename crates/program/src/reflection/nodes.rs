@@ -107,19 +107,25 @@ impl<'a> Call<'a> {
 }
 
 /// The instructions that use a value, each with the operand's index, and the block parameters that receive it.
-pub(super) fn users<'a>(node: Node<'a>) -> impl Iterator<Item = (Node<'a>, Option<usize>)> {
-    let body = node.body;
-    let positions =
-        move |values: &'a [Value]| (0..values.len()).filter(move |&index| values[index] == node.value);
-    body.layout.iter().flat_map(move |&block| {
+pub(super) fn users(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, Option<usize>)> {
+    let (body, mut found) = (node.body, Vec::new());
+    // Plain loops: this is the hottest part of the search, and nested adapters cost several times as much.
+    for &block in &body.layout {
         let data = &body[block];
-        let instructions = data.instructions.iter().chain([&data.terminator]);
-        let operands = instructions.flat_map(move |&user| {
-            positions(body.operands(user)).map(move |index| (node.at(user), Some(index)))
-        });
-        let arguments = data.edges.iter().flat_map(move |edge| {
-            positions(&body[edge.arguments]).map(move |index| (node.at(body.edge_params(edge)[index]), None))
-        });
-        operands.chain(arguments)
-    })
+        for &user in data.instructions.iter().chain([&data.terminator]) {
+            for (index, &operand) in body.operands(user).iter().enumerate() {
+                if operand == node.value {
+                    found.push((node.at(user), Some(index)));
+                }
+            }
+        }
+        for edge in &data.edges {
+            for (index, &argument) in body[edge.arguments].iter().enumerate() {
+                if argument == node.value {
+                    found.push((node.at(body.edge_params(edge)[index]), None));
+                }
+            }
+        }
+    }
+    found.into_iter()
 }
