@@ -56,6 +56,18 @@ pub(super) fn check_paths<'d>(
     Ok(())
 }
 
+/// A jar may have hundreds of entries with the same fault.
+fn first_few(mut warnings: Vec<Diagnostic>, shows_all: bool) -> Vec<Diagnostic> {
+    const SHOWN: usize = 8;
+    if warnings.len() > SHOWN + 1 && !shows_all {
+        let more = warnings.drain(SHOWN..).len();
+        warnings.push(Diagnostic::new(format_args!(
+            "and {more} more about entries, which the rule -verbose lists"
+        )));
+    }
+    warnings
+}
+
 pub(super) struct Outputs<'j> {
     pub inputs: &'j ShrinkInputs,
     pub config: &'j ShrinkConfig,
@@ -82,11 +94,13 @@ impl Outputs<'_> {
             };
             let others: Vec<Result<_>> =
                 (0..is_done.len()).into_par_iter().filter(|&index| !is_done[index]).map(follow).collect();
+            let mut all_warnings = Vec::new();
             for other in others {
                 let (edit, warnings) = other?;
                 edits.extend(edit);
-                summary.warnings.extend(warnings);
+                all_warnings.extend(warnings);
             }
+            summary.warnings.extend(first_few(all_warnings, self.config.rules.options.verbose));
             let kept = &self.config.rules.options.keep_directories;
             let mut edited = bundle.edited(edits, &|name| !self.config.trusts_rules || kept.matches(name))?;
             summary.warnings.extend(edited.warnings().iter().cloned());
