@@ -26,6 +26,12 @@ public class AbsentClasses {
         static int guarded(boolean uses) { if (uses) Gone.call(); return 6; }
     }
 
+    /** Its public members can be listed, since those that mention the missing class are not public. */
+    static class Listed {
+        Listed(Gone gone) { show(gone == null); }
+        static Gone same(Gone gone, int n) { return n > 0 ? same(gone, n - 1) : gone; }
+    }
+
     /** Only the JVM has these two. Any method of a subclass may override one of theirs. */
     public static class Plugin { public static int version() { return 7; } }
     public abstract static class Host {
@@ -61,6 +67,7 @@ public class AbsentClasses {
         outcome(() -> show(new Mentions().field == null));
         outcome(() -> show(Mentions.takes(null, opaque(1)) + Mentions.guarded(opaque(false))));
         outcome(() -> show(Mentions.guarded(opaque(true))));
+        outcome(() -> new Listed(Listed.same(null, opaque(1))));
         show(Plugin.version() + new Guest().start() + new Present().value);
     }
 }

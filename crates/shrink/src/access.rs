@@ -16,7 +16,11 @@ pub(crate) fn widen(program: &mut Program, config: &Config) -> Result<bool> {
     let clashes: Vec<MethodRef> =
         program.classes.par_iter().flat_map_iter(|&ty| find_clashes(program, program.class(ty))).collect();
     let clashes: HashSet<MethodRef> = clashes.into_iter().collect();
+    let unlistable: Vec<Item> =
+        program.classes.par_iter().flat_map_iter(|&ty| find_unlistable(program, program.class(ty))).collect();
+    let unlistable: HashSet<Item> = unlistable.into_iter().collect();
     let Program { universe, classes, pins, reached, .. } = program;
+    let stays = |member: Item| pins.has(member, Pin::SHAPE) || unlistable.contains(&member);
     let mut made_virtual = HashSet::new();
     for &ty in classes.iter() {
         let (class, pin) = (universe.class_mut(ty), pins.of(Item::Class(ty)));
@@ -27,7 +31,7 @@ pub(crate) fn widen(program: &mut Program, config: &Config) -> Result<bool> {
             continue;
         }
         for (index, field) in class.field_ids().enumerate().collect::<Vec<_>>() {
-            if !pins.has(Item::Field(field), Pin::SHAPE) {
+            if !stays(Item::Field(field)) {
                 class.info.fields[index].access = class.info.fields[index].access.made_public();
             }
         }
@@ -38,7 +42,7 @@ pub(crate) fn widen(program: &mut Program, config: &Config) -> Result<bool> {
             let reference = method.reference;
             let is_hidden = may_start_overriding(method);
             if reference.is_class_initializer()
-                || pins.has(Item::Method(reference), Pin::SHAPE)
+                || stays(Item::Method(reference))
                 || is_hidden && (is_open || clashes.contains(&reference))
             {
                 continue;
@@ -52,6 +56,15 @@ pub(crate) fn widen(program: &mut Program, config: &Config) -> Result<bool> {
     }
     follow(program, &made_virtual);
     Ok(true)
+}
+
+/// The members whose types are missing. Were one public, listing the class's public members would throw.
+fn find_unlistable<'c>(program: &'c Program, class: &'c Class) -> impl Iterator<Item = Item> + 'c {
+    let is_missing = |ty| !program.universe.exists(ty);
+    let fields = class.field_ids().filter(move |field| is_missing(field.ty));
+    let methods = class.methods.iter().map(|method| method.reference);
+    let methods = methods.filter(move |method| method.proto.types().any(is_missing));
+    fields.map(Item::Field).chain(methods.map(Item::Method))
 }
 
 fn may_start_overriding(method: &Method) -> bool {

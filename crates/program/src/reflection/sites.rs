@@ -339,9 +339,12 @@ impl<'a> Evaluation<'a> {
             }
         }
         let name = if self.is_trusted { Pin::empty() } else { Pin::NAME };
+        // A walker can also give the `Class`, whose simple name depends on its nesting.
+        let is_walker = call.method.owner.name() == b"java/lang/StackWalker";
+        let nesting = if is_walker && !self.is_trusted { Pin::NESTING } else { Pin::empty() };
         for method in frames.into_iter().map(|frame| frame.method) {
             self.found.pins.push((Item::Method(method), Pin::FRAME | name));
-            self.found.pins.push((Item::Class(method.owner), Pin::IDENTITY | name));
+            self.found.pins.push((Item::Class(method.owner), Pin::IDENTITY | name | nesting));
         }
     }
 

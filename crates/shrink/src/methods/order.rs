@@ -1,6 +1,6 @@
 //! Counts what the bodies use as a round starts, and orders them for inlining.
 
-use cortado_ir::{Body, Constant, Op};
+use cortado_ir::{Body, Catch, Constant, Op};
 use cortado_model::{FieldId, MethodRef, Type};
 use cortado_program::{Item, Pin, Usage};
 use hashbrown::{HashMap, HashSet};
@@ -46,7 +46,7 @@ pub(super) struct Census {
     is_removable: Vec<bool>,
     callees: Vec<Vec<u32>>,
     allocations: HashMap<Type, u32>,
-    /// The methods that ask for a collection, themselves or through calls with one target.
+    /// The methods that ask for a collection or expect to fill the heap, themselves or through calls with one target.
     collectors: HashSet<MethodRef>,
     /// By class: how often its code uses each entry.
     pools: HashMap<Type, HashMap<Entry, u32>>,
@@ -154,7 +154,13 @@ impl Census {
 
 fn find_collectors(bodies: &[Body], callees: &[Vec<u32>]) -> HashSet<MethodRef> {
     let collects = |op: Op| matches!(op, Op::Invoke(_, _, call) if call.name.bytes() == b"gc" && call.owner.name().starts_with(b"java/lang/"));
-    let is_direct = |&index: &usize| bodies[index].instructions().any(|it| collects(bodies[index][it].op));
+    let is_exhaustion =
+        |catch| matches!(catch, Catch::Class(ty) if ty.name() == b"java/lang/OutOfMemoryError");
+    let is_direct = |&index: &usize| {
+        let body = &bodies[index];
+        body.instructions().any(|it| collects(body[it].op))
+            || body.layout.iter().any(|&block| body[block].edges.iter().any(|edge| is_exhaustion(edge.catch)))
+    };
     let mut pending: Vec<usize> = (0..bodies.len()).into_par_iter().filter(is_direct).collect();
     let mut callers = vec![Vec::new(); if pending.is_empty() { 0 } else { bodies.len() }];
     for (caller, callees) in callees.iter().enumerate().take(callers.len()) {
