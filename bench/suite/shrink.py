@@ -93,7 +93,7 @@ def newly_rejected(before: Verdicts, after: Verdicts, names: dict[str, str] | No
 
 def too_large(name: str, form: str, size: int, optimized: int) -> list[str]:
     peer = workloads.TABLE[name].get("peer_bytes")
-    limits = {"the output of opt": optimized}
+    limits = {"the output of opt": optimized} if peer else {}
     if form == "trusted" and peer:
         limits["the best peer's output"] = peer
     if name in NEAR_THE_PEERS and form == ("bounded" if has_form(name, "bounded") else "mapping"):

@@ -58,7 +58,8 @@ final class Expressions {
 
     /** Null ends a run early, so fields that hold it are seldom read. */
     private boolean isWorthReading(Member field) {
-        return field.role() != Role.UNREAD && (field.role() == Role.FINAL || field.type().kind == Kind.BUILT_IN || dice.percent(40));
+        return field.role() != Role.UNREAD && (!field.isAssignable() && field.role() != Role.UNWRITTEN
+            || field.type().kind == Kind.BUILT_IN || dice.percent(40));
     }
 
     String constant(Type type) {
@@ -149,7 +150,10 @@ final class Expressions {
 
     private String field(Predicate<Member> test, Scope scope, int depth) {
         Use use = dice.pick(uses(scope, member -> member.selector().isField() && test.test(member)));
-        return use == null ? null : qualifier(use, scope, depth) + "." + use.member().selector().name();
+        if (use == null) return null;
+        // Behind a cast, javac lets a final field be read before it is set.
+        boolean needsCast = use.isOnThis() && use.member().role() == Role.BLANK_FINAL;
+        return (needsCast ? "((" + scope.place + ") this)" : qualifier(use, scope, depth)) + "." + use.member().selector().name();
     }
 
     String qualifier(Use use, Scope scope, int depth) {

@@ -114,6 +114,7 @@ final class Hierarchy {
             : dice.oneOf(Access.PRIVATE, Access.PACKAGE, Access.PACKAGE, Access.PROTECTED, Access.PUBLIC, Access.PUBLIC);
         Type result = above == null ? selector.type() : above.type();
         Role role = dice.oneOf(Role.PLAIN, Role.PLAIN, Role.FINAL, Role.FINAL, Role.UNREAD, Role.UNWRITTEN, Role.CONSTANT);
+        if (selector.isField() && !selector.isStatic() && dice.percent(25)) role = Role.BLANK_FINAL;
         if (!selector.isField()) {
             if (above != null && above.access().compareTo(access) > 0) access = above.access();
             boolean canBeAbstract = mayBeAbstract && type.isAbstract && !selector.isStatic() && access.compareTo(Access.PACKAGE) > 0;

@@ -68,15 +68,15 @@ final class Statements {
     }
 
     private String store(Scope scope) {
-        Use use = dice.pick(expressions.uses(scope,
-            member -> member.selector().isField() && member.role() != Role.FINAL && member.role() != Role.UNWRITTEN));
+        Use use = dice.pick(expressions.uses(scope, Member::isAssignable));
         if (use == null) return null;
         Member field = use.member();
         return expressions.qualifier(use, scope, 1) + "." + field.selector().name() + " = " + valueOf(field, scope) + ";";
     }
 
     String valueOf(Member field, Scope scope) {
-        return field.role() == Role.CONSTANT ? expressions.constant(field.type()) : value(field.type(), scope);
+        return field.role() == Role.CONSTANT || field.role() == Role.BLANK_FINAL && dice.percent(60)
+            ? expressions.constant(field.type()) : value(field.type(), scope);
     }
 
     private String compound(Scope scope, int nesting) {

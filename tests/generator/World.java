@@ -108,7 +108,7 @@ public final class World {
     private static String head(Member member) {
         boolean isDefault = member.holder().kind == Kind.INTERFACE && !member.isAbstract();
         String role = switch (member.role()) {
-            case FINAL -> "final ";
+            case FINAL, BLANK_FINAL -> "final ";
             case ABSTRACT -> "abstract ";
             case SYNCHRONIZED -> "synchronized ";
             default -> "";
@@ -120,7 +120,7 @@ public final class World {
     private String field(Member field, boolean isNoisy) {
         Type holder = field.holder();
         boolean isStatic = field.selector().isStatic();
-        if (field.role() == Role.UNWRITTEN || field.role() != Role.FINAL && dice.percent(25)) return head(field) + ";";
+        if (field.role() == Role.UNWRITTEN || field.role() == Role.BLANK_FINAL || field.role() != Role.FINAL && dice.percent(25)) return head(field) + ";";
         if (holder.kind == Kind.INTERFACE && isNoisy) return head(field) + " = note(\"" + holder + "\", 5);";
         Scope scope = new Scope(holder, isStatic ? 1 : holder.level, !isStatic);
         boolean isSimple = field.role() != Role.CONSTANT && dice.percent(isStatic && !isNoisy ? 95 : 70);
@@ -131,12 +131,18 @@ public final class World {
         Scope scope = new Scope(type, type.level, false);
         StringBuilder text = new StringBuilder("public " + type.simpleName + expressions.declare(parameters, scope) + " {\n");
         scope.allowsClosures = false;
-        if (!parameters.isEmpty() && dice.percent(20)) text.append("this();\n");
-        else if (type.superclass != null) text.append("super" + expressions.arguments(dice.pick(type.superclass.constructors), scope, dice.below(2)) + ";\n");
+        boolean delegates = !parameters.isEmpty() && dice.percent(20);
+        if (delegates) {
+            text.append("this();\n");
+        } else if (type.superclass != null) {
+            text.append("super" + expressions.arguments(dice.pick(type.superclass.constructors), scope, dice.below(2)) + ";\n");
+        }
         scope.allowsClosures = scope.hasThis = true;
         for (Member each : type.members.values()) {
-            boolean isSet = each.selector().isField() && !each.selector().isStatic() && each.role() != Role.FINAL && each.role() != Role.UNWRITTEN;
-            if (isSet && dice.percent(60)) text.append("this." + each.selector().name() + " = " + statements.valueOf(each, scope) + ";\n");
+            boolean isSet = each.role() == Role.BLANK_FINAL ? !delegates : each.isAssignable() && dice.percent(60);
+            if (isSet && !each.selector().isStatic()) {
+                text.append("this." + each.selector().name() + " = " + statements.valueOf(each, scope) + ";\n");
+            }
         }
         return text + statements.several(dice.oneOf(0, 0, 0, 1, 2), scope, 1) + "}";
     }

@@ -26,6 +26,7 @@ pub const MODES: [Mode; 3] = [
 ];
 
 const INPUT: &str = "input";
+const FRAME: &str = "\tat ";
 /// Programs that print a message in which the JVM names one of their classes.
 const NAMED_BY_THE_JVM: &[&str] = &["InitializationRaces"];
 
@@ -85,10 +86,9 @@ impl Shrinker {
         // If the JVM died, the programs before the fatal one still have their verdict.
         let got =
             printed(&self.root.join(mode.name), program).or_else(|error| ran.clone().and(Err(error)))?;
+        same_lines(&without_frames(&want), &without_frames(&got))?;
         if mode.writes_mapping {
-            same_lines(&want, &retraced(&output)?)?;
-        } else {
-            same_lines(&without_frames(&want), &without_frames(&got))?;
+            same_lines(&only_frames(&want), &only_frames(&retraced(&output)?))?;
         }
         links_as_well(&self.input(corpus, program)?, &output)?;
         if mode.writes_mapping || mode.trusts_rules {
@@ -183,7 +183,12 @@ fn retraced(output: &Path) -> Result<String, String> {
 }
 
 fn without_frames(text: &str) -> String {
-    text.split_inclusive('\n').filter(|line| !line.starts_with("\tat ")).collect()
+    text.split_inclusive('\n').filter(|line| !line.starts_with(FRAME)).collect()
+}
+
+/// Other lines are left empty: retracing takes a line such as `a` for the name of an exception.
+fn only_frames(text: &str) -> String {
+    text.split_inclusive('\n').map(|line| if line.starts_with(FRAME) { line } else { "\n" }).collect()
 }
 
 /// Names may have changed, so the output may have only the kinds of link errors that the input has.
