@@ -91,6 +91,7 @@ const METHODS: &[(&str, &str, Api)] = &[
     (CLASS, "getRecordComponents", Api::OnClass(Action::Components)),
     (UNSAFE, "allocateInstance", Api::OnClass(Action::Pin(Pin::INSTANTIATED.union(Pin::LIVE)))),
     (UNSAFE, "ensureClassInitialized", Api::OnClass(Action::Pin(Pin::LIVE))),
+    ("jdk/internal/access/SharedSecrets", "ensureClassInitialized", Api::OnClass(Action::Pin(Pin::LIVE))),
     (LOOKUP, "ensureInitialized", Api::OnClass(Action::Pin(Pin::LIVE))),
     ("sun/reflect/ReflectionFactory", "newConstructorForSerialization", Api::OnClass(Action::Deserialize)),
 
