@@ -55,3 +55,15 @@ install_cross_toolchains() {
         rustup target add "$triple"
     done
 }
+
+# Installs the Kotlin compiler from conda-forge, where `bench/workload` does, unless KOTLIN_HOME names one.
+install_kotlin() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cortado-workloads/kotlin
+    [[ -n ${KOTLIN_HOME:-} || -f $prefix/libexec/kotlin/lib/kotlin-compiler.jar ]] && return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "Install micromamba, or set KOTLIN_HOME to Kotlin 2.3, then try again" >&2
+        return 1
+    fi
+    echo "Installing the Kotlin compiler" >&2
+    micromamba create -qy --no-deps -p "$prefix" -c conda-forge kotlin=2.3.20
+}

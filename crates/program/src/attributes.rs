@@ -53,8 +53,11 @@ impl Retention {
         // ProGuard drops attributes only as a part of obfuscating.
         let keeps_visible = roots.is_compatible && options.dont_obfuscate;
         let is_named = |name: &str| options.keep_attributes.matches(name.as_bytes());
-        let is_asked =
-            |kind: &AttributeKind| is_named(kind.name()) || keeps_visible && !INVISIBLE.contains(*kind);
+        let is_asked = |kind: &AttributeKind| {
+            is_named(kind.name())
+                || keeps_visible && !INVISIBLE.contains(*kind)
+                || options.keep_kotlin_metadata && *kind == RuntimeVisibleAnnotations
+        };
         let mut asked: AttributeKinds = AttributeKind::ALL.iter().copied().filter(is_asked).collect();
         // Either is of no use without the other.
         if asked.contains(InnerClasses) || asked.contains(EnclosingMethod) {
@@ -200,7 +203,9 @@ impl Analysis<'_> {
             self.pin_output(Item::Class(item.class()), Pin::NESTING);
         }
         for annotation in annotations {
-            if is_read || !self.world.universe.is_output(annotation.ty) {
+            // Kotlin's is large and on every class, so trusted rules or the code must ask for it.
+            let is_optional = self.roots.trusts_rules && cortado_kotlin::is_metadata(annotation.ty);
+            if is_read && !is_optional || !self.world.universe.is_output(annotation.ty) {
                 self.keep_annotation(&annotation);
             } else {
                 self.attributes.deferred.push((item, annotation));

@@ -51,6 +51,7 @@ pub struct Analysis<'u> {
     pub(crate) rules: Option<crate::rules::RuleState<'u>>,
     pub(crate) reflection: Reflection,
     pub(crate) attributes: crate::attributes::FollowedAttributes,
+    pub(crate) kotlin: crate::kotlin::FollowedKotlin,
     pub(crate) host: Host<'u>,
     /// Whether it starts from an earlier analysis's bodies and pins, and so looks at no rule and no reflection.
     pub(crate) is_repeat: bool,
@@ -103,6 +104,7 @@ impl<'u> Analysis<'u> {
             rules: None,
             reflection: Reflection::default(),
             attributes: Default::default(),
+            kotlin: Default::default(),
             host,
             is_repeat: false,
             waiting_members: hashbrown::HashMap::new(),
@@ -129,7 +131,12 @@ impl<'u> Analysis<'u> {
             let before = self.extent();
             if !self.is_repeat {
                 // Cheapest first. Each runs only when those before it have nothing to add.
-                for follow in [Self::follow_rules, Self::follow_attributes, Self::follow_reflection] {
+                for follow in [
+                    Self::follow_rules,
+                    Self::follow_attributes,
+                    Self::follow_kotlin,
+                    Self::follow_reflection,
+                ] {
                     self.current = None;
                     if self.extent() == before {
                         follow(self);

@@ -10,6 +10,7 @@ mod distrust;
 mod effects;
 mod enums;
 mod families;
+mod kotlin;
 mod lines;
 mod merging;
 mod methods;

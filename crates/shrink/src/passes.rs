@@ -2,7 +2,9 @@
 
 use cortado_model::Result;
 
-use crate::{Config, Program, Timings, access, assumptions, distrust, enums, merging, methods, signatures};
+use crate::{
+    Config, Program, Timings, access, assumptions, distrust, enums, kotlin, merging, methods, signatures,
+};
 
 /// Returns whether it changed anything.
 type Pass = fn(&mut Program, &Config) -> Result<bool>;
@@ -20,7 +22,9 @@ type Step = (&'static str, Pass, Analysis);
 const FIRST: &[Step] = &[
     ("assume", assumptions::collect, Analysis::Any),
     ("distrust", distrust::pin_oddities, Analysis::Any),
-    // Before inlining hides their shape.
+    // Before inlining hides the shapes that these three look for.
+    ("kotlin-entries", kotlin::drop_unread_entries, Analysis::Any),
+    ("kotlin-null-checks", kotlin::process_null_checks, Analysis::Any),
     ("remove-switch-maps", enums::remove_switch_maps, Analysis::Any),
     ("widen-access", access::widen, Analysis::Any),
     ("optimize-methods", methods::optimize, Analysis::Any),

@@ -159,6 +159,7 @@ impl ShrinkJob {
                 world,
                 &matching(&options.check_discard),
                 &matching(&options.check_enum_unboxed),
+                &matching(&options.check_kotlin_metadata_discarded),
             ),
         })
     }
@@ -170,7 +171,7 @@ impl ShrinkJob {
         let mut findings = Findings::default();
         let mut inspect = |world: &ClosedWorld| self.inspect(world).map(|found| findings = found);
         let mut shrunk = cortado_shrink::shrink(&self.inputs, &config, &mut inspect)?;
-        findings.checks.verify(&shrunk.program)?;
+        findings.checks.verify(&shrunk.program, &config)?;
 
         let mut summary = ShrinkSummary { printed: findings.explanation, ..ShrinkSummary::default() };
         summary.warnings.extend(self.inputs.warnings().chain(config.rules.warnings.iter().cloned()));

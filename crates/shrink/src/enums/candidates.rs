@@ -10,6 +10,8 @@ use super::constants::{Constants, evaluate};
 use super::is_enum_root;
 use crate::Program;
 
+const OBSERVED: Pin = Pin::IDENTITY.union(Pin::NAME).union(Pin::NESTING).union(Pin::PACKAGE);
+
 pub(super) struct Candidate {
     pub ty: Type,
     /// It, and then the classes of constants with bodies.
@@ -111,6 +113,12 @@ impl Candidates {
                     if method.owner == ty
                         && self.is_standard(method)
                         && !pin.intersects(Pin::LIVE | Pin::SHAPE) => {}
+                // What is asked of a `Class` object that the program got from an instance or a literal.
+                (Item::Class(_), Reason::Reflection(_)) if OBSERVED.contains(pin) => {}
+                // A sealed enum and the classes of its constants keep each other.
+                (Item::Class(ty), Reason::Item(Item::Class(other)))
+                    if ty != other
+                        && self.of_class(ty).is_some_and(|it| self.of_class(other) == Some(it)) => {}
                 _ => self.note_mentions(item, &mut types),
             }
         }

@@ -19,8 +19,6 @@ pub(super) enum Datum {
     /// By ordinal.
     Object(usize),
     Array(usize),
-    /// Kotlin's list of entries, which we cannot make again.
-    Entries,
 }
 
 pub(super) struct Object {
@@ -147,7 +145,7 @@ impl Machine<'_> {
             (Op::GetStatic(field), _) => *made.statics.get(&field.id()?)?,
             (Op::PutStatic(field), &[datum]) => {
                 // A field of a wider type could hand the object to anything.
-                let is_exact = matches!(datum, Plain(_) | Datum::Entries) || field.ty.base() == own;
+                let is_exact = matches!(datum, Plain(_)) || field.ty.base() == own;
                 made.statics.insert(field.id().filter(is_own).filter(|_| is_exact)?, datum);
                 NOTHING
             }
@@ -158,11 +156,7 @@ impl Machine<'_> {
                 NOTHING
             }
             (Op::CheckCast(ty), &[datum @ Object(_)]) if ty == own || is_enum_root(ty) => datum,
-            (Op::CheckCast(ty), &[datum @ Array(_)])
-                if ty.element().is_some_and(|it| it == own || is_enum_root(it)) =>
-            {
-                datum
-            }
+            (Op::CheckCast(ty), &[datum @ Array(_)]) if ty.element() == Some(own) => datum,
             (Op::Copy | Op::Materialize, &[datum]) => datum,
             (Op::NullCheck, &[datum]) if datum != NOTHING => NOTHING,
             (Op::Forget, _) => NOTHING,
@@ -183,9 +177,6 @@ impl Machine<'_> {
             (b"clone", &[Array(array)]) if invoke == Invoke::Virtual => {
                 self.spend(self.made.arrays[array].len())?;
                 Some(self.add_array(self.made.arrays[array].clone()))
-            }
-            (b"enumEntries", [Array(_)]) if method.owner.name() == b"kotlin/enums/EnumEntriesKt" => {
-                Some(Datum::Entries)
             }
             _ if invoke == Invoke::Static || method.is_constructor() => {
                 self.call(method, operands, depth + 1)

@@ -162,7 +162,12 @@ impl<'m> Maker<'m> {
             proto,
             false,
         );
-        Method::synthetic(method, Access::PUBLIC | Access::STATIC | Access::SYNTHETIC).empty_body()
+        let mut body =
+            Method::synthetic(method, Access::PUBLIC | Access::STATIC | Access::SYNTHETIC).empty_body();
+        // The input may have had this very method, and retracing must not take our frame for that one.
+        body.positions[Position::UNKNOWN].method =
+            MethodRef::new(method.owner, "$unboxed".into(), proto, false);
+        body
     }
 
     fn get(&mut self, candidate: usize, helper: Helper) -> MethodRef {

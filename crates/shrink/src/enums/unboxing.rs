@@ -9,7 +9,6 @@ use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::candidates::Candidates;
-use super::constants::Datum;
 use super::helpers::Helpers;
 use super::members::Members;
 use super::rewrite::Rewrite;
@@ -102,10 +101,6 @@ fn summarize(
                     let usage = statics.entry(field).or_default();
                     (usage.is_read, usage.is_shared) = (true, usage.is_shared || !is_cloned);
                     summary.reads += 1;
-                    summary.escapes |= enumeration
-                        .constants
-                        .as_ref()
-                        .is_some_and(|it| it.statics.get(&field) == Some(&Datum::Entries));
                 }
                 Action::WriteStatic(field) => statics.entry(field).or_default().is_written = true,
                 Action::ValueOf

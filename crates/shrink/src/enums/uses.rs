@@ -112,15 +112,8 @@ fn mentions(body: &Body, mut is_wanted: impl FnMut(Type) -> bool) -> bool {
 
 /// Whether the method only throws if its first argument is null, and otherwise returns that or nothing.
 fn is_guard(method: MethodRef) -> bool {
-    let name = method.name.bytes();
-    let is_known = match method.owner.name() {
-        b"java/util/Objects" => name == b"requireNonNull",
-        b"kotlin/jvm/internal/Intrinsics" => {
-            name.starts_with(b"checkNotNull") || name.ends_with(b"IsNotNull")
-        }
-        _ => false,
-    };
-    is_known && method.proto.parameters().first() == Some(&Type::object())
+    method.owner.name() == b"java/util/Objects" && method.name.bytes() == b"requireNonNull"
+        || crate::kotlin::null_check(method).is_some()
 }
 
 fn is_value_of(method: MethodRef) -> bool {

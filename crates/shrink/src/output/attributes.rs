@@ -9,6 +9,7 @@ use cortado_model::{Access, FieldId, Origin, Symbol, Type};
 use cortado_program::{Class, Item, Method, Pin};
 
 use super::{Output, origin_file};
+use crate::kotlin::Outcome;
 
 /// Those that describe an item's type, parameters or supertypes, and so are wrong once these change.
 const BOUND_TO_SHAPE: AttributeKinds = AttributeKinds::of(&[
@@ -168,12 +169,13 @@ impl Output<'_> {
     /// One of a declaration in `class`. Returns whether it stays.
     fn update_annotation(&self, class: Type, annotation: &mut Annotation) -> bool {
         self.is_whole(annotation)
-            && (annotation.ty.name() != b"kotlin/Metadata" || self.update_kotlin_metadata(class, annotation))
+            && (!cortado_kotlin::is_metadata(annotation.ty) || self.update_kotlin_metadata(class, annotation))
     }
 
-    /// Its values repeat the names of the class and its members, so it goes when the class is renamed.
-    fn update_kotlin_metadata(&self, class: Type, _metadata: &mut Annotation) -> bool {
-        self.names.class(class) == class
+    /// Its values repeat the names of the class and its members.
+    fn update_kotlin_metadata(&self, class: Type, metadata: &mut Annotation) -> bool {
+        self.config.rules.options.dont_process_kotlin_metadata
+            || Outcome::new(self.program, self.names, self.retention).update_metadata(class, metadata)
     }
 
     fn is_whole(&self, annotation: &Annotation) -> bool {

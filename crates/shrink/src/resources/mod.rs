@@ -8,13 +8,14 @@ mod text;
 
 use cortado_archive::{Bundle, Edit, Manifest, service_of, to_modified_utf8, to_utf8};
 use cortado_model::{Diagnostic, Result, Symbol, Type};
-use cortado_program::{Analysis, Item, Pin, Reason};
+use cortado_program::{Analysis, Item, Pin, Reason, Retention};
 use cortado_rules::Options;
 use hashbrown::{HashMap, HashSet};
 
 pub use self::manifest::{Launch, manifest_roots};
 pub use self::module::module_roots;
 pub use self::services::providers;
+use crate::kotlin::Outcome;
 use crate::{Config, Names, Program};
 
 /// A class that something other than code names.
@@ -50,6 +51,8 @@ pub(crate) fn pin_roots(analysis: &mut Analysis, roots: &[Root]) {
 pub struct Resources<'s> {
     program: &'s Program<'s>,
     options: &'s Options,
+    names: &'s Names,
+    retention: Retention,
     /// By the name in the input, as an archive spells it. `None` for a class that is gone.
     classes: HashMap<Vec<u8>, Option<Type>>,
     /// Each package that keeps a class, with those that its classes are now in: itself first, if it is one.
@@ -66,7 +69,7 @@ enum Fate {
 }
 
 impl<'s> Resources<'s> {
-    pub fn new(program: &'s Program<'s>, names: &Names, config: &Config<'s>) -> Self {
+    pub fn new(program: &'s Program<'s>, names: &'s Names, config: &Config<'s>) -> Self {
         let survivors: HashSet<Type> = program.classes.iter().copied().collect();
         let (mut classes, mut packages) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         let mut moves = HashSet::new();
@@ -81,7 +84,14 @@ impl<'s> Resources<'s> {
                 targets.insert(if old == new { 0 } else { targets.len() }, new);
             }
         }
-        Self { program, options: &config.rules.options, classes, packages }
+        Self {
+            program,
+            options: &config.rules.options,
+            names,
+            retention: Retention::new(&config.roots()),
+            classes,
+            packages,
+        }
     }
 
     /// `name` has slashes or dots.
@@ -117,6 +127,15 @@ impl<'s> Resources<'s> {
             edit.content = followed.map_err(|error| error.within(bundle.place(index)))?;
         } else if let Some(service) = service_of(name) {
             return Ok(self.follow_service(service, &bundle.read(index)?, edit));
+        } else if name.starts_with(b"META-INF/")
+            && name.ends_with(b".kotlin_module")
+            && !self.options.dont_process_kotlin_metadata
+        {
+            match Outcome::new(self.program, self.names, self.retention).update_module(&bundle.read(index)?) {
+                Ok(None) => return Ok(None),
+                Ok(content) => edit.content = content,
+                Err(problem) => warn(&format!("{problem}, so it is copied as it is")),
+            }
         } else if Manifest::is_named(path) {
             let adapts = self.options.adapt_resource_file_contents.matches(path);
             edit.content = self.follow_manifest(&bundle.read(index)?, adapts, &mut warn);

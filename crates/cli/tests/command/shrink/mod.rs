@@ -2,7 +2,9 @@
 
 mod archives;
 mod bad_input;
+mod enums;
 mod groups;
+mod kotlin;
 mod naming;
 mod reflection;
 mod reports;

@@ -1,0 +1,3 @@
+-keep public class library.* { public protected *; }
+-keep class kotlin.Metadata
+-keepattributes RuntimeVisibleAnnotations,Signature,InnerClasses,EnclosingMethod

@@ -1,0 +1,2 @@
+-keep class reflection.kept.** { *; }
+-keep,allowobfuscation class reflection.renamed.** { *; }
