@@ -113,6 +113,14 @@ impl Job {
     }
 }
 
+/// Optimizes one class on this thread. Returns `None` when it stays as it is.
+pub(crate) fn optimize_class(bytes: &[u8], view: &dyn Program, options: &Options) -> Result<Option<Vec<u8>>> {
+    let class = ClassFile::parse(bytes)?;
+    let (rewriter, codes) = ClassRewriter::new(&class, view)?;
+    let class = OpenClass { rewriter, codes, view, input: bytes };
+    COMPILER.with_borrow_mut(|compiler| rewrite_class(compiler, class, options, &|_| Some(*options)))
+}
+
 /// Returns `None` when the class stays as it is.
 fn rewrite_class(
     compiler: &mut Compiler,

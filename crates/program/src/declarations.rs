@@ -38,7 +38,7 @@ impl Analysis<'_> {
                     continue;
                 }
                 if class.is_output() && !universe.source.variants(ty.name())?.is_empty() {
-                    self.pin(Item::Class(ty), Pin::INTACT, Reason::Root("a multi-release variant".into()));
+                    self.pin(Item::Class(ty), Pin::VERBATIM, Reason::Root("a multi-release variant".into()));
                 }
                 let is_intact = self.world.pins.has(Item::Class(ty), Pin::INTACT);
                 if is_intact {

@@ -71,7 +71,7 @@ bitflags::bitflags! {
         const INSTANTIATED = 1 << 9;
         /// Outside code extends or implements a class.
         const SUBCLASSED = 1 << 10;
-        /// A class is copied byte for byte.
+        /// A class keeps every member and attribute. Only its code may change, and only as by `opt`.
         const INTACT = 1 << 11;
         /// A keep rule matches it, however weakly, so it has the attributes that `-keepattributes` names.
         const MATCHED = 1 << 12;
@@ -79,6 +79,8 @@ bitflags::bitflags! {
 }
 
 impl Pin {
+    /// An intact class is copied byte for byte. It has no name among the flags, so that it is not one of `all`.
+    pub const VERBATIM: Self = Self::INTACT.union(Self::from_bits_retain(1 << 15));
     /// What a plain `-keep` rule, or a look-up by name, asks for.
     pub const KEPT: Self = Self::LIVE.union(Self::NAME).union(Self::SHAPE);
 }

@@ -157,7 +157,10 @@ impl<'u> Analysis<'u> {
     }
 
     fn scan_wave(&mut self) -> Result<()> {
-        let wave = self.world.methods[self.scanned..].to_vec();
+        /// Bounds the memory of what is prepared and not yet scanned.
+        const WAVE_LIMIT: usize = 4096;
+        let wave: Vec<MethodRef> =
+            self.world.methods[self.scanned..].iter().take(WAVE_LIMIT).copied().collect();
         self.scanned += wave.len();
         if self.is_repeat {
             return wave.into_iter().try_for_each(|method| {
@@ -269,7 +272,7 @@ impl<'u> Analysis<'u> {
 
     /// Records the pin, and reaches what it asks for. The item must exist.
     pub fn pin(&mut self, item: Item, pin: Pin, reason: Reason) {
-        let pin = if pin.contains(Pin::INTACT) { Pin::all() } else { pin };
+        let pin = if pin.contains(Pin::INTACT) { pin | Pin::all() } else { pin };
         let new = self.world.pins.add(item, pin, reason);
         if new.is_empty() {
             return;

@@ -58,6 +58,9 @@ struct Run<'r, 'a> {
 }
 
 pub(crate) fn optimize(program: &mut Program, config: &Config, timings: &mut Timings) -> Result<()> {
+    if program.bodies.all.is_empty() {
+        return Ok(());
+    }
     let classes = program.classes.len();
     let mut run = Run { program, config, timings, is_stale: false };
     run.steps(FIRST)?;

@@ -71,6 +71,7 @@ impl<'a> Program<'a> {
             tidied: HashMap::new(),
         };
         crate::prune::run(&mut program);
+        program.bodies.all.shrink_to_fit();
         for &ty in &program.classes {
             program.universe.class_mut(ty).file.iter_mut().for_each(|file| file.forget_resolved());
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use cortado_archive::{Bundle, Edit, Manifest, Staged, to_utf8};
 use cortado_classfile::ClassFile;
 use cortado_model::{Diagnostic, Result, bail};
+use cortado_program::{ClassSource, Item, Pin};
 use cortado_rules::Destination;
 use cortado_shrink::resources::Resources;
 use cortado_shrink::{Config, Shrunk, WrittenClass};
@@ -16,6 +17,8 @@ use super::{ShrinkConfig, ShrinkSummary};
 pub(super) fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
+use crate::Options;
+use crate::job::optimize_class;
 
 /// Refuses paths that would overwrite each other, or an input with a report.
 pub(super) fn check_paths<'d>(
@@ -82,6 +85,9 @@ impl Outputs<'_> {
         config: &Config,
         summary: &mut ShrinkSummary,
     ) -> Result<Vec<Staged>> {
+        if config.optimizes {
+            self.optimize_intact_classes(shrunk)?;
+        }
         let (edits, mut staged) = (self.class_edits(shrunk), Vec::new());
         let resources = Resources::new(&shrunk.program, &shrunk.names, config);
         for (group, mut edits) in edits.into_iter().enumerate() {
@@ -112,6 +118,20 @@ impl Outputs<'_> {
             }
         }
         Ok(staged)
+    }
+
+    fn optimize_intact_classes(&self, shrunk: &mut Shrunk) -> Result<()> {
+        let (program, options) = (&shrunk.program, Options { timings: false, ..self.config.options });
+        let optimize = |class: &mut WrittenClass| {
+            let is_left =
+                class.bytes.is_some() || program.pins.of(Item::Class(class.ty)).contains(Pin::VERBATIM);
+            if let Some(file) = program.class(class.ty).file.as_ref().filter(|_| !is_left) {
+                class.bytes = optimize_class(file.bytes(), &program.universe, &options)
+                    .map_err(|error| error.within(self.inputs.place(class.ty.name())))?;
+            }
+            Ok(())
+        };
+        shrunk.written.classes.par_iter_mut().map(optimize).collect::<Vec<_>>().into_iter().collect()
     }
 
     /// By group. A class that a pass made goes beside its host, or else beside the first class that is written.

@@ -118,7 +118,7 @@ impl Roots {
     /// In a Spring Boot jar or a war, the classes at the top have a loader of their own, which cannot see the others.
     fn add_outer_classes(&mut self, bundle: &Bundle) {
         if bundle.entries().iter().any(|entry| entry.is_class() && entry.is_under_class_root()) {
-            let (pin, reason) = (Pin::KEPT | Pin::INTACT, "the archive's launcher".into());
+            let (pin, reason) = (Pin::KEPT | Pin::VERBATIM, "the archive's launcher".into());
             let outer = classes_of(bundle, |entry| !entry.is_under_class_root());
             self.others.extend(outer.into_iter().map(|class| Root { class, pin, entries: &[], reason }));
         }

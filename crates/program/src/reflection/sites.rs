@@ -285,9 +285,11 @@ impl<'a> Evaluation<'a> {
         let is_located = names_class && call.is_direct() && self.is_only_used_by(call.node, &URL_QUERIES);
         for path in paths {
             if let Some(class) = path.without_suffix(b".class") {
+                // What reads classes by any name is a tool, which looks at their structure.
+                let pin = if class.is_exact() { Pin::VERBATIM } else { Pin::INTACT };
                 self.add(
                     ClassSet::named(class, Type::object()),
-                    if is_located { Action::Find } else { Action::Pin(Pin::INTACT) },
+                    if is_located { Action::Find } else { Action::Pin(pin) },
                 );
             }
             if path.prefix().starts_with(SERVICES) && (path.is_exact() || !self.is_trusted) {

@@ -124,7 +124,7 @@ impl<'u> Analysis<'u> {
                         state.watched.push(Watched { rule, class, live_members: None })
                     }
                     Waiting::Code => {
-                        self.pin_by_rule(Item::Class(class), Pin::INTACT, Reason::Root("-keepcode".into()))
+                        self.pin_by_rule(Item::Class(class), Pin::VERBATIM, Reason::Root("-keepcode".into()))
                     }
                 }
             }

@@ -67,7 +67,7 @@ impl Analysis<'_> {
         let keeps_code =
             modifiers.contains(Modifiers::INCLUDE_CODE) && self.roots.rules.dialect != Dialect::R8;
         if keeps_code && self.is_for_jvm() && matches!(member, Item::Method(_)) {
-            self.pin_by_rule(Item::Class(member.class()), Pin::INTACT, reason);
+            self.pin_by_rule(Item::Class(member.class()), Pin::VERBATIM, reason);
         }
     }
 

@@ -26,7 +26,7 @@ use crate::{Config, Names, Program};
 pub struct WrittenClass {
     /// As the program knows it. [`Names::class`] gives its name in the output.
     pub ty: Type,
-    /// `None` for an intact class.
+    /// `None` for an intact class, which the caller copies or optimizes.
     pub bytes: Option<Vec<u8>>,
 }
 
