@@ -164,12 +164,20 @@ pub struct Body {
 }
 
 impl Clone for Body {
-    /// Without the spare blocks.
+    /// With no room to spare, since a whole program's bodies are kept.
     fn clone(&self) -> Self {
-        let mut copy = Self::new(self.method, self.access);
-        copy.blocks.reserve_exact(self.block_count);
-        copy.clone_from(self);
-        copy
+        Self {
+            layout: self.layout.clone(),
+            positions: self.positions.clone(),
+            locals: self.locals.clone(),
+            values: self.values.clone(),
+            operands: self.operands.clone(),
+            blocks: self.blocks[..self.block_count].to_vec(),
+            switch_tables: self.switch_tables.clone(),
+            switch_keys: self.switch_keys.clone(),
+            constants: self.constants.iter().map(|(&constant, &value)| (constant, value)).collect(),
+            ..*self
+        }
     }
 
     /// Keeps the memory.

@@ -2,12 +2,12 @@
 //! `bastore`, `putfield`, `ireturn`). Java compilers never rely on that, so the library is spared it, and
 //! the optimizer removes most of it elsewhere.
 
-use cortado_ir::{Binary, Body, Checks, Constant, Conversion, Element, Op, StaticType, Value};
-use cortado_model::{Kind, Primitive, Shape, Type};
+use cortado_ir::{Binary, Body, Checks, Constant, Element, Op, StaticType, Value};
+use cortado_model::{Kind, Primitive, Type};
 
 enum Narrowing {
-    Boolean,
-    Convert(Conversion),
+    /// An operation, and its second operand if it has one.
+    Always(Op, Option<Constant>),
     /// A class without frames does not say whether a merged array holds bytes or booleans.
     IfBooleanArray(Value),
 }
@@ -41,8 +41,8 @@ fn narrow_last_operand(body: &mut Body, user: Value, narrowing: Narrowing, index
         value
     };
     let narrow = match narrowing {
-        Narrowing::Boolean => insert(Op::Binary(Binary::And), &[wide, one]),
-        Narrowing::Convert(conversion) => insert(Op::Convert(conversion), &[wide]),
+        Narrowing::Always(op, None) => insert(op, &[wide]),
+        Narrowing::Always(op, Some(_)) => insert(op, &[wide, one]),
         Narrowing::IfBooleanArray(array) => {
             let booleans = Type::primitive(Primitive::Boolean).array_of().expect("it has one dimension");
             let holds_booleans = insert(Op::InstanceOf(booleans), &[array]);
@@ -69,12 +69,8 @@ fn narrowing_of(body: &Body, user: Value) -> Option<Narrowing> {
         }
         _ => return None,
     };
-    match ty.shape {
-        Shape::Primitive(Primitive::Boolean) => Some(Narrowing::Boolean),
-        _ if body[user].op != Op::Return => None,
-        Shape::Primitive(Primitive::Byte) => Some(Narrowing::Convert(Conversion::ToByte)),
-        Shape::Primitive(Primitive::Char) => Some(Narrowing::Convert(Conversion::ToChar)),
-        Shape::Primitive(Primitive::Short) => Some(Narrowing::Convert(Conversion::ToShort)),
-        _ => None,
-    }
+    // A store of a byte, char or short drops the other bits by itself.
+    let (op, mask) =
+        cortado_opt::narrowing(ty).filter(|(_, mask)| mask.is_some() || body[user].op == Op::Return)?;
+    Some(Narrowing::Always(op, mask))
 }

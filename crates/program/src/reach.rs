@@ -59,6 +59,8 @@ pub struct Analysis<'u> {
     pub(crate) waiting_members: hashbrown::HashMap<Type, Vec<Item>>,
     /// Classes that a JVM program has reached, and whose declarations are still to be followed.
     pub(crate) new_classes: Vec<Type>,
+    /// How many of the program's classes are not intact, once one is.
+    editable: Option<usize>,
     /// In a repeat, by body.
     references: Vec<Vec<Op>>,
     /// The references of a JVM program that need not be looked at again.
@@ -109,6 +111,7 @@ impl<'u> Analysis<'u> {
             is_repeat: false,
             waiting_members: hashbrown::HashMap::new(),
             new_classes: Vec::new(),
+            editable: None,
             references: Vec::new(),
             followed: hashbrown::HashSet::new(),
             scanned: 0,
@@ -168,6 +171,10 @@ impl<'u> Analysis<'u> {
                 let references = index.map(|index| std::mem::take(&mut self.references[index]));
                 self.scan_references(method, &references.unwrap_or_default())
             });
+        }
+        if self.editable == Some(0) {
+            // Nothing is left that more code could pin.
+            return Ok(());
         }
         let (universe, host, trusts_rules) = (self.world.universe, self.host, self.roots.trusts_rules);
         let prepare_one = |&reference: &MethodRef| {
@@ -300,6 +307,9 @@ impl<'u> Analysis<'u> {
                 }
                 if pin.contains(Pin::INTACT) {
                     self.new_classes.push(ty);
+                    let editable =
+                        self.editable.get_or_insert_with(|| universe.source.program_classes().len());
+                    *editable = editable.saturating_sub(1);
                 }
             }
             _ if !pin.contains(Pin::LIVE) => {}

@@ -5,8 +5,8 @@
 //! replaced, it may see another thread's write.
 
 use cortado_ir::low::Low;
-use cortado_ir::{Binary, Block, CallEffect, Checks, Constant, Conversion, Element, Op, StaticType, Value};
-use cortado_model::{Kind, Primitive, Shape, Type};
+use cortado_ir::{Block, CallEffect, Checks, Constant, Element, Op, StaticType, Value};
+use cortado_model::{Kind, Primitive, Type};
 use cranelift_entity::EntityRef;
 
 use super::Walk;
@@ -208,13 +208,7 @@ impl Walk<'_, '_> {
 
     /// Computes what the load would read from the int that was stored (JVMS 6.5, `bastore` and `putfield`).
     fn narrow_stored(&mut self, load: Value, stored: Value) {
-        let op = match self.loaded_type(load).map(|ty| ty.shape) {
-            Some(Shape::Primitive(Primitive::Boolean)) => Op::Binary(Binary::And),
-            Some(Shape::Primitive(Primitive::Byte)) => Op::Convert(Conversion::ToByte),
-            Some(Shape::Primitive(Primitive::Char)) => Op::Convert(Conversion::ToChar),
-            Some(Shape::Primitive(Primitive::Short)) => Op::Convert(Conversion::ToShort),
-            _ => return,
-        };
+        let Some((op, _)) = self.loaded_type(load).and_then(fold::narrowing) else { return };
         if let Some(narrowed) =
             self.body.constant(stored).and_then(|it| fold::evaluate(op, it, Some(Constant::Int(1))))
         {
