@@ -12,15 +12,6 @@ use super::construction::find_unconstructed;
 use super::order::{Entry, for_each_entry};
 use super::scope::Scope;
 
-fn tune(name: &str, default: i32) -> i32 {
-    static ALL: std::sync::LazyLock<HashMap<String, i32>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.get(name).copied().unwrap_or(default)
-}
-
 /// A `method_info` and the header of its code, with a share of its name and descriptor.
 const METHOD_BYTES: i32 = 40;
 /// A member reference, its name and type, and a share of their strings.
@@ -29,6 +20,8 @@ const CLASS_BYTES: i32 = 8;
 /// With a share of the reference to `getClass`.
 const NULL_CHECK_BYTES: i32 = 16;
 const CAST_BYTES: i32 = 6;
+/// A larger method is copied only if it then goes.
+const TINY_LIMIT: i32 = 24;
 /// A JIT compiles and inlines large methods late or never, and their frames and locals cost more.
 const CALLER_LIMIT: i32 = 2000;
 
@@ -175,7 +168,7 @@ impl Round<'_, '_> {
         let growth = callee.summary.bytes - call_bytes(body, call);
         if growth > 0 {
             let bytes = choices.bytes.get_or_insert_with(|| estimate_bytes(body));
-            *bytes = Some(*bytes + growth).filter(|&bytes| bytes <= tune("LIMIT", CALLER_LIMIT))?;
+            *bytes = Some(*bytes + growth).filter(|&bytes| bytes <= CALLER_LIMIT)?;
         }
         choices.callees.insert(call, &callee.body);
         choices.casts.extend(needs_cast.then_some((call, target.owner)));
@@ -203,23 +196,18 @@ impl Round<'_, '_> {
         }
         let Op::Invoke(_, _, named) = body[call].op else { return false };
         // What the caller's class gains and loses is shared by its calls of this method.
-        let pool_growth = (gained - tune("MEMBER", MEMBER_BYTES))
-            / self.census.uses(class, Entry::Method(named)).max(1) as i32;
+        let pool_growth =
+            (gained - MEMBER_BYTES) / self.census.uses(class, Entry::Method(named)).max(1) as i32;
         let growth = summary.bytes - call_bytes(body, call) + overhead + pool_growth;
         // Its locals and frames are larger among the caller's.
-        let spread = if callee.is_straight() {
-            summary.bytes * tune("STRAIGHT", 10) / 100
-        } else {
-            summary.bytes * tune("SPREAD", 10) / 100
-        };
+        let spread = summary.bytes / 10;
         let headers = if callee.is_straight() { 0 } else { 8 } + if self.config.keeps_lines { 8 } else { 0 };
         match self.census.calls_to_remove(index) {
-            _ if growth <= tune("TINY", 0) && summary.bytes <= 24 => {
+            _ if growth <= 0 && summary.bytes <= TINY_LIMIT => {
                 options.allows_optimization("method/inlining/short")
             }
             Some(calls)
-                if (growth + spread) * calls as i32
-                    <= summary.bytes + freed + tune("METHOD", METHOD_BYTES) + headers =>
+                if (growth + spread) * calls as i32 <= summary.bytes + freed + METHOD_BYTES + headers =>
             {
                 options.allows_optimization(if calls == 1 {
                     "method/inlining/unique"
@@ -236,12 +224,9 @@ impl Round<'_, '_> {
         let text = |class: Type, length: usize| if is_ours(class) { 0 } else { length as i32 };
         match entry {
             Entry::Class(ty) => CLASS_BYTES + text(ty, ty.name().len()),
-            Entry::Field(field) => {
-                tune("MEMBER", MEMBER_BYTES) + text(field.holder, field.name.bytes().len())
-            }
+            Entry::Field(field) => MEMBER_BYTES + text(field.holder, field.name.bytes().len()),
             Entry::Method(it) => {
-                tune("MEMBER", MEMBER_BYTES)
-                    + text(it.owner, it.name.bytes().len() + it.proto.descriptor.len())
+                MEMBER_BYTES + text(it.owner, it.name.bytes().len() + it.proto.descriptor.len())
             }
             Entry::Constant(Constant::String(text)) => 6 + text.bytes().len() as i32,
             Entry::Constant(constant) => 1 + 4 * i32::from(constant.kind().width()),
@@ -257,7 +242,7 @@ fn call_bytes(body: &Body, call: Value) -> i32 {
 
 fn null_check_bytes(inliner: &Inliner, body: &Body, call: Value, callee: &Callee) -> i32 {
     let is_left = body[call].checks.contains(Checks::NULL) && !inliner.checks_receiver(&callee.body);
-    i32::from(is_left) * tune("NULL", NULL_CHECK_BYTES)
+    i32::from(is_left) * NULL_CHECK_BYTES
 }
 
 /// The analysis has shown that the cast passes.
