@@ -12,6 +12,7 @@ mod initializers;
 mod inline;
 mod kotlin;
 mod link;
+mod marking;
 mod narrowing;
 mod open_world;
 mod pins;
