@@ -20,6 +20,17 @@ class Unkept(val size: Int) {
 
 fun topLevel(unkept: Unkept) = unkept.size + 1
 
+class Old {
+    fun answer() = 42
+}
+
+/** As compilers before 1.4 wrote `Old::answer`. */
+class OldReference : kotlin.jvm.internal.FunctionReference(1) {
+    override fun getOwner() = Old::class as KDeclarationContainer
+    override val name get() = "answer"
+    override fun getSignature() = "answer()I"
+}
+
 class Printing {
     operator fun getValue(owner: Any?, property: KProperty<*>) = "${property.name}: ${property.returnType}"
 }
@@ -70,6 +81,7 @@ fun references() {
     val twice = Unkept::twice
     println(twice.callBy(mapOf(twice.parameters[0] to unkept, twice.parameters[1] to null)))
     println("${(::topLevel).call(unkept)} ${(::topLevel).parameters.map { it.name }} ${unkept::size.getter.call()}")
+    println(OldReference().call(Old()))
     val local by Printing()
     println(local)
 }
