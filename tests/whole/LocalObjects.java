@@ -74,6 +74,18 @@ public class LocalObjects {
         show((Integer.valueOf(n + 1000) == (Object) Integer.valueOf(n + 1000)) + " " + (Integer.valueOf(n) == (Object) n));
     }
 
+    static final class Counter { int count; }
+    static class Noisy { static { show("Noisy"); } Noisy(int n) {} }
+    static int[] neverSet;
+
+    /** The second allocation is never constructed, but still initializes its class. */
+    static void neverConstructed(int n) {
+        Counter counter = new Counter();
+        counter.count += n;
+        show(counter.count);
+        if (n > 0) show(new Noisy(neverSet.length));
+    }
+
     static void abandon() { new Finalized(); }
 
     public static void main(String[] args) throws InterruptedException {
@@ -83,6 +95,8 @@ public class LocalObjects {
             handlers(opaque(n));
             escapes(opaque(n));
             types(opaque(n));
+            int copy = opaque(n);
+            attempt(() -> neverConstructed(copy));
         }
         abandon();
         for (int tries = 0; tries < 200 && !Finalized.ran; tries++) {

@@ -1,7 +1,7 @@
 //! Objects that need not exist: those that nothing reads, and those that one method can hold in its locals.
 
 use cortado_ir::{Body, Checks, Op, Value};
-use cortado_model::{MethodRef, Type};
+use cortado_model::{Kind, MethodRef, Type};
 use cortado_opt::{Pipeline, Program as _};
 use cortado_program::{Item, Scratch};
 use cranelift_entity::EntityRef;
@@ -213,8 +213,18 @@ impl Round<'_, '_> {
         let is_gone = copy.is_gone(object);
         if is_gone {
             *body = copy;
+            restore_allocations(body);
         }
         is_gone
+    }
+}
+
+/// An allocation whose constructor call is dead was replaced too, but bytecode can initialize its class only by `new`.
+fn restore_allocations(body: &mut Body) {
+    for value in body.instructions().collect::<Vec<_>>() {
+        if let Op::Initialize(class) = body[value].op {
+            (body[value].op, body[value].kind) = (Op::New(class), Kind::Reference);
+        }
     }
 }
 
