@@ -139,6 +139,7 @@ const METHODS: &[(&str, &str, Api)] = &[
     ("java/util/ResourceBundle", "getBundle", Api::Bundle),
     ("java/lang/Class java/lang/ClassLoader java/lang/Module", "getResource getResources getResourceAsStream resources \
         getSystemResource getSystemResources getSystemResourceAsStream", Api::Resource),
+    ("java/lang/invoke/SerializedLambda", "getImplMethodName getImplClass", Api::OnSubtypes(OBJECT, Action::SerialLambdas)),
     ("java/lang/invoke/MethodType", "fromMethodDescriptorString", Api::OnSubtypes(OBJECT, Action::Find)),
     ("java/lang/constant/ConstantDesc", "resolveConstantDesc", FOREIGN),
 

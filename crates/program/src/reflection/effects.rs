@@ -192,7 +192,7 @@ impl Analysis<'_> {
         let mut index = 0;
         while let Some(&Watch { effect, cause, seen, is_sweeping, .. }) = self.reflection.watches.get(index) {
             let adds_nothing = self.reflection.keeps_everything
-                && !matches!(effect.action, Action::Anything | Action::Pin(Pin::INTACT));
+                && !matches!(effect.action, Action::Anything | Action::Pin(Pin::INTACT | Pin::VERBATIM));
             if adds_nothing || is_sweeping && !self.reflection.sweeps {
                 index += 1;
                 continue;
