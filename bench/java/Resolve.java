@@ -15,8 +15,9 @@ public final class Resolve {
         List<String> words = List.of(args);
         List<URL> urls = new ArrayList<>();
         for (String word : words) if (!word.equals("--")) urls.add(Path.of(word).toUri().toURL());
-        // The application's loader comes last for the JDK's tools, such as javac, whose modules it defines.
-        Resolver resolver = new Resolver(new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader()) {
+        // The application's loader defines the modules of the JDK's tools, such as javac, so it is asked last.
+        ClassLoader platform = ClassLoader.getPlatformClassLoader();
+        Resolver resolver = new Resolver(new URLClassLoader(urls.toArray(URL[]::new), platform) {
             @Override
             public URL getResource(String name) {
                 URL found = super.getResource(name);
@@ -25,7 +26,9 @@ public final class Resolve {
         });
         for (String jar : words.subList(0, words.indexOf("--"))) {
             try (FileSystem archive = FileSystems.newFileSystem(Path.of(jar))) {
-                for (String name : ClassNames.under(archive.getPath("/"))) resolver.errorsIn(name).forEach(System.out::println);
+                for (String name : ClassNames.under(archive.getPath("/"))) {
+                    resolver.errorsIn(name).forEach(System.out::println);
+                }
             }
         }
     }

@@ -98,7 +98,8 @@ def too_large(name: str, form: str, size: int, optimized: int) -> list[str]:
         limits["the best peer's output"] = peer
     if name in NEAR_THE_PEERS and form == ("bounded" if has_form(name, "bounded") else "mapping"):
         limits[f"{NEAR} times the best peer's output"] = int(peer * NEAR)
-    return [f"{size:,} class bytes are not fewer than {what}, {limit:,}" for what, limit in limits.items() if size >= limit]
+    broken = {what: limit for what, limit in limits.items() if size >= limit}
+    return [f"{size:,} class bytes are not fewer than {what}, {limit:,}" for what, limit in broken.items()]
 
 
 def check_form(name: str, form: str, flags: list[str], folder: Path, optimized: int) -> list[str]:

@@ -49,7 +49,8 @@ final class Expressions {
             case 0, 1 -> variable(type, scope);
             case 2, 3 -> call(each -> each.isSubtypeOf(type), scope, depth - 1);
             case 4, 5 -> field(member -> member.type().isSubtypeOf(type) && isWorthReading(member), scope, depth - 1);
-            case 6 -> "(" + of(Type.BOOLEAN, scope, depth - 1) + "\n? " + of(type, scope, depth - 1) + "\n: " + of(type, scope, depth - 1) + ")";
+            case 6 -> "(" + of(Type.BOOLEAN, scope, depth - 1) + "\n? " + of(type, scope, depth - 1) + "\n: "
+                + of(type, scope, depth - 1) + ")";
             default -> operation(type, scope, depth - 1);
         };
         if (found == null) found = leaf(type, scope, depth - 1);
@@ -64,7 +65,8 @@ final class Expressions {
 
     String constant(Type type) {
         if (type.kind == Kind.ENUM) return type + ".A0";
-        return type == Type.INT ? "7" : type == Type.LONG ? "7L" : type == Type.BOOLEAN ? "true" : type == Type.STRING ? "\"seven\"" : "null";
+        if (type == Type.INT || type == Type.LONG) return type == Type.INT ? "7" : "7L";
+        return type == Type.BOOLEAN ? "true" : type == Type.STRING ? "\"seven\"" : "null";
     }
 
     private String variable(Type type, Scope scope) {
@@ -76,15 +78,18 @@ final class Expressions {
     private String leaf(Type type, Scope scope, int depth) {
         if (type.isObject()) return dice.percent(nulls) ? "null" : instance(type, scope, depth);
         if (dice.percent(constants)) return constant(type);
-        if (type.kind == Kind.ENUM) return dice.percent(nulls) ? "((" + type + ") null)" : type + ".A" + dice.below(type.enumConstants);
+        if (type.kind == Kind.ENUM) {
+            return dice.percent(nulls) ? "((" + type + ") null)" : type + ".A" + dice.below(type.enumConstants);
+        }
         if (type == Type.STRING) return dice.percent(nulls) ? "((String) null)" : "\"s" + dice.below(3) + "\"";
         String number = dice.percent(30) ? "opaque(" + dice.below(4) + ")" : "" + dice.below(4);
-        return type == Type.BOOLEAN ? "(" + number + " > 1)" : type == Type.LONG ? "(1L << 31 + " + number + ")" : number;
+        if (type == Type.BOOLEAN) return "(" + number + " > 1)";
+        return type == Type.LONG ? "(1L << 31 + " + number + ")" : number;
     }
 
     private String instance(Type type, Scope scope, int depth) {
-        Type made = dice.pick(hierarchy.types(each -> each.kind == Kind.CLASS && !each.isAbstract && each.level < scope.level
-            && each.isSubtypeOf(type) && each.isVisibleFrom(scope.place)));
+        Type made = dice.pick(hierarchy.types(each -> each.kind == Kind.CLASS && !each.isAbstract
+            && each.level < scope.level && each.isSubtypeOf(type) && each.isVisibleFrom(scope.place)));
         boolean canClose = type.function() != null && scope.allowsClosures && depth > -3;
         if (canClose && (made == null || dice.percent(40))) return closure(type, scope, depth);
         if (made == null) return "null";
@@ -95,32 +100,38 @@ final class Expressions {
         Selector function = type.function();
         Use target = dice.pick(uses(scope, member -> function.parameters().equals(member.selector().parameters())
             && member.type() == function.type() && member.selector().level() < function.level()));
-        if (target != null && dice.percent(60)) return "(" + qualifier(target, scope, depth) + "::" + target.member().selector().name() + ")";
+        if (target != null && dice.percent(60)) {
+            return "(" + qualifier(target, scope, depth) + "::" + target.member().selector().name() + ")";
+        }
         boolean isLambda = dice.percent(60);
         Scope inner = scope.closure(function, isLambda);
         String parameters = declare(function.parameters(), inner);
         String body = function.type() == Type.VOID ? "show(" + of(Type.INT, inner, depth) + ");"
             : "return " + of(function.type(), inner, depth) + ";";
         if (isLambda) return "(" + parameters + " -> {\n" + body + "\n})";
-        return "new " + type + "() {\npublic " + function.type() + " " + function.name() + parameters + " {\n" + body + "\n}\n}";
+        return "new " + type + "() {\npublic " + function.type() + " " + function.name() + parameters + " {\n" + body
+            + "\n}\n}";
     }
 
     private String operation(Type type, Scope scope, int depth) {
         Type anEnum = dice.pick(hierarchy.types(each -> each.kind == Kind.ENUM));
-        Type tested = dice.pick(hierarchy.types(each -> each.isTested && each.isObject() && each.isVisibleFrom(scope.place)));
+        Type tested = dice.pick(hierarchy.types(each -> each.isTested && each.isObject()
+            && each.isVisibleFrom(scope.place)));
         Type object = dice.pick(hierarchy.types(each -> each.isObject() && each.isVisibleFrom(scope.place)));
         String template;
         if (type == Type.INT) {
-            template = dice.oneOf("(#I + #I)", "(#I * 31 ^ #I)", "(#I - #I)", "(60 / (#I + 1))", "((int) (#L >> 30))", "#S.length()",
-                "#E.ordinal()", "#E.weight()", "#E.compareTo(#E)", "((byte) #I + 0)", "(switch (#E) { case A0 -> #I; default -> #I; })");
+            template = dice.oneOf("(#I + #I)", "(#I * 31 ^ #I)", "(#I - #I)", "(60 / (#I + 1))", "((int) (#L >> 30))",
+                "#S.length()", "#E.ordinal()", "#E.weight()", "#E.compareTo(#E)", "((byte) #I + 0)",
+                "(switch (#E) { case A0 -> #I; default -> #I; })");
         } else if (type == Type.LONG) {
             template = dice.oneOf("(#L + #I)", "(#L * #L)", "((long) #I)");
         } else if (type == Type.BOOLEAN) {
-            template = dice.oneOf("(#I < #I)", "(#L == #L)", "(#B && #B)", "(!#B)", "(#O == null)", "(#E == #E)", "(#E != null)",
-                "#S.equals(#S)", "(#O == #O)", tested == null ? "(#B ^ #B)" : "((Object) #O instanceof " + tested + ")");
+            template = dice.oneOf("(#I < #I)", "(#L == #L)", "(#B && #B)", "(!#B)", "(#O == null)", "(#E == #E)",
+                "(#E != null)", "#S.equals(#S)", "(#O == #O)",
+                tested == null ? "(#B ^ #B)" : "((Object) #O instanceof " + tested + ")");
         } else if (type == Type.STRING) {
-            template = dice.oneOf("(\"i\" + #I)", "(\"e\" + #E + #B)", "#E.name()", "#E.toString()", "String.valueOf(#L)",
-                "new StringBuilder(\"b\").append(#I).append('c').append(#B).toString()");
+            template = dice.oneOf("(\"i\" + #I)", "(\"e\" + #E + #B)", "#E.name()", "#E.toString()",
+                "String.valueOf(#L)", "new StringBuilder(\"b\").append(#I).append('c').append(#B).toString()");
         } else if (type.kind == Kind.ENUM) {
             template = type + ".values()[(#I & 255) % " + type.enumConstants + "]";
         } else if (tested != null && tested.isSubtypeOf(type) && dice.percent(40)) {
@@ -141,7 +152,8 @@ final class Expressions {
     String call(Predicate<Type> result, Scope scope, int depth) {
         if (scope.calls[0] <= 0) return null;
         Use use = dice.pick(uses(scope,
-            member -> !member.selector().isField() && member.selector().level() < scope.level && result.test(member.type())));
+            member -> !member.selector().isField() && member.selector().level() < scope.level
+                && result.test(member.type())));
         if (use == null) return null;
         scope.calls[0]--;
         Selector method = use.member().selector();
@@ -153,11 +165,13 @@ final class Expressions {
         if (use == null) return null;
         // Behind a cast, javac lets a final field be read before it is set.
         boolean needsCast = use.isOnThis() && use.member().role() == Role.BLANK_FINAL;
-        return (needsCast ? "((" + scope.place + ") this)" : qualifier(use, scope, depth)) + "." + use.member().selector().name();
+        return (needsCast ? "((" + scope.place + ") this)" : qualifier(use, scope, depth)) + "."
+            + use.member().selector().name();
     }
 
     String qualifier(Use use, Scope scope, int depth) {
-        return use.member().selector().isStatic() ? use.through().toString() : use.isOnThis() ? "this" : of(use.through(), scope, depth);
+        return use.member().selector().isStatic() ? use.through().toString() : use.isOnThis() ? "this"
+            : of(use.through(), scope, depth);
     }
 
     /** Members of the class itself are listed three times, since real code prefers them. */
@@ -165,11 +179,14 @@ final class Expressions {
         List<Use> found = new ArrayList<>();
         for (Type through : hierarchy.types(each -> each.isVisibleFrom(scope.place))) {
             boolean hasInstances = dice.percent(nulls) || through.function() != null || hierarchy.types.stream()
-                .anyMatch(each -> !each.isAbstract && each.level < scope.level && each.isSubtypeOf(through) && each.isVisibleFrom(scope.place));
+                .anyMatch(each -> !each.isAbstract && each.level < scope.level && each.isSubtypeOf(through)
+                    && each.isVisibleFrom(scope.place));
             for (Selector selector : through.selectors()) {
                 boolean isOnThis = through == scope.place && (scope.hasThis || selector.isStatic());
                 Member member = through.lookUp(selector, scope.place, isOnThis);
-                if (member == null || !(isOnThis || hasInstances || selector.isStatic()) || !test.test(member)) continue;
+                if (member == null || !(isOnThis || hasInstances || selector.isStatic()) || !test.test(member)) {
+                    continue;
+                }
                 for (int i = isOnThis ? 3 : 1; i > 0; i--) found.add(new Use(through, member, isOnThis));
             }
         }

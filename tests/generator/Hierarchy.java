@@ -78,7 +78,8 @@ final class Hierarchy {
             Selector model = dice.percent(25) ? dice.pick(selectors) : null;
             Type type = model != null ? model.type() : dice.percent(25) ? Type.VOID : anyType();
             List<Type> parameters = model != null ? model.parameters() : parameters(0);
-            Selector method = new Selector("m" + dice.below(8), dice.percent(35), type, parameters, 1 + dice.below(LEVELS - 1));
+            int level = 1 + dice.below(LEVELS - 1);
+            Selector method = new Selector("m" + dice.below(8), dice.percent(35), type, parameters, level);
             if (taken.add(method.name() + parameters)) selectors.add(method);
         }
         for (int i = 0; i < 12; i++) selectors.add(new Selector("f" + i, dice.percent(40), anyType(), null, 0));
@@ -89,7 +90,9 @@ final class Hierarchy {
         if (isClass) type.constructors.add(List.of());
         if (isClass && dice.percent(70)) type.constructors.add(parameters(1));
         for (Selector each : type.selectors()) if (dice.percent(each.isField() ? 8 : 30)) declare(type, each, true);
-        for (int i = isClass ? 2 + dice.below(7) : 1 + dice.below(2); i > 0; i--) declare(type, dice.pick(selectors), true);
+        for (int i = isClass ? 2 + dice.below(7) : 1 + dice.below(2); i > 0; i--) {
+            declare(type, dice.pick(selectors), true);
+        }
         if (!isClass && dice.percent(40)) {
             Selector constant = new Selector("k" + type.simpleName, true, Type.INT, null, 0);
             type.members.put(constant, new Member(type, constant, Type.INT, Access.PUBLIC, Role.FINAL));
@@ -100,28 +103,36 @@ final class Hierarchy {
     private static boolean lacks(Type type, Selector selector) {
         Member member = type.nearest(selector);
         List<Member> inherited = type.inInterfaces(selector);
-        if (member != null) return member.isAbstract() && !type.isAbstract || member.access() != Access.PUBLIC && !inherited.isEmpty();
+        if (member != null) {
+            return member.isAbstract() && !type.isAbstract || member.access() != Access.PUBLIC && !inherited.isEmpty();
+        }
         return inherited.size() > 1 || !inherited.isEmpty() && inherited.get(0).isAbstract() && !type.isAbstract;
     }
 
     private void declare(Type type, Selector selector, boolean mayBeAbstract) {
         boolean isInterface = type.kind == Kind.INTERFACE;
         Member above = type.nearest(selector);
-        if (type.members.containsKey(selector) || selector.isField() && (isInterface || selector.name().startsWith("k"))) return;
+        if (type.members.containsKey(selector)) return;
+        if (selector.isField() && (isInterface || selector.name().startsWith("k"))) return;
         if (above != null && above.role() == Role.FINAL && !selector.isField()) return;
 
         Access access = isInterface || !type.inInterfaces(selector).isEmpty() ? Access.PUBLIC
-            : dice.oneOf(Access.PRIVATE, Access.PACKAGE, Access.PACKAGE, Access.PROTECTED, Access.PUBLIC, Access.PUBLIC);
+            : dice.oneOf(Access.PRIVATE, Access.PACKAGE, Access.PACKAGE, Access.PROTECTED, Access.PUBLIC,
+                Access.PUBLIC);
         Type result = above == null ? selector.type() : above.type();
-        Role role = dice.oneOf(Role.PLAIN, Role.PLAIN, Role.FINAL, Role.FINAL, Role.UNREAD, Role.UNWRITTEN, Role.CONSTANT);
+        Role role = dice.oneOf(Role.PLAIN, Role.PLAIN, Role.FINAL, Role.FINAL, Role.UNREAD, Role.UNWRITTEN,
+            Role.CONSTANT);
         if (selector.isField() && !selector.isStatic() && dice.percent(25)) role = Role.BLANK_FINAL;
         if (!selector.isField()) {
             if (above != null && above.access().compareTo(access) > 0) access = above.access();
-            boolean canBeAbstract = mayBeAbstract && type.isAbstract && !selector.isStatic() && access.compareTo(Access.PACKAGE) > 0;
+            boolean canBeAbstract = mayBeAbstract && type.isAbstract && !selector.isStatic()
+                && access.compareTo(Access.PACKAGE) > 0;
             if (canBeAbstract && dice.percent(55)) role = Role.ABSTRACT;
             else if (!isInterface && dice.percent(6)) role = Role.SYNCHRONIZED;
             else role = !isInterface && access == Access.PUBLIC && dice.percent(10) ? Role.FINAL : Role.PLAIN;
-            if (!isInterface && !selector.isStatic() && result.isObject() && dice.percent(30)) result = subtypeOf(result);
+            if (!isInterface && !selector.isStatic() && result.isObject() && dice.percent(30)) {
+                result = subtypeOf(result);
+            }
         }
         type.members.put(selector, new Member(type, selector, result, access, role));
     }

@@ -45,7 +45,8 @@ final class Statements {
 
     private String simple(Scope scope) {
         return switch (dice.below(12)) {
-            case 0, 1, 2 -> "show(" + value(dice.oneOf(Type.INT, Type.INT, Type.LONG, Type.BOOLEAN, Type.STRING), scope) + ");";
+            case 0, 1, 2 -> "show("
+                + value(dice.oneOf(Type.INT, Type.INT, Type.LONG, Type.BOOLEAN, Type.STRING), scope) + ");";
             case 3, 4, 5 -> call(scope);
             case 6, 7 -> store(scope);
             case 8, 9 -> {
@@ -71,7 +72,8 @@ final class Statements {
         Use use = dice.pick(expressions.uses(scope, Member::isAssignable));
         if (use == null) return null;
         Member field = use.member();
-        return expressions.qualifier(use, scope, 1) + "." + field.selector().name() + " = " + valueOf(field, scope) + ";";
+        return expressions.qualifier(use, scope, 1) + "." + field.selector().name() + " = " + valueOf(field, scope)
+            + ";";
     }
 
     String valueOf(Member field, Scope scope) {
@@ -82,9 +84,11 @@ final class Statements {
     private String compound(Scope scope, int nesting) {
         String name = expressions.freshName();
         return switch (dice.below(8)) {
-            case 0, 1 -> "if (" + value(Type.BOOLEAN, scope) + ") " + block(scope, nesting) + " else " + block(scope, nesting);
+            case 0, 1 -> "if (" + value(Type.BOOLEAN, scope) + ") " + block(scope, nesting) + " else "
+                + block(scope, nesting);
             case 2 -> "for (int $ = 0; $ < opaque(2); $++) ".replace("$", name) + block(scope, nesting);
-            case 3, 4 -> "try " + block(scope, nesting) + " catch (" + caught() + " " + name + ") {\ntrace(" + name + ");\n"
+            case 3, 4 -> "try " + block(scope, nesting) + " catch (" + caught() + " " + name + ") {\ntrace(" + name
+                + ");\n"
                 + block(scope, 0) + "\n}";
             case 5 -> dice.percent(70) ? "try " + block(scope, nesting) + " finally " + block(scope, 0)
                 : "synchronized (" + (scope.hasThis ? "this" : "\"lock\"") + ") " + block(scope, nesting);
@@ -92,7 +96,9 @@ final class Statements {
                 Type type = dice.pick(hierarchy.types(each -> each.kind == Kind.ENUM));
                 StringBuilder text = new StringBuilder("switch (" + value(type, scope) + ") {\n");
                 for (int i = type.enumConstants - 1; i >= 0; i--) {
-                    if (dice.percent(60)) text.append("case A" + i + ": " + block(scope, 0) + dice.oneOf(" break;\n", " break;\n", "\n"));
+                    if (dice.percent(60)) {
+                        text.append("case A" + i + ": " + block(scope, 0) + dice.oneOf(" break;\n", " break;\n", "\n"));
+                    }
                 }
                 yield text + "default: " + block(scope, 0) + "\n}";
             }

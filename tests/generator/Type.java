@@ -42,7 +42,8 @@ final class Type {
 
     @Override
     public String toString() {
-        return outer != null ? outer + "." + simpleName : packageName.isEmpty() ? simpleName : packageName + "." + simpleName;
+        return outer != null ? outer + "." + simpleName : packageName.isEmpty() ? simpleName : packageName + "."
+            + simpleName;
     }
 
     boolean isObject() {
@@ -90,8 +91,10 @@ final class Type {
     List<Member> inInterfaces(Selector selector) {
         if (selector.isStatic()) return List.of();
         List<Type> holders =
-            ancestry().stream().filter(each -> each.kind == Kind.INTERFACE && each.members.containsKey(selector)).toList();
-        return holders.stream().filter(each -> holders.stream().noneMatch(below -> below != each && below.isSubtypeOf(each)))
+            ancestry().stream().filter(each -> each.kind == Kind.INTERFACE
+                && each.members.containsKey(selector)).toList();
+        return holders.stream().filter(each -> holders.stream().noneMatch(below -> below != each
+            && below.isSubtypeOf(each)))
             .map(each -> each.members.get(selector)).toList();
     }
 
@@ -113,7 +116,8 @@ final class Type {
     /** The method that a lambda implements, or null if this is no functional interface. */
     Selector function() {
         if (kind != Kind.INTERFACE) return null;
-        List<Selector> open = selectors().stream().filter(each -> inInterfaces(each).stream().anyMatch(Member::isAbstract)).toList();
+        List<Selector> open =
+            selectors().stream().filter(each -> inInterfaces(each).stream().anyMatch(Member::isAbstract)).toList();
         return open.size() == 1 ? open.get(0) : null;
     }
 }

@@ -30,7 +30,8 @@ public final class World {
 
     public static void main(String[] args) throws IOException {
         for (int i = 1; i < args.length; i++) {
-            new World(Long.parseLong(args[i].substring("World".length()))).write(args[i], Path.of(args[0], args[i] + ".source"));
+            new World(Long.parseLong(args[i].substring("World".length()))).write(args[i],
+                Path.of(args[0], args[i] + ".source"));
         }
     }
 
@@ -38,8 +39,10 @@ public final class World {
         for (Type each : hierarchy.types(type -> type.outer == null)) save(folder, each.toString(), declaration(each));
         save(folder, "p0.Low", "public class Low extends RuntimeException {\npublic Low() { super(\"low\"); }\n}");
         save(folder, "p1.High", "public class High extends p0.Low {}");
-        save(folder, "p0.Other", "public class Other extends RuntimeException {\npublic Other() { super(\"other\"); }\n}");
-        StringBuilder main = new StringBuilder("public class " + name + " {\npublic static void main(String[] args) {\n");
+        save(folder, "p0.Other",
+            "public class Other extends RuntimeException {\npublic Other() { super(\"other\"); }\n}");
+        StringBuilder main =
+            new StringBuilder("public class " + name + " {\npublic static void main(String[] args) {\n");
         // Only a package's own code can reach all of it.
         for (int i = 0; i < 3; i++) {
             Type driver = new Type(Kind.CLASS, "p" + i, null, "Driver");
@@ -75,13 +78,15 @@ public final class World {
         String modifiers = (type.isPublic ? "public " : "") + (type.outer == null ? "" : "static ");
         if (type.kind == Kind.ENUM) return modifiers + enumeration(type, isNoisy);
         boolean isClass = type.kind == Kind.CLASS;
-        StringBuilder text = new StringBuilder(modifiers + (!isClass ? "interface " : type.isAbstract ? "abstract class " : "class "));
+        StringBuilder text = new StringBuilder(modifiers
+            + (!isClass ? "interface " : type.isAbstract ? "abstract class " : "class "));
         text.append(type.simpleName + (type.superclass == null ? "" : " extends " + type.superclass));
         String interfaces = type.interfaces.stream().map(Type::toString).collect(Collectors.joining(", "));
         text.append((interfaces.isEmpty() ? "" : (isClass ? " implements " : " extends ") + interfaces) + " {\n");
 
         List<String> parts = new ArrayList<>();
-        for (Member each : type.members.values()) parts.add(each.selector().isField() ? field(each, isNoisy) : method(each));
+        for (Member each : type.members.values()) parts.add(each.selector().isField() ? field(each, isNoisy)
+            : method(each));
         for (List<Type> each : type.constructors) parts.add(constructor(type, each));
         if (isClass && isNoisy) {
             String code = "show(\"" + type + "\");\n" + statements.several(dice.below(3), new Scope(type, 3, false), 1);
@@ -95,12 +100,14 @@ public final class World {
         boolean hasField = dice.percent(50), hasBodies = dice.percent(25);
         List<String> constants = new ArrayList<>();
         for (int i = 0; i < type.enumConstants; i++) {
-            String body = hasBodies && dice.percent(60) ? " {\npublic int weight() {\nreturn 12 / opaque(" + dice.below(6) + ");\n}\n}" : "";
+            String body = hasBodies && dice.percent(60) ? " {\npublic int weight() {\nreturn 12 / opaque("
+                + dice.below(6) + ");\n}\n}" : "";
             constants.add("A" + i + (hasField ? "(" + dice.below(9) + ")" : "") + body);
         }
         return "enum " + type.simpleName + " {\n" + String.join(",\n", constants) + ";\n"
             + (hasField ? "final int weight;\n" + type.simpleName + "(int weight) { this.weight = weight; }\n" : "")
-            + "public int weight() {\nreturn " + (hasField ? "weight" : dice.oneOf("3", "ordinal() * 2", "this == A0 ? 1 : 5")) + ";\n}\n"
+            + "public int weight() {\nreturn "
+                + (hasField ? "weight" : dice.oneOf("3", "ordinal() * 2", "this == A0 ? 1 : 5")) + ";\n}\n"
             + (dice.percent(15) ? "public String toString() {\nreturn \"<\" + name();\n}\n" : "")
             + (isNoisy ? "static { show(\"" + type + "\"); }\n" : "") + "}";
     }
@@ -120,22 +127,26 @@ public final class World {
     private String field(Member field, boolean isNoisy) {
         Type holder = field.holder();
         boolean isStatic = field.selector().isStatic();
-        if (field.role() == Role.UNWRITTEN || field.role() == Role.BLANK_FINAL || field.role() != Role.FINAL && dice.percent(25)) return head(field) + ";";
+        if (field.role() == Role.UNWRITTEN || field.role() == Role.BLANK_FINAL || field.role() != Role.FINAL
+            && dice.percent(25)) return head(field) + ";";
         if (holder.kind == Kind.INTERFACE && isNoisy) return head(field) + " = note(\"" + holder + "\", 5);";
         Scope scope = new Scope(holder, isStatic ? 1 : holder.level, !isStatic);
         boolean isSimple = field.role() != Role.CONSTANT && dice.percent(isStatic && !isNoisy ? 95 : 70);
-        return head(field) + " = " + (isSimple ? expressions.of(field.type(), scope, 0) : statements.valueOf(field, scope)) + ";";
+        return head(field) + " = "
+            + (isSimple ? expressions.of(field.type(), scope, 0) : statements.valueOf(field, scope)) + ";";
     }
 
     private String constructor(Type type, List<Type> parameters) {
         Scope scope = new Scope(type, type.level, false);
-        StringBuilder text = new StringBuilder("public " + type.simpleName + expressions.declare(parameters, scope) + " {\n");
+        StringBuilder text =
+            new StringBuilder("public " + type.simpleName + expressions.declare(parameters, scope) + " {\n");
         scope.allowsClosures = false;
         boolean delegates = !parameters.isEmpty() && dice.percent(20);
         if (delegates) {
             text.append("this();\n");
         } else if (type.superclass != null) {
-            text.append("super" + expressions.arguments(dice.pick(type.superclass.constructors), scope, dice.below(2)) + ";\n");
+            text.append("super" + expressions.arguments(dice.pick(type.superclass.constructors), scope, dice.below(2))
+                + ";\n");
         }
         scope.allowsClosures = scope.hasThis = true;
         for (Member each : type.members.values()) {
@@ -160,7 +171,8 @@ public final class World {
             text.append(above + "." + selector.name() + expressions.arguments(selector.parameters(), scope, 0) + ";\n");
         }
         text.append(statements.several(dice.oneOf(0, 0, 1, 2, 3, 5), scope, 2));
-        return text + (method.type() == Type.VOID ? "" : "return " + statements.value(method.type(), scope) + ";\n") + "}";
+        return text + (method.type() == Type.VOID ? "" : "return " + statements.value(method.type(), scope) + ";\n")
+            + "}";
     }
 
     /** How the method may call one that it overrides, or null. */
@@ -170,7 +182,8 @@ public final class World {
         if (above != null && !above.isAbstract()) return "super";
         for (Type direct : holder.interfaces) {
             Member inherited = direct.members.get(method.selector());
-            boolean isRedundant = holder.ancestry().stream().anyMatch(each -> each != holder && each != direct && each.isSubtypeOf(direct));
+            boolean isRedundant = holder.ancestry().stream().anyMatch(each -> each != holder && each != direct
+                && each.isSubtypeOf(direct));
             if (inherited != null && !inherited.isAbstract() && !isRedundant) return direct + ".super";
         }
         return null;

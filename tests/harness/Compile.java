@@ -15,7 +15,8 @@ import javax.tools.ToolProvider;
 public final class Compile {
     public static void main(String[] args) throws IOException {
         for (String line : Files.readAllLines(Path.of(args[0]))) {
-            List<String> words = new ArrayList<>(List.of("-g", "-parameters", "-proc:none", "-encoding", "UTF-8", "-d"));
+            List<String> words =
+                new ArrayList<>(List.of("-g", "-parameters", "-proc:none", "-encoding", "UTF-8", "-d"));
             String[] given = line.split("\t");
             words.addAll(List.of(given));
             ByteArrayOutputStream messages = new ByteArrayOutputStream();

@@ -23,7 +23,8 @@ public final class Linker {
                 // HotSpot links a class before it lists members.
                 Class.forName(name, false, loader).getConstructors();
             } catch (ClassNotFoundException | LinkageError e) {
-                errors.add(e.getClass().getSimpleName() + ": " + name + ": " + ("" + e.getMessage()).replace('\n', ' '));
+                errors.add(e.getClass().getSimpleName() + ": " + name + ": "
+                    + ("" + e.getMessage()).replace('\n', ' '));
             }
             errors.addAll(resolver.errorsIn(name));
         }

@@ -23,7 +23,8 @@ import org.objectweb.asm.Type;
  * reference to something removed, renamed or out of reach passes its verifier. The errors have the JVM's names.
  */
 public final class Resolver implements Opcodes {
-    private static final Set<String> POLYMORPHIC = Set.of("java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle");
+    private static final Set<String> POLYMORPHIC =
+        Set.of("java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle");
 
     private record Member(Declarations holder, int access) {}
 
@@ -58,7 +59,8 @@ public final class Resolver implements Opcodes {
         }
 
         @Override
-        public MethodVisitor visitMethod(int access, String method, String descriptor, String signature, String[] thrown) {
+        public MethodVisitor visitMethod(int access, String method, String descriptor, String signature,
+            String[] thrown) {
             members.put(method + ":" + descriptor, access);
             return null;
         }
@@ -78,7 +80,8 @@ public final class Resolver implements Opcodes {
         References references = new References(from);
         from.file.accept(new ClassVisitor(ASM9) {
             @Override
-            public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+            public MethodVisitor visitMethod(int access, String name, String descriptor, String signature,
+                String[] thrown) {
                 references.isInitializer = name.startsWith("<");
                 return references;
             }
@@ -109,7 +112,9 @@ public final class Resolver implements Opcodes {
         }
         for (int i = 0; i < found.size(); i++) {
             if (found.get(i) == null) continue;
-            for (String name : found.get(i).file.getInterfaces()) if (!found.contains(find(name))) found.add(find(name));
+            for (String name : found.get(i).file.getInterfaces()) if (!found.contains(find(name))) {
+                found.add(find(name));
+            }
         }
         return new LinkedHashSet<>(found);
     }
@@ -121,7 +126,8 @@ public final class Resolver implements Opcodes {
     }
 
     private static boolean samePackage(Declarations a, Declarations b) {
-        return a.name.substring(0, a.name.lastIndexOf('/') + 1).equals(b.name.substring(0, b.name.lastIndexOf('/') + 1));
+        return a.name.substring(0, a.name.lastIndexOf('/')
+            + 1).equals(b.name.substring(0, b.name.lastIndexOf('/') + 1));
     }
 
     private static boolean isInterface(Declarations type) {
@@ -148,7 +154,8 @@ public final class Resolver implements Opcodes {
             if (type.getSort() != Type.OBJECT) return null;
             Declarations found = find(type.getInternalName());
             if (found == null) fail("NoClassDefFoundError", type.getInternalName());
-            else if ((found.file.getAccess() & ACC_PUBLIC) == 0 && !samePackage(found, from)) fail("IllegalAccessError", name);
+            else if ((found.file.getAccess() & ACC_PUBLIC) == 0
+                && !samePackage(found, from)) fail("IllegalAccessError", name);
             return found;
         }
 
@@ -161,7 +168,9 @@ public final class Resolver implements Opcodes {
                 if (holder == null) return null;
                 Integer access = holder.members.get(name + ":" + descriptor);
                 if (access == null) continue;
-                if (isMethod && holder != named && isInterface(holder) && (access & (ACC_STATIC | ACC_PRIVATE)) != 0) continue;
+                if (isMethod && holder != named && isInterface(holder) && (access & (ACC_STATIC | ACC_PRIVATE)) != 0) {
+                    continue;
+                }
                 if (isStatic != ((access & ACC_STATIC) != 0)) fail("IncompatibleClassChangeError", target);
                 if (!mayUse(holder, access)) fail("IllegalAccessError", target);
                 return new Member(holder, access);
@@ -196,7 +205,9 @@ public final class Resolver implements Opcodes {
         @Override
         public void visitTypeInsn(int opcode, String name) {
             Declarations type = type(name);
-            if (opcode == NEW && type != null && (type.file.getAccess() & ACC_ABSTRACT) != 0) fail("InstantiationError", name);
+            if (opcode == NEW && type != null && (type.file.getAccess() & ACC_ABSTRACT) != 0) {
+                fail("InstantiationError", name);
+            }
         }
 
         @Override
@@ -214,13 +225,17 @@ public final class Resolver implements Opcodes {
             Member field = member(owner, name, descriptor, opcode == GETSTATIC || opcode == PUTSTATIC);
             if (field == null || (field.access & ACC_FINAL) == 0 || opcode == GETSTATIC || opcode == GETFIELD) return;
             boolean isStrict = from.file.readShort(6) >= V9;
-            if (field.holder != from || isStrict && !isInitializer) fail("IllegalAccessError", "final " + owner + "." + name);
+            if (field.holder != from || isStrict && !isInitializer) {
+                fail("IllegalAccessError", "final " + owner + "." + name);
+            }
         }
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean onInterface) {
             Member method = member(owner, name, descriptor, opcode == INVOKESTATIC);
-            if (method != null && isInterface(find(owner)) != onInterface) fail("IncompatibleClassChangeError", owner + "." + name);
+            if (method != null && isInterface(find(owner)) != onInterface) {
+                fail("IncompatibleClassChangeError", owner + "." + name);
+            }
         }
 
         @Override

@@ -34,9 +34,11 @@ public final class InliningLimits implements Opcodes {
             ClassBuilder holder = program.add(V17, "Pool" + pool, Program.OBJECT, Presence.INPUT);
             for (int part = 0; part < 34; part++) {
                 long first = 1000 + pool * 100_000 + part * 500;
-                holder.method(ACC_STATIC, "part" + part, "()V", each(500, i -> "push " + (first + i) + "L; mix") + "return");
+                holder.method(ACC_STATIC, "part" + part, "()V", each(500, i -> "push " + (first + i) + "L; mix")
+                    + "return");
             }
-            c.probe("pool" + pool, each(34, i -> "invokestatic " + holder.name() + ".part" + i + " ()V") + "iload 0; ireturn");
+            c.probe("pool" + pool, each(34, i -> "invokestatic " + holder.name() + ".part" + i + " ()V")
+                + "iload 0; ireturn");
         }
     }
 
@@ -45,7 +47,8 @@ public final class InliningLimits implements Opcodes {
         c.method(ACC_STATIC, "half", "()Ljava/lang/String;", "push \"" + "é".repeat(20_000) + "\"; areturn");
         String append = "invokestatic this.half ()Ljava/lang/String;\n"
             + "invokevirtual java/lang/StringBuilder.append (Ljava/lang/String;)Ljava/lang/StringBuilder;\n";
-        c.probe("joined", "new java/lang/StringBuilder; dup; invokespecial java/lang/StringBuilder.<init> ()V\n" + append.repeat(2)
+        c.probe("joined", "new java/lang/StringBuilder; dup; invokespecial java/lang/StringBuilder.<init> ()V\n"
+            + append.repeat(2)
             + "invokevirtual java/lang/StringBuilder.toString ()Ljava/lang/String;\n"
             + "invokevirtual java/lang/String.hashCode ()I; ireturn");
     }
@@ -58,7 +61,8 @@ public final class InliningLimits implements Opcodes {
             wide.method(ACC_PUBLIC, "<init>", descriptor, "aload 0; invokespecial java/lang/Object.<init> ()V\n"
                 + each(254, i -> "iload " + (i + 1) + "; i2l; mix") + "push " + twin + "; note; return");
             String make = "new " + wide.name() + "; dup\n" + each(254, i -> "iload 0; iinc 0 1")
-                + "invokespecial " + wide.name() + ".<init> " + descriptor + "; invokevirtual java/lang/Object.hashCode ()I; pop\n";
+                + "invokespecial " + wide.name() + ".<init> " + descriptor
+                    + "; invokevirtual java/lang/Object.hashCode ()I; pop\n";
             c.probe("wide" + twin, make.repeat(2) + "iload 0; ireturn");
         }
     }
@@ -67,7 +71,8 @@ public final class InliningLimits implements Opcodes {
     private static void chains(Program program, ClassBuilder c) {
         for (int i = 0; i < DEPTH; i++) {
             String next = i + 1 < DEPTH ? "invokestatic this.link" + (i + 1) + " (I)I" : "dup; push 4; failIfEqual";
-            c.method(ACC_STATIC, "link" + i, "(I)I", "line " + (i + 1) + "; iload 0; " + next + "; push 1; iadd; ireturn");
+            c.method(ACC_STATIC, "link" + i, "(I)I", "line " + (i + 1) + "; iload 0; " + next
+                + "; push 1; iadd; ireturn");
         }
         c.probe("calls", "line 999; iload 0; invokestatic this.link0 (I)I; ireturn");
         int levels = DEPTH / 6;
@@ -78,6 +83,7 @@ public final class InliningLimits implements Opcodes {
                 .method(ACC_PUBLIC, "depth", "()I", above + "; push 1; iadd; ireturn");
         }
         String last = "Level" + (levels - 1);
-        c.probe("classes", "new " + last + "; dup; invokespecial " + last + ".<init> ()V; invokevirtual Level0.depth ()I; ireturn");
+        c.probe("classes", "new " + last + "; dup; invokespecial " + last
+            + ".<init> ()V; invokevirtual Level0.depth ()I; ireturn");
     }
 }

@@ -14,7 +14,7 @@ use crate::values::Fact;
 pub(super) fn watches_collection(program: &Program) -> bool {
     program.reached.classes.iter().any(|&ty| {
         ty.package() == b"java/lang/ref"
-            || ty.name() == b"java/util/WeakHashMap"
+            || matches!(ty.name(), b"java/util/WeakHashMap" | b"java/lang/OutOfMemoryError")
             || program.universe.get(ty).is_some_and(|class| class.is_program())
                 && program.universe.is_finalizable(ty)
     })
