@@ -32,7 +32,7 @@ fn main() -> ExitCode {
         Command::Proguard(arguments) => return compat::proguard(&arguments),
         Command::Opt(opt) => optimize(&opt),
         Command::Shrink(arguments) => shrink::shrink(&arguments),
-        Command::Why(arguments) => shrink::why(&arguments),
+        Command::Why(arguments) => shrink::why(arguments),
         Command::Retrace(verbatim) => retrace::run(&verbatim.arguments),
         Command::Native(native) => build_native(&native),
         Command::Ir { shared, method, after, target: Some(target), program, .. } => {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use clap::Args;
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory};
 use cortado_driver::{Options, Result, Rules, ShrinkConfig, ShrinkJob, ShrinkSummary, default_jdk};
 
-use crate::arguments::Shared;
+use crate::arguments::{Arguments, Shared};
 use crate::{size_summary, start, with_spinner};
 
 #[derive(Args)]
@@ -23,12 +24,15 @@ pub struct Shrink {
     mapping: Option<PathBuf>,
 }
 
+// NAME is the last of the inputs, since a second positional argument could not follow a flag.
 #[derive(Args)]
+#[command(
+    override_usage = "cortado why [OPTIONS] <INPUT>... <NAME>",
+    after_help = "NAME is `a.B`, `a.B.member` or `a.B.method(int,long)`; the package may be left out"
+)]
 pub struct Why {
     #[command(flatten)]
     shared: Shared,
-    /// `a.B`, `a.B.member` or `a.B.method(int,long)`; the package may be left out
-    name: String,
     #[command(flatten)]
     roots: Roots,
 }
@@ -81,7 +85,11 @@ pub fn shrink(arguments: &Shrink) -> Result<String> {
     Ok(format!("{}{after} of {}", summary.printed, size_summary(before, summary.class_bytes, started)))
 }
 
-pub fn why(arguments: &Why) -> Result<String> {
+pub fn why(mut arguments: Why) -> Result<String> {
+    let Some(name) = arguments.shared.inputs.pop().filter(|_| !arguments.shared.inputs.is_empty()) else {
+        let message = "give the inputs, and then the NAME of a class or member";
+        Arguments::command().error(ErrorKind::MissingRequiredArgument, message).exit()
+    };
     let config = arguments.roots.config(&arguments.shared, None)?;
-    with_spinner("analysing", || ShrinkJob::open(config)?.explain(&arguments.name))
+    with_spinner("analysing", || ShrinkJob::open(config)?.explain(&name.to_string_lossy()))
 }

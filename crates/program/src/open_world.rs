@@ -329,10 +329,11 @@ impl Analysis<'_> {
                 || !universe.resolve(call).is_ok_and(|it| it.access.contains(Access::FINAL));
             if !universe.is_output(call.owner) {
                 self.world.targets.remove(&call);
-            } else if self.world.has_foreign_instances(call.owner) && may_be_overridden() {
-                if let Some(Targets::One(target)) = self.world.targets.insert(call, Targets::Many) {
-                    self.use_method(target, Usage::DISPATCHED);
-                }
+            } else if self.world.has_foreign_instances(call.owner)
+                && may_be_overridden()
+                && let Some(Targets::One(target)) = self.world.targets.insert(call, Targets::Many)
+            {
+                self.use_method(target, Usage::DISPATCHED);
             }
         }
     }

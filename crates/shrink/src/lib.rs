@@ -53,31 +53,6 @@ pub struct Timings {
 impl Timings {
     pub fn lap(&mut self, phase: &'static str) {
         let start = std::mem::replace(&mut self.lap_start, Instant::now());
-        if std::env::var("T_CPU").is_ok() {
-            static LAST: std::sync::Mutex<(u64, u64)> = std::sync::Mutex::new((0, 0));
-            let ns = |p: std::path::PathBuf| {
-                std::fs::read_to_string(p.join("schedstat"))
-                    .unwrap()
-                    .split(' ')
-                    .next()
-                    .unwrap()
-                    .parse::<u64>()
-                    .unwrap()
-                    / 100000
-            };
-            let all: u64 = std::fs::read_dir("/proc/self/task").unwrap().map(|e| ns(e.unwrap().path())).sum();
-            let main = ns("/proc/thread-self".into());
-            let last = std::mem::replace(&mut *LAST.lock().unwrap(), (all, main));
-            let rss = std::fs::read_to_string("/proc/self/statm")
-                .unwrap()
-                .split(' ')
-                .nth(1)
-                .unwrap()
-                .parse::<u64>()
-                .unwrap()
-                / 256;
-            print!("{phase} {}/{} {rss}M; ", (all - last.0) / 10, (main - last.1) / 10);
-        }
         self.phases.push((phase, self.lap_start - start));
     }
 }

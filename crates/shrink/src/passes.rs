@@ -65,9 +65,7 @@ pub(crate) fn optimize(program: &mut Program, config: &Config, timings: &mut Tim
     let mut run = Run { program, config, timings, is_stale: false };
     run.steps(FIRST)?;
     let lost = classes.saturating_sub(run.program.classes.len());
-    let is_worth_repeating = run.program.bodies.all.len() < SMALL_PROGRAM
-        || lost * MUCH_LOST >= classes
-        || std::env::var("T_AGAIN").is_ok();
+    let is_worth_repeating = run.program.bodies.all.len() < SMALL_PROGRAM || lost * MUCH_LOST >= classes;
     run.steps(if is_worth_repeating { AGAIN } else { &[] })?;
     run.steps(LAST)?;
     run.refresh()
@@ -76,9 +74,6 @@ pub(crate) fn optimize(program: &mut Program, config: &Config, timings: &mut Tim
 impl Run<'_, '_> {
     fn steps(&mut self, steps: &[Step]) -> Result<()> {
         for &(name, pass, analysis) in steps {
-            if std::env::var("T_SKIP").is_ok_and(|it| it.contains(name)) {
-                continue;
-            }
             if analysis == Analysis::Fresh {
                 self.refresh()?;
             }

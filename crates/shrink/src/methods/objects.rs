@@ -69,7 +69,7 @@ impl Round<'_, '_> {
                     (checks.is_empty() || checks == Checks::INIT && self.effects.is_quiet(target.owner))
                         && !self.effects.of(program, target).contains(Effect::HARM)
                 };
-                program.assumptions.has_no_effect(program, call)
+                program.assumptions.has_no_effect(program, body, value)
                     || Checks::INIT.contains(checks)
                         && match program.universe.is_output(call.owner) {
                             true => {

@@ -70,7 +70,7 @@ impl Round<'_, '_> {
         for &block in &body.layout {
             let values = body[block].params.iter().chain(&body[block].instructions);
             for &value in values.filter(|&&value| body[value].kind != Kind::Void) {
-                let assumed = program.assumptions.fact(program, body[value].op);
+                let assumed = program.assumptions.fact(program, body, value);
                 facts[value.index()] = assumed.unwrap_or_else(|| self.values.of(program, body, own, value));
             }
         }
@@ -181,7 +181,7 @@ impl Round<'_, '_> {
             _ => self.allows("method/propagation/returnvalue"),
         };
         let moves = matches!(body[value].op, Op::Param(_)) && body[value].block == Block::ENTRY;
-        let is_assumed = || self.program.assumptions.fact(self.program, body[value].op).is_some();
+        let is_assumed = || self.program.assumptions.fact(self.program, body, value).is_some();
         let is_cheap = constant.immediate_size().is_some() || !body.has_monitors && (moves || is_assumed());
         let replacement = (is_allowed && is_cheap).then(|| body.intern(constant))?;
         let is_string = matches!(constant, Constant::String(_));
@@ -217,8 +217,7 @@ impl Round<'_, '_> {
         let is_null = |value: Value| facts[value.index()] == Fact::Constant(Constant::Null);
         let differ = is_null(left) && facts[right.index()].is_non_null()
             || is_null(right) && facts[left.index()].is_non_null();
-        let assumed =
-            || self.program.assumptions.decide(self.program, condition, body[left].op, body.constant(right)?);
+        let assumed = || self.program.assumptions.decide(self.program, body, condition, [left, right]);
         let Some(holds) = differ.then(|| condition.holds(std::cmp::Ordering::Less)).or_else(assumed) else {
             return;
         };
