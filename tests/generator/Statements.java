@@ -87,9 +87,8 @@ final class Statements {
             case 0, 1 -> "if (" + value(Type.BOOLEAN, scope) + ") " + block(scope, nesting) + " else "
                 + block(scope, nesting);
             case 2 -> "for (int $ = 0; $ < opaque(2); $++) ".replace("$", name) + block(scope, nesting);
-            case 3, 4 -> "try " + block(scope, nesting) + " catch (" + caught() + " " + name + ") {\ntrace(" + name
-                + ");\n"
-                + block(scope, 0) + "\n}";
+            case 3, 4 -> "try " + block(scope, nesting) + " catch (" + caught() + " " + name + ") {\n"
+                + "trace(" + name + ");\n" + block(scope, 0) + "\n}";
             case 5 -> dice.percent(70) ? "try " + block(scope, nesting) + " finally " + block(scope, 0)
                 : "synchronized (" + (scope.hasThis ? "this" : "\"lock\"") + ") " + block(scope, nesting);
             default -> {

@@ -42,8 +42,8 @@ final class Type {
 
     @Override
     public String toString() {
-        return outer != null ? outer + "." + simpleName : packageName.isEmpty() ? simpleName : packageName + "."
-            + simpleName;
+        if (outer != null) return outer + "." + simpleName;
+        return packageName.isEmpty() ? simpleName : packageName + "." + simpleName;
     }
 
     boolean isObject() {
@@ -90,11 +90,10 @@ final class Type {
     /** The maximally specific declarations of an instance method in its interfaces. */
     List<Member> inInterfaces(Selector selector) {
         if (selector.isStatic()) return List.of();
-        List<Type> holders =
-            ancestry().stream().filter(each -> each.kind == Kind.INTERFACE
-                && each.members.containsKey(selector)).toList();
-        return holders.stream().filter(each -> holders.stream().noneMatch(below -> below != each
-            && below.isSubtypeOf(each)))
+        List<Type> holders = ancestry().stream()
+            .filter(each -> each.kind == Kind.INTERFACE && each.members.containsKey(selector)).toList();
+        return holders.stream()
+            .filter(each -> holders.stream().noneMatch(below -> below != each && below.isSubtypeOf(each)))
             .map(each -> each.members.get(selector)).toList();
     }
 

@@ -30,8 +30,8 @@ public final class World {
 
     public static void main(String[] args) throws IOException {
         for (int i = 1; i < args.length; i++) {
-            new World(Long.parseLong(args[i].substring("World".length()))).write(args[i],
-                Path.of(args[0], args[i] + ".source"));
+            long seed = Long.parseLong(args[i].substring("World".length()));
+            new World(seed).write(args[i], Path.of(args[0], args[i] + ".source"));
         }
     }
 
@@ -85,8 +85,9 @@ public final class World {
         text.append((interfaces.isEmpty() ? "" : (isClass ? " implements " : " extends ") + interfaces) + " {\n");
 
         List<String> parts = new ArrayList<>();
-        for (Member each : type.members.values()) parts.add(each.selector().isField() ? field(each, isNoisy)
-            : method(each));
+        for (Member each : type.members.values()) {
+            parts.add(each.selector().isField() ? field(each, isNoisy) : method(each));
+        }
         for (List<Type> each : type.constructors) parts.add(constructor(type, each));
         if (isClass && isNoisy) {
             String code = "show(\"" + type + "\");\n" + statements.several(dice.below(3), new Scope(type, 3, false), 1);
@@ -127,8 +128,8 @@ public final class World {
     private String field(Member field, boolean isNoisy) {
         Type holder = field.holder();
         boolean isStatic = field.selector().isStatic();
-        if (field.role() == Role.UNWRITTEN || field.role() == Role.BLANK_FINAL || field.role() != Role.FINAL
-            && dice.percent(25)) return head(field) + ";";
+        boolean isBlank = field.role() == Role.UNWRITTEN || field.role() == Role.BLANK_FINAL;
+        if (isBlank || field.role() != Role.FINAL && dice.percent(25)) return head(field) + ";";
         if (holder.kind == Kind.INTERFACE && isNoisy) return head(field) + " = note(\"" + holder + "\", 5);";
         Scope scope = new Scope(holder, isStatic ? 1 : holder.level, !isStatic);
         boolean isSimple = field.role() != Role.CONSTANT && dice.percent(isStatic && !isNoisy ? 95 : 70);

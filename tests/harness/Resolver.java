@@ -42,6 +42,10 @@ public final class Resolver implements Opcodes {
             file.accept(this, ClassReader.SKIP_CODE);
         }
 
+        String packageName() {
+            return name.substring(0, name.lastIndexOf('/') + 1);
+        }
+
         @Override
         public void visitNestHost(String host) {
             nestHost = host;
@@ -112,8 +116,8 @@ public final class Resolver implements Opcodes {
         }
         for (int i = 0; i < found.size(); i++) {
             if (found.get(i) == null) continue;
-            for (String name : found.get(i).file.getInterfaces()) if (!found.contains(find(name))) {
-                found.add(find(name));
+            for (String name : found.get(i).file.getInterfaces()) {
+                if (!found.contains(find(name))) found.add(find(name));
             }
         }
         return new LinkedHashSet<>(found);
@@ -126,8 +130,7 @@ public final class Resolver implements Opcodes {
     }
 
     private static boolean samePackage(Declarations a, Declarations b) {
-        return a.name.substring(0, a.name.lastIndexOf('/')
-            + 1).equals(b.name.substring(0, b.name.lastIndexOf('/') + 1));
+        return a.packageName().equals(b.packageName());
     }
 
     private static boolean isInterface(Declarations type) {
@@ -153,9 +156,11 @@ public final class Resolver implements Opcodes {
             if (type.getSort() == Type.ARRAY) type = type.getElementType();
             if (type.getSort() != Type.OBJECT) return null;
             Declarations found = find(type.getInternalName());
-            if (found == null) fail("NoClassDefFoundError", type.getInternalName());
-            else if ((found.file.getAccess() & ACC_PUBLIC) == 0
-                && !samePackage(found, from)) fail("IllegalAccessError", name);
+            if (found == null) {
+                fail("NoClassDefFoundError", type.getInternalName());
+            } else if ((found.file.getAccess() & ACC_PUBLIC) == 0 && !samePackage(found, from)) {
+                fail("IllegalAccessError", name);
+            }
             return found;
         }
 
