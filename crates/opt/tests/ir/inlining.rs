@@ -15,6 +15,12 @@ entry(this):
   x = get_field T.i:I this checks() @7
   return x
 }
+method T.late()I {
+entry(this):
+  y = invoke_static Other.unknown(I)I 1 @6
+  x = get_field T.i:I this checks() @7
+  return x
+}
 method static Other.sign(I)B {
 entry(x):
   switch x default wide case 0 zero case 5 five
@@ -109,13 +115,15 @@ pub fn cases() -> Result<(), Failed> {
         "try ok catch all h(n) | ok: | return x | h(c: java/lang/Throwable, p: int): | return p";
     // The code, what its result must have, and what it must not.
     let cases: &[(String, &[&str], &[&str])] = &[
+        ("x = invoke_special T.get()I t @2 | return x".into(), &["v0 checks(null) @2"], &["null_check"]),
         (
-            "x = invoke_special T.get()I t @2 | return x".into(),
-            &["null_check v0 @2", "@T.get()I:7 @2"],
+            "x = invoke_special T.late()I t @2 | return x".into(),
+            &["null_check v0 @2", "@T.late()I:7 @2"],
             &["b1"],
         ),
         ("null_check t | x = invoke_special T.get()I t checks() @2 | return x".into(), &[], &["v0 @2"]),
-        (format!("x = invoke_special T.get()I t @2 | {CATCH}"), &["null_check v0 @2\n  try"], &[]),
+        (format!("x = invoke_special T.late()I t @2 | {CATCH}"), &["null_check v0 @2\n  try"], &[]),
+        (format!("x = invoke_special T.get()I t @2 | {CATCH}"), &["checks(null) @2\n  try"], &[]),
         (
             "x = invoke_static Other.sign(I)B n @2 | return x".into(),
             &["initialize Other @2", "case 5", "to_byte 300", "to_byte v1"],

@@ -286,7 +286,8 @@ impl<'a> Evaluation<'a> {
         for path in paths {
             if let Some(class) = path.without_suffix(b".class") {
                 // What reads classes by any name is a tool, which looks at their structure.
-                let pin = if class.is_exact() { Pin::VERBATIM } else { Pin::INTACT };
+                let pin =
+                    if class.is_exact() || !class.suffix().is_empty() { Pin::VERBATIM } else { Pin::INTACT };
                 self.add(
                     ClassSet::named(class, Type::object()),
                     if is_located { Action::Find } else { Action::Pin(pin) },
