@@ -2,6 +2,7 @@
 import resource
 import statistics
 import time
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,3 +52,14 @@ def compare_peer(tool: str, jar: Path, arguments: list[Word], warm_rounds: int, 
         printed = run(*java, "Warm", main, str(warm_rounds), *arguments).stdout
         last = [line for line in printed.splitlines() if line.startswith("round ")][-1]
         print_row("", f"{tool}, warm", [float(word) for word in last.split()[1:]], ours)
+
+
+def readable_by_peer(jar: Path, scratch: Path) -> Path:
+    """A copy that hides two attributes. Old D8 crashes on the nameless parameters that new javac writes, and old R8
+    refuses sealed classes."""
+    readable = scratch / f"readable-{jar.name}"
+    with zipfile.ZipFile(jar) as source, zipfile.ZipFile(readable, "w") as copy:
+        for entry in source.infolist():
+            content = source.read(entry).replace(b"\0\x10MethodParameters", b"\0\x10HiddenParameters")
+            copy.writestr(entry, content.replace(b"\0\x13PermittedSubclasses", b"\0\x13ConcealedSubclasses"))
+    return readable

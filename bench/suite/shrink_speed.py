@@ -24,7 +24,8 @@ def measure_builds(name: str, options: argparse.Namespace, scratch: Path) -> Non
         costs.print_row(name, LABELS[form], list(ours))
     if options.peer and "peer_bytes" in workloads.TABLE[name]:
         arguments: list[Word] = ["--classfile", "--release", "--lib", jdk(), "--output", scratch / "peer.jar"]
-        arguments += ["--pg-conf", workloads.ROOT / name / "keep.pro", *workloads.jars(name)]
+        arguments += ["--pg-conf", workloads.ROOT / name / "keep.pro"]
+        arguments += [costs.readable_by_peer(jar, scratch) for jar in workloads.jars(name)]
         costs.compare_peer("R8", options.peer, arguments, options.warm_rounds, ours, scratch)
 
 

@@ -88,8 +88,12 @@ impl Analysis<'_> {
 
     pub(crate) fn note_missing(&mut self, ty: Type) {
         if self.is_for_jvm() && self.world.universe.note_missing(ty) {
-            let reason = self.current;
-            self.world.missing.push((ty, reason));
+            let (universe, reason) = (self.world.universe, self.current);
+            match universe.unloadable(ty) {
+                // It is copied, and must go on failing in the same way.
+                Some(class) => class.info.supertypes().for_each(|parent| self.mention(parent, true)),
+                None => self.world.missing.push((ty, reason)),
+            }
         }
     }
 

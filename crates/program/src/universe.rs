@@ -132,6 +132,11 @@ impl<'a> Universe<'a> {
         self.noted_missing[ty].set(()).is_ok()
     }
 
+    /// A class that live code names, and that is there, but whose supertypes keep it from loading.
+    pub fn unloadable(&self, ty: Type) -> Option<&Class> {
+        self.noted_missing[ty].get().and_then(|()| self.unchecked(ty))
+    }
+
     /// Why a class is missing, if it is there but corrupt.
     pub fn error(&self, ty: Type) -> Option<&Diagnostic> {
         self.classes[ty].get()?.as_ref().err()

@@ -83,7 +83,9 @@ impl<'a> Program<'a> {
         let (bodies, pins) = (std::mem::take(&mut self.bodies), std::mem::take(&mut self.pins));
         let mut analysis = Analysis::repeat(&self.universe, config.roots(), bodies, pins);
         analysis.run()?;
-        let ClosedWorld { reached, bodies, pins, .. } = analysis.finish();
+        let ClosedWorld { mut reached, bodies, pins, .. } = analysis.finish();
+        // Each is noted only once.
+        reached.missing.splice(..0, std::mem::take(&mut self.reached.missing));
         (self.reached, self.bodies, self.pins) = (reached, bodies, pins);
         crate::prune::run(self);
         Ok(())

@@ -24,9 +24,6 @@ const REFLECTIVE: &[&str] = &[
     "UnknownAttributes",
 ];
 
-/// `shrink` leaves out a class that no JVM would load, so its uses throw another kind of `LinkageError`.
-const LEFT_OUT: &str = "UnloadableClasses";
-
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
     /// Also a test of `opt` and `native`.
@@ -64,7 +61,7 @@ pub fn all(corpus: &Corpus) -> Result<Vec<Subject>, String> {
     }
     let generated = seeds("CORTADO_WORLDS", QUICK_SEEDS)?.map(|seed| format!("World{seed}"));
     subjects.extend(generated.map(|name| Subject { name, kind: Kind::Generated, ..Subject::default() }));
-    subjects.extend(corpus.names().into_iter().filter(|name| name != LEFT_OUT).map(|name| Subject {
+    subjects.extend(corpus.names().into_iter().map(|name| Subject {
         is_reflective: REFLECTIVE.contains(&name.as_str()),
         name,
         ..Subject::default()

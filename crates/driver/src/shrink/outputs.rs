@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cortado_archive::{Bundle, Edit, Manifest, Staged, to_utf8};
 use cortado_classfile::ClassFile;
-use cortado_model::{Diagnostic, Result, bail};
+use cortado_model::{Diagnostic, Result, Type, bail};
 use cortado_program::{ClassSource, Item, Pin};
 use cortado_rules::Destination;
 use cortado_shrink::resources::Resources;
@@ -142,11 +142,13 @@ impl Outputs<'_> {
             .iter()
             .filter(|class| class.bytes.is_some())
             .find_map(|class| inputs.base_of(class.ty.name()));
-        for WrittenClass { ty, bytes, .. } in classes {
-            if bytes.is_none() {
-                inputs.places_of(ty.name()).for_each(|(group, index)| edits[group].push(Edit::copy(index)));
-                continue;
-            }
+        let is_unloadable = |&ty: &Type| shrunk.program.universe.unloadable(ty).is_some();
+        let unloadable = inputs.program_classes().into_iter().filter(is_unloadable);
+        for ty in classes.iter().filter(|class| class.bytes.is_none()).map(|class| class.ty).chain(unloadable)
+        {
+            inputs.places_of(ty.name()).for_each(|(group, index)| edits[group].push(Edit::copy(index)));
+        }
+        for WrittenClass { ty, bytes, .. } in classes.into_iter().filter(|class| class.bytes.is_some()) {
             let own_or_host = [Some(ty), shrunk.program.class(ty).host].into_iter().flatten();
             let place = own_or_host.filter_map(|ty| inputs.base_of(ty.name())).next().or(first);
             let (group, from) = place.expect("a pass makes a class only for code that is written");
