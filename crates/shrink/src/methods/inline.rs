@@ -24,6 +24,8 @@ const CAST_BYTES: i32 = 6;
 const TINY_LIMIT: i32 = 24;
 /// A JIT compiles and inlines large methods late or never, and their frames and locals cost more.
 const CALLER_LIMIT: i32 = 2000;
+/// HotSpot inlines no larger method, however hot (`FreqInlineSize`), so none grows past it.
+const HOT_INLINE_LIMIT: i32 = 325;
 
 pub(super) struct Callee {
     pub body: Body,
@@ -168,7 +170,8 @@ impl Round<'_, '_> {
         let growth = callee.summary.bytes - call_bytes(body, call);
         if growth > 0 {
             let bytes = choices.bytes.get_or_insert_with(|| estimate_bytes(body));
-            *bytes = Some(*bytes + growth).filter(|&bytes| bytes <= CALLER_LIMIT)?;
+            let limit = if *bytes <= HOT_INLINE_LIMIT { HOT_INLINE_LIMIT } else { CALLER_LIMIT };
+            *bytes = Some(*bytes + growth).filter(|&bytes| bytes <= limit)?;
         }
         choices.callees.insert(call, &callee.body);
         choices.casts.extend(needs_cast.then_some((call, target.owner)));
