@@ -26,6 +26,15 @@ pub(super) fn check_paths<'d>(
     reports: impl Iterator<Item = &'d Destination>,
 ) -> Result<()> {
     let outputs = config.groups.iter().flat_map(|group| &group.outputs).map(|output| &*output.path);
+    // The written code would rely on changes to classes that are not written.
+    let mut unwritten =
+        config.groups.iter().filter(|group| group.outputs.is_empty()).flat_map(|it| &it.inputs);
+    if let (Some(input), Some(_)) = (unwritten.next(), outputs.clone().next()) {
+        bail!(
+            "{}: no -outjars follows this input; add one, or make it one of the -libraryjars",
+            input.path.display()
+        );
+    }
     let mut taken = hashbrown::HashSet::<PathBuf>::new();
     let inputs = config.groups.iter().flat_map(|group| &group.inputs);
     let folders: Vec<PathBuf> =

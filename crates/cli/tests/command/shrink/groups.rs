@@ -52,6 +52,16 @@ fn a_class_that_a_library_filter_hides_is_missing_and_that_is_fatal() {
 }
 
 #[test]
+fn an_input_after_the_last_output_is_refused() {
+    let scratch = Scratch::with_jar(&shop(&[]));
+    scratch.write("late.jar", &zip(&[Entry::new("a.txt", "")]));
+    let outcome =
+        proguard(&scratch, &format!("-injars in.jar\n-outjars out.jar\n-injars late.jar\n{KEEP_MAIN}"));
+    assert!(outcome.status == Some(1) && outcome.stderr.contains("late.jar: no -outjars"), "{outcome}");
+    assert!(!scratch.path("out.jar").exists());
+}
+
+#[test]
 fn no_output_is_replaced_unless_all_can_be() {
     let scratch = Scratch::with_jar(&shop(&[]));
     scratch.write("out.jar", b"earlier");
