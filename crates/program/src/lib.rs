@@ -39,7 +39,6 @@ pub use platform::{Directive, Failure, Platform};
 pub use prepare::Scratch;
 pub use reach::{Analysis, Host, Roots, SCRATCH};
 pub use reached::{Reached, Targets, Usage};
-pub use rebind::rebind;
 pub use rules::{Matched, RuleReport, check_target, matching_items};
 pub use universe::{ClassSource, Found, Universe};
 

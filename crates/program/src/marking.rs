@@ -104,9 +104,6 @@ impl Analysis<'_> {
         self.reach(ty);
         let Some(class) = universe.get(ty) else { return };
         self.state(ty).is_initializable = true;
-        if self.is_for_jvm() {
-            self.keep_initialization_trigger(class);
-        }
         universe.initialized_first(class).into_iter().for_each(|earlier| self.initialize(earlier));
         if self.is_for_jvm() {
             self.keep_initializing_default(class);

@@ -317,14 +317,6 @@ impl Analysis<'_> {
         self.add_instances(ty);
     }
 
-    /// An interface is initialized with the classes that implement it only while it has a default method.
-    pub(crate) fn keep_initialization_trigger(&mut self, class: &Class) {
-        if class.info.is_interface() && class.initializer().is_some() {
-            let default = class.methods.iter().find(|method| !method.is_static() && !method.is_abstract());
-            default.into_iter().for_each(|method| _ = self.use_method(method.reference, Usage::empty()));
-        }
-    }
-
     pub(crate) fn allow_for_foreign_overriders(&mut self) {
         let universe = self.world.universe;
         for index in 0..self.world.virtual_calls.len() {
