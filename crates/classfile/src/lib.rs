@@ -6,6 +6,7 @@ mod build;
 mod bytes;
 mod class;
 mod code;
+mod definition;
 mod entries;
 mod kotlin;
 mod module;
@@ -26,6 +27,7 @@ pub use annotations::AnnotationAttribute;
 pub use build::{ClassBuilder, ClassHeader, LineNumbers, Naming, NewCode};
 pub use class::ClassFile;
 pub use code::Code;
+pub use definition::{Definition, DefinitionReader, FieldDefinition, MethodDefinition};
 pub use module::{Export, Module};
 pub use outline::{CodeShape, InnerClass, MemberIndex, MethodOutline};
 pub use parsed::{

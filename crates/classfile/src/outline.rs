@@ -128,10 +128,21 @@ impl<'a> ClassFile<'a> {
         reader: &mut Reader,
         body: &mut Body,
     ) -> Result<()> {
-        let code = self.code(index)?.expect("its outline showed code");
         let mut pool = Pool::for_reading(self, classes);
         pool.first_bootstrap = first_bootstrap;
-        if !reader.read(&code, &mut pool, false, body)? {
+        self.read_code(index, &mut pool, false, reader, body)
+    }
+
+    pub(crate) fn read_code(
+        &self,
+        index: usize,
+        pool: &mut Pool<'_, 'a>,
+        is_debug: bool,
+        reader: &mut Reader,
+        body: &mut Body,
+    ) -> Result<()> {
+        let code = self.code(index)?.expect("its outline showed code");
+        if !reader.read(&code, pool, is_debug, body)? {
             bail!("the method is too large to turn into SSA");
         }
         Ok(())

@@ -1,0 +1,110 @@
+//! A class and its members, with annotations and constants.
+//!
+//! DEX does not record whether a method's owner is an interface, nor where a field is declared. So two
+//! handles that differ only in that are one item of a file, and the reader leaves both facts unset.
+
+use cortado_model::{Access, FieldRef, MethodHandle, MethodRef, Proto, Symbol, Type};
+
+use crate::Code;
+
+/// The JVM's flags, and two more for methods.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flags(pub u32);
+
+impl Flags {
+    pub const CONSTRUCTOR: u32 = 0x1_0000;
+    pub const DECLARED_SYNCHRONIZED: u32 = 0x2_0000;
+
+    #[inline]
+    pub fn access(self) -> Access {
+        Access::from_bits_retain(self.0 as u16)
+    }
+}
+
+impl From<Access> for Flags {
+    fn from(access: Access) -> Self {
+        Self(access.bits().into())
+    }
+}
+
+/// Members and annotations are in any order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Class {
+    pub ty: Type,
+    pub flags: Flags,
+    pub superclass: Option<Type>,
+    pub interfaces: Vec<Type>,
+    pub source_file: Option<Symbol>,
+    pub annotations: Vec<AnnotationItem>,
+    pub fields: Vec<Field>,
+    pub methods: Vec<Method>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub reference: FieldRef,
+    pub flags: Flags,
+    /// Of a static field. `None` is the zero of its type.
+    pub value: Option<EncodedValue>,
+    pub annotations: Vec<AnnotationItem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Method {
+    pub reference: MethodRef,
+    pub flags: Flags,
+    pub code: Option<Code>,
+    pub annotations: Vec<AnnotationItem>,
+    pub parameter_annotations: Vec<Vec<AnnotationItem>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Visibility {
+    Build,
+    Runtime,
+    System,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AnnotationItem {
+    pub visibility: Visibility,
+    pub annotation: Annotation,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Annotation {
+    pub ty: Type,
+    pub elements: Vec<(Symbol, EncodedValue)>,
+}
+
+/// Floats are held as bits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum EncodedValue {
+    Byte(i8),
+    Short(i16),
+    Char(u16),
+    Int(i32),
+    Long(i64),
+    Float(u32),
+    Double(u64),
+    MethodType(Proto),
+    MethodHandle(MethodHandle),
+    String(Symbol),
+    Type(Type),
+    Field(FieldRef),
+    Method(MethodRef),
+    Enum(FieldRef),
+    Array(Vec<EncodedValue>),
+    Annotation(Annotation),
+    Null,
+    Boolean(bool),
+}
+
+/// The operand of `invoke-custom`. A VM links each item once, so equal sites are not shared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallSite {
+    pub bootstrap: MethodHandle,
+    pub name: Symbol,
+    pub proto: Proto,
+    pub arguments: Vec<EncodedValue>,
+}
