@@ -1,1 +1,36 @@
 //! The DEX back end: a class in SSA becomes a [`cortado_dexfile::Class`].
+
+mod code;
+
+use cortado_classfile::LineNumbers;
+use cortado_dexfile::{Api, Code};
+use cortado_ir::{Body, Bootstrap};
+use cortado_model::{CallSite, Classes, Result};
+
+/// How a class is to be compiled, and what surrounds it.
+pub struct Request<'r> {
+    pub api: Api,
+    /// Whether a debugger must find every line and variable. Bodies must have been read for that.
+    pub is_debug: bool,
+    /// Whether to replay each allocation of registers symbolically.
+    pub check: bool,
+    pub classes: &'r dyn Classes,
+    /// Asked once for each instruction that needs a line, in the order of the code. A method that gets no
+    /// line and has no variables has no debug information.
+    pub lines: &'r mut dyn LineNumbers,
+    /// How a call site that was not desugared is linked.
+    pub bootstraps: &'r dyn Fn(CallSite) -> Result<Bootstrap>,
+}
+
+/// Memory that one thread reuses for every class that it compiles.
+#[derive(Default)]
+pub struct Compiler {
+    generator: code::Generator,
+}
+
+impl Compiler {
+    /// The body is used up.
+    pub fn code(&mut self, body: &mut Body, request: &mut Request) -> Result<Code> {
+        self.generator.run(body, request)
+    }
+}
