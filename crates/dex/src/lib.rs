@@ -1,11 +1,14 @@
 //! The DEX back end: a class in SSA becomes a [`cortado_dexfile::Class`].
 
 mod code;
+mod legalize;
 
 use cortado_classfile::LineNumbers;
 use cortado_dexfile::{Api, Code};
 use cortado_ir::{Body, Bootstrap};
 use cortado_model::{CallSite, Classes, Result};
+
+pub use legalize::{DeclaredMethod, Form, Forms, Legalizer, Setting};
 
 /// How a class is to be compiled, and what surrounds it.
 pub struct Request<'r> {
@@ -15,6 +18,7 @@ pub struct Request<'r> {
     /// Whether to replay each allocation of registers symbolically.
     pub check: bool,
     pub classes: &'r dyn Classes,
+    pub declared_method: &'r DeclaredMethod<'r>,
     /// Asked once for each instruction that needs a line, in the order of the code. A method that gets no
     /// line and has no variables has no debug information.
     pub lines: &'r mut dyn LineNumbers,
@@ -22,15 +26,24 @@ pub struct Request<'r> {
     pub bootstraps: &'r dyn Fn(CallSite) -> Result<Bootstrap>,
 }
 
+impl<'r> Request<'r> {
+    fn setting(&self) -> Setting<'r> {
+        let Self { api, is_debug, check, classes, declared_method, .. } = *self;
+        Setting { api, is_debug, check, classes, declared_method }
+    }
+}
+
 /// Memory that one thread reuses for every class that it compiles.
 #[derive(Default)]
 pub struct Compiler {
+    legalizer: Legalizer,
     generator: code::Generator,
 }
 
 impl Compiler {
     /// The body is used up.
     pub fn code(&mut self, body: &mut Body, request: &mut Request) -> Result<Code> {
+        self.legalizer.run(body, &request.setting())?;
         self.generator.run(body, request)
     }
 }

@@ -15,8 +15,10 @@ use crate::{Program, null_checks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pipeline {
-    /// For class files and DEX. Its output has no `Test` or `Select` unless its input had.
+    /// For class files. Its output has no `Test` or `Select` unless its input had.
     Size,
+    /// As `Size`, by the costs of register code.
+    Dex,
     Speed,
     /// Keeps every marker, copy, block and jump.
     Debug,
@@ -208,7 +210,7 @@ impl Pipeline {
 
     fn steps(self) -> &'static [Step] {
         match self {
-            Self::Size => SIZE,
+            Self::Size | Self::Dex => SIZE,
             Self::Speed => SPEED,
             Self::Debug => DEBUG,
             Self::Native => NATIVE,
