@@ -67,3 +67,8 @@ install_kotlin() {
     echo "Installing the Kotlin compiler" >&2
     micromamba create -qy --no-deps -p "$prefix" -c conda-forge kotlin=2.3.20
 }
+
+# Installs what `tests/art/verify` is built from, and the other tools that read DEX.
+install_android_tools() {
+    install_packages android-libart dexdump enjarify g++ libasm-java libsmali-java openjdk-17-jdk-headless python3
+}

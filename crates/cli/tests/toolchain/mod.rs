@@ -1,6 +1,8 @@
-//! The programs that the end-to-end tests start: cortado and the tools of the JDK.
+//! The programs that the end-to-end tests start: cortado, the tools of the JDK, and those for DEX.
 //!
 //! `CORTADO` and `JAVA_HOME` override where they are found. A missing one is an error that names it.
+
+pub mod android;
 
 use std::env;
 use std::fs;
