@@ -61,16 +61,8 @@ impl SyntheticClass {
         FieldRef::new(holder, name, ty, Some(Declaration { holder, access }))
     }
 
-    /// Starts a method, and returns its arguments too, the receiver first.
     pub(crate) fn begin(&self, name: Symbol, proto: Proto, access: Access) -> (Builder, Vec<Value>) {
-        let mut body = Body::new(MethodRef::new(self.info.ty, name, proto, false), access);
-        let block = body.add_block();
-        let receiver = (!body.is_static()).then_some(self.info.ty);
-        let types = receiver.into_iter().chain(proto.parameters().iter().copied());
-        let arguments = types
-            .map(|ty| body.add_param(block, ty.kind, (ty.kind == Kind::Reference).then_some(ty)))
-            .collect();
-        (Builder { body, block }, arguments)
+        Builder::begin(MethodRef::new(self.info.ty, name, proto, false), access)
     }
 
     #[must_use]
@@ -87,6 +79,18 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// Starts a method, and returns its arguments too, the receiver first.
+    pub fn begin(method: MethodRef, access: Access) -> (Self, Vec<Value>) {
+        let mut body = Body::new(method, access);
+        let block = body.add_block();
+        let receiver = (!body.is_static()).then_some(method.owner);
+        let types = receiver.into_iter().chain(method.proto.parameters().iter().copied());
+        let arguments = types
+            .map(|ty| body.add_param(block, ty.kind, (ty.kind == Kind::Reference).then_some(ty)))
+            .collect();
+        (Self { body, block }, arguments)
+    }
+
     pub fn emit(&mut self, op: Op, kind: Kind, operands: &[Value]) -> Value {
         self.body.append(self.block, op, kind, operands, Position::UNKNOWN)
     }

@@ -10,6 +10,7 @@ mod builder;
 mod concat;
 mod constants;
 mod convert;
+mod editor;
 mod lambda;
 mod records;
 mod switches;
@@ -22,6 +23,8 @@ use cortado_model::{
 };
 
 pub use annotations::annotation_class;
+pub use builder::{Builder, PUBLIC_STATIC, method, named, proto};
+pub use editor::{Editor, map_instructions};
 pub use synchronized::expand_synchronized;
 pub use var_handles::{HandleCache, lower_var_handles};
 
@@ -32,8 +35,10 @@ pub trait Source: Classes {
     /// The constant's name, and how it is linked.
     fn dynamic_constant(&self, constant: DynamicConstant) -> Result<(Symbol, Bootstrap)>;
 
-    /// The class's `<clinit>`, freshly read and not desugared.
-    fn initializer(&self, class: Type) -> Option<Body>;
+    /// The class's `<clinit>`, freshly read and not desugared. Only `VarHandle`s need it.
+    fn initializer(&self, _class: Type) -> Option<Body> {
+        None
+    }
 
     /// With a cache, each initializer is read once and not once for each method that uses its handles.
     fn handle_cache(&self) -> Option<&HandleCache> {

@@ -2,7 +2,6 @@
 
 use cortado_ir::{Binary, Block, Body, Catch, Cfg, Condition, Constant, Edge, Op, Position, Value};
 use cortado_model::{Kind, Type};
-use cranelift_entity::EntityRef;
 
 /// Appends in place of one instruction. Whatever it emits that can throw gets that instruction's handlers.
 pub struct Editor<'b> {
@@ -164,20 +163,4 @@ pub fn map_instructions(body: &mut Body, cfg: &mut Cfg, mut rewrite: impl FnMut(
         cfg.compute(body);
         body.remove_unreachable(cfg);
     }
-}
-
-/// By block: whether it only runs on the way to a throw, or in a class initializer or a table-like
-/// method with no loops.
-pub fn cold_blocks(body: &Body, cfg: &Cfg) -> Vec<bool> {
-    const TABLE_LIKE: usize = 300;
-    let is_table = body.layout.iter().any(|&block| body[block].instructions.len() > TABLE_LIKE);
-    let runs_once = (body.method.is_class_initializer() || is_table) && !cfg.has_loops();
-    let mut is_cold = vec![runs_once; body.block_count()];
-    for &block in cfg.reverse_postorder().iter().rev() {
-        let mut successors = body[block].edges.iter().filter(|edge| !edge.is_catch());
-        let leads_to_throw =
-            !matches!(body.exit(block), Op::Return) && successors.all(|edge| is_cold[edge.target.index()]);
-        is_cold[block.index()] |= leads_to_throw;
-    }
-    is_cold
 }
