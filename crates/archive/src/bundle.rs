@@ -11,30 +11,36 @@ use crate::input::{Input, Listing};
 use crate::{ClassPath, EntryFilter, Manifest, Staged, Written, manifest, merge, output};
 
 /// The entries of all inputs, in the order of the output and with distinct names.
+#[derive(Default)]
 pub struct Bundle {
     pub(crate) inputs: Arc<[Input]>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Of the first class that merging has hidden: the name, and the places of both definitions.
+    pub(crate) duplicate: Option<[String; 3]>,
     /// The input whose signature is among the entries, and holds unless one of its classes changes.
     pub(crate) signed: Option<usize>,
     /// Whether edits have already changed what that signature covers.
     pub(crate) breaks_signature: bool,
 }
 
+/// In the words of D8, which people search for.
+pub fn defined_twice(class: &str, first: &str, second: &str) -> Diagnostic {
+    Diagnostic::new(format_args!("Type {class} is defined multiple times: {first}, {second}"))
+}
+
 type RuleFile<'a> = (&'a [u8], Result<Cow<'a, [u8]>>);
 
 impl Bundle {
-    /// Lists and merges jars, jmods, folders, class files and JDK homes.
+    /// Lists and merges jars, jmods, Android libraries, folders, class files and JDK homes.
     pub fn open(inputs: &[PathBuf]) -> Result<Self> {
-        let listings = inputs.iter().enumerate().map(|(index, path)| Listing::open(path, index, None));
-        merge::merge(listings.collect::<Result<_>>()?)
+        merge::merge(Listing::open_all(inputs.iter().map(|path| (path, None)))?)
     }
 
     /// Lists only the entries that each input's filter accepts. It sees a directory's name without the final
-    /// slash. An Android library stands for its `classes.jar`.
+    /// slash.
     pub fn open_filtered(inputs: &[(PathBuf, EntryFilter)]) -> Result<Self> {
-        let open = |(index, (path, filter)): (_, &(PathBuf, _))| Listing::open(path, index, Some(filter));
-        merge::merge(inputs.iter().enumerate().map(open).collect::<Result<_>>()?)
+        merge::merge(Listing::open_all(inputs.iter().map(|(path, filter)| (path, Some(filter))))?)
     }
 
     /// Each input with the names and contents of its files that may hold keep rules.
@@ -54,6 +60,13 @@ impl Bundle {
     /// What merging has dropped.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Fails as D8 and R8 do if two inputs define one class.
+    pub fn refuse_duplicate_classes(&self) -> Result<()> {
+        self.duplicate
+            .as_ref()
+            .map_or(Ok(()), |[name, first, second]| Err(defined_twice(name, first, second)))
     }
 
     /// An entry's content, with its CRC checked. An error already names the entry's [`place`](Self::place).

@@ -15,7 +15,7 @@ use crate::bytes::Bytes;
 use crate::entry::{SERVICES, Source, service_of};
 use crate::image::Image;
 use crate::indexed_jar::IndexedJar;
-use crate::input::{AAR_CLASSES, Input, Listing, is_android_library};
+use crate::input::{Input, Listing, is_android_library};
 use crate::jdk::Library;
 use crate::zip::Archive;
 use crate::{EntryFilter, class_file, manifest};
@@ -122,9 +122,8 @@ impl ClassPath {
 
     fn add_file(&mut self, path: &Path) -> Result<()> {
         if is_android_library(path) {
-            let mut entries = Listing::open(path, 0, None)?.entries.into_iter();
-            if let Some(classes) = entries.find(|entry| entry.name() == AAR_CLASSES) {
-                self.add(path, Kind::Jar(classes.source, OnceLock::new()));
+            for jar in Listing::android_jars(path)? {
+                self.add(path, Kind::Jar(jar.source, OnceLock::new()));
             }
             return Ok(());
         }

@@ -7,18 +7,29 @@ use libdeflater::{CompressionLvl, Compressor, DecompressionError, Decompressor};
 
 /// The fastest level that gives jars about as small as `jar`'s. `docs/archives.md` has the figures.
 const LEVEL: i32 = 5;
+/// A DEX file is a single stream of megabytes, which threads cannot share and which all else waits for.
+const DEX_LEVEL: i32 = 1;
 
 /// A match of 258 bytes takes at least two bits (RFC 1951, section 3.2.5).
 pub(crate) const MAX_RATIO: u64 = 1032;
 
 thread_local! {
-    static COMPRESSOR: RefCell<Compressor> =
-        RefCell::new(Compressor::new(CompressionLvl::new(LEVEL).expect("the level is within 0 to 12")));
+    static COMPRESSOR: RefCell<Compressor> = compressor(LEVEL);
+    static DEX_COMPRESSOR: RefCell<Compressor> = compressor(DEX_LEVEL);
     static DECOMPRESSOR: RefCell<Decompressor> = RefCell::new(Decompressor::new());
 }
 
+fn compressor(level: i32) -> RefCell<Compressor> {
+    RefCell::new(Compressor::new(CompressionLvl::new(level).expect("the level is within 0 to 12")))
+}
+
+pub(crate) fn is_dex(data: &[u8]) -> bool {
+    data.starts_with(b"dex\n")
+}
+
 pub(crate) fn deflate(data: &[u8]) -> Vec<u8> {
-    COMPRESSOR.with_borrow_mut(|compressor| {
+    let compressor = if is_dex(data) { &DEX_COMPRESSOR } else { &COMPRESSOR };
+    compressor.with_borrow_mut(|compressor| {
         let mut stream = vec![0; compressor.deflate_compress_bound(data.len())];
         let length = compressor.deflate_compress(data, &mut stream).expect("the buffer has the bound's size");
         stream.truncate(length);

@@ -147,6 +147,14 @@ impl Entry {
         self.class_name.as_deref()
     }
 
+    /// As [`class_name`](Self::class_name), unless it is a module descriptor or under `META-INF/`, which
+    /// Android has no use for.
+    pub fn android_class_name(&self) -> Option<&[u8]> {
+        let is_meta = self.name.get(..9).is_some_and(|folder| folder.eq_ignore_ascii_case(b"META-INF/"));
+        let is_module = |name: &[u8]| name.rsplit(|&byte| byte == b'/').next() == Some(b"module-info");
+        self.class_name().filter(|name| !is_meta && self.version.is_none() && !is_module(name))
+    }
+
     /// The `N` of `META-INF/versions/N/`.
     pub fn release(&self) -> Option<u32> {
         self.version.as_ref().map(|(release, _)| *release)

@@ -22,7 +22,7 @@ pub type EntryFilter = Arc<dyn Fn(&[u8]) -> bool + Send + Sync>;
 
 /// Where libraries keep their rules for shrinkers.
 const RULE_FOLDERS: [&[u8]; 2] = [b"META-INF/proguard/", b"META-INF/com.android.tools/"];
-pub(crate) const AAR_CLASSES: &[u8] = b"classes.jar";
+const AAR_CLASSES: &[u8] = b"classes.jar";
 const AAR_RULES: &[u8] = b"proguard.txt";
 
 /// What an input has besides its entries.
@@ -40,13 +40,25 @@ pub(crate) struct Input {
 }
 
 /// An input and its entries, whose names are distinct.
+#[derive(Default)]
 pub(crate) struct Listing {
     pub input: Input,
     pub entries: Vec<Entry>,
     pub warnings: Vec<Diagnostic>,
+    /// The jars in `libs/` of an Android library.
+    local_jars: Vec<Entry>,
 }
 
 impl Input {
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), ..Self::default() }
+    }
+
+    /// With only what names its entries in messages.
+    pub fn place_only(&self) -> Self {
+        Self { is_lone_class: self.is_lone_class, ..Self::at(&self.path) }
+    }
+
     pub fn place(&self, name: &[u8]) -> String {
         if self.is_lone_class {
             return self.path.display().to_string();
@@ -60,18 +72,48 @@ impl Input {
 }
 
 impl Listing {
-    /// With a filter, this lists what a class loader would see of an Android library too.
-    pub fn open(path: &Path, index: usize, filter: Option<&EntryFilter>) -> Result<Self> {
-        let input = Input { path: path.to_owned(), ..Input::default() };
-        let mut listing = Self { input, entries: Vec::new(), warnings: Vec::new() };
-        listing.add(path).map_err(|error| error.within(path.display()))?;
-        if let Some(accepts) = filter {
+    /// Lists each input. An Android library stands for its `classes.jar`, and then for each of its other jars.
+    pub fn open_all<'i>(
+        inputs: impl Iterator<Item = (&'i PathBuf, Option<&'i EntryFilter>)>,
+    ) -> Result<Vec<Self>> {
+        let mut listings = Vec::new();
+        for (path, filter) in inputs {
+            let mut listing = Self::at(path);
+            listing.add(path).map_err(|error| error.within(path.display()))?;
             if is_android_library(path) {
                 listing.unpack_android_library().map_err(|error| error.within(path.display()))?;
             }
-            listing.entries.retain(|entry| accepts(entry.name().strip_suffix(b"/").unwrap_or(entry.name())));
+            let local_jars = std::mem::take(&mut listing.local_jars);
+            listings.push(listing.finish(listings.len(), filter)?);
+            for jar in local_jars {
+                let place = format!("{}: {}", path.display(), String::from_utf8_lossy(jar.name()));
+                let mut listing = Self::at(Path::new(&place));
+                let added = jar.source.read_archive().and_then(|bytes| listing.add_archive(bytes, &[]));
+                added.map_err(|error| error.within(&place))?;
+                listings.push(listing.finish(listings.len(), filter)?);
+            }
         }
-        let Self { input, entries, .. } = &mut listing;
+        Ok(listings)
+    }
+
+    /// The jars of an Android library, `classes.jar` first.
+    pub fn android_jars(path: &Path) -> Result<Vec<Entry>> {
+        let mut listing = Self::at(path);
+        listing.add(path).map_err(|error| error.within(path.display()))?;
+        listing.entries.retain(|entry| entry.name() == AAR_CLASSES || is_local_jar(entry.name()));
+        listing.entries.sort_by_key(|entry| entry.name() != AAR_CLASSES);
+        Ok(listing.entries)
+    }
+
+    fn at(path: &Path) -> Self {
+        Self { input: Input::at(path), ..Self::default() }
+    }
+
+    fn finish(mut self, index: usize, filter: Option<&EntryFilter>) -> Result<Self> {
+        if let Some(accepts) = filter {
+            self.entries.retain(|entry| accepts(entry.name().strip_suffix(b"/").unwrap_or(entry.name())));
+        }
+        let Self { input, entries, .. } = &mut self;
         entries.iter_mut().chain(&mut input.jmod_sections).for_each(|entry| entry.input = index);
         if let Some(entry) = entries.iter().rfind(|entry| manifest::is_manifest(entry.name())) {
             input.manifest =
@@ -82,7 +124,7 @@ impl Listing {
         };
         let files = entries.iter().filter(holds_rules);
         input.rule_files.extend(files.map(|entry| (entry.name().to_vec(), entry.source.clone())));
-        Ok(listing)
+        Ok(self)
     }
 
     /// Replaces the entries by those of `classes.jar`.
@@ -94,11 +136,7 @@ impl Listing {
                     added.map_err(|error| error.within(String::from_utf8_lossy(AAR_CLASSES)))?;
                 }
                 AAR_RULES => self.input.rule_files.push((AAR_RULES.to_vec(), entry.source)),
-                name if name.starts_with(b"libs/") && name.ends_with(b".jar") => {
-                    let warning =
-                        Diagnostic::new("this jar is not read; extract it, and pass it as an input");
-                    self.warnings.push(warning.within(self.input.place(name)));
-                }
+                name if is_local_jar(name) => self.local_jars.push(entry),
                 _ => {}
             }
         }
@@ -242,4 +280,8 @@ impl Listing {
 
 pub(crate) fn is_android_library(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "aar") && path.is_file()
+}
+
+fn is_local_jar(name: &[u8]) -> bool {
+    name.starts_with(b"libs/") && name.ends_with(b".jar")
 }

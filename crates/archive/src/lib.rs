@@ -20,7 +20,7 @@ mod output;
 mod signature;
 mod zip;
 
-pub use bundle::Bundle;
+pub use bundle::{Bundle, defined_twice};
 pub use class_file::{to_modified_utf8, to_utf8};
 pub use class_path::ClassPath;
 pub use edit::{Edit, Folders};
@@ -28,4 +28,4 @@ pub use entry::{Entry, SERVICES, service_of};
 pub use input::EntryFilter;
 pub use jdk::default_jdk;
 pub use manifest::Manifest;
-pub use output::{Staged, Written};
+pub use output::{DexOutput, MadeFile, Staged, Written, zip_of};

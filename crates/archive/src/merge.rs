@@ -30,13 +30,7 @@ pub(crate) fn merge(listings: Vec<Listing>) -> Result<Bundle> {
         warnings.extend(listing.warnings);
         lists.push(listing.entries);
     }
-    let mut bundle = Bundle {
-        inputs: inputs.into(),
-        entries: Vec::new(),
-        warnings,
-        signed: None,
-        breaks_signature: false,
-    };
+    let mut bundle = Bundle { inputs: inputs.into(), warnings, ..Bundle::default() };
     let multi_release = bundle.inputs.iter().any(Input::is_multi_release);
     let manifest_owner = bundle.inputs.iter().position(|input| input.manifest.is_some());
     bundle.signed = manifest_owner.filter(|&owner| signature::is_signed(&lists[owner]));
@@ -113,6 +107,10 @@ impl Merger {
             let what = if loser.is_class() { "class" } else { "resource with other content" };
             let warning = Diagnostic::new(format_args!("duplicate {what}; {} is kept", bundle.place(winner)));
             bundle.warnings.push(warning.within(bundle.place_of(loser)));
+            if let Some(name) = loser.android_class_name().filter(|_| bundle.duplicate.is_none()) {
+                let name = String::from_utf8_lossy(name).replace('/', ".");
+                bundle.duplicate = Some([name, bundle.place(winner), bundle.place_of(loser)]);
+            }
         }
         Ok(())
     }

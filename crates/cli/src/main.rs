@@ -2,6 +2,7 @@
 
 mod arguments;
 mod compat;
+mod dex;
 mod retrace;
 mod shrink;
 

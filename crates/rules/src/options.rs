@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use cortado_model::{Result, Symbol, Type, bail};
+use cortado_model::{MethodRef, Proto, Result, Symbol, Type, bail};
 
 use crate::{Filter, Place, Specification};
 
@@ -158,6 +158,8 @@ impl PathEntry {
 pub struct Assertions {
     /// `None` leaves it to the JVM.
     pub are_enabled: Option<bool>,
+    /// Takes the error of a failed assertion, which is then not thrown.
+    pub handler: Option<MethodRef>,
     scope: AssertionScope,
 }
 
@@ -171,6 +173,22 @@ enum AssertionScope {
 }
 
 impl Assertions {
+    pub const OFF: Self = Self { are_enabled: Some(false), handler: None, scope: AssertionScope::All };
+
+    /// From `a.B.method`, perhaps with a colon and a scope after it.
+    pub fn with_handler(text: &str) -> Result<Self> {
+        let (name, scope) = text.split_once(':').map_or((text, None), |(name, scope)| (name, Some(scope)));
+        let method = name.rsplit_once('.').filter(|(_, method)| !method.is_empty());
+        let handler = method.and_then(|(class, method)| {
+            let proto = Proto::parse(b"(Ljava/lang/Throwable;)V")?;
+            Some(MethodRef::new(Type::from_binary_name(class.as_bytes())?, method.into(), proto, false))
+        });
+        if handler.is_none() {
+            bail!("Illegal assertion handler: `{name}` is not a class and a method, as in a.B.handle");
+        }
+        Ok(Self { handler, ..Self::new(scope, Some(true))? })
+    }
+
     /// The scope is written as for `java -ea`: `a.B`, `a...` or `...`.
     pub fn new(scope: Option<&str>, are_enabled: Option<bool>) -> Result<Self> {
         let name = |text: &str| Symbol::from(&*text.replace('.', "/"));
@@ -183,7 +201,7 @@ impl Assertions {
                 .strip_suffix("...")
                 .map_or_else(|| AssertionScope::Class(name(text)), |it| AssertionScope::Package(name(it))),
         };
-        Ok(Self { are_enabled, scope })
+        Ok(Self { are_enabled, handler: None, scope })
     }
 
     pub fn covers(&self, class: Type) -> bool {

@@ -30,6 +30,7 @@ use std::time::{Duration, Instant};
 use cortado_model::{Diagnostic, Result, Type};
 use cortado_program::{ClassSource, ClosedWorld};
 
+pub use assertions::force_assertions;
 pub use config::Config;
 pub use naming::Names;
 pub use output::{Written, WrittenClass};

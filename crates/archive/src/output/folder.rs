@@ -36,11 +36,13 @@ pub(super) fn write(plan: &mut Plan<'_>, output: &Path) -> Result<Staged> {
             plan.warnings.push(warning.within(stale.display()));
         }
     }
-    Ok(Staged::new(output, bytes, Pending::Folder(staging)))
+    Ok(Staged::new(output, bytes, Pending::Folder { staging, stale: Vec::new() }))
 }
 
-pub(super) fn commit(staging: TempDir, output: &Path) -> Result<()> {
-    let renames = plan_renames(staging.path().join(TREE), output, staging.path())?;
+pub(super) fn commit(staging: TempDir, stale: Vec<PathBuf>, output: &Path) -> Result<()> {
+    let mut renames = plan_renames(staging.path().join(TREE), output, staging.path())?;
+    let backups = (0..).map(|number| staging.path().join(format!("stale-{number}")));
+    renames.extend(stale.into_iter().zip(backups));
     for (done, (from, to)) in renames.iter().enumerate() {
         if let Err(error) = fs::rename(from, to) {
             let undo_failures =

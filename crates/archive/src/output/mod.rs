@@ -1,6 +1,7 @@
 //! Writes a bundle. Everything is first made under a temporary name beside its destination, and then
 //! renamed, so a failure changes nothing and the output may replace an input that is still mapped.
 
+mod dex;
 mod file;
 mod folder;
 mod ordered;
@@ -15,6 +16,7 @@ use cortado_model::{Diagnostic, Result, bail};
 use tempfile::{TempDir, TempPath};
 
 use crate::Bundle;
+pub use dex::{DexOutput, MadeFile, zip_of};
 use plan::Plan;
 
 const TEMPORARY_PREFIX: &str = ".cortado-";
@@ -44,7 +46,11 @@ enum Pending {
         temporary: TempPath,
         target: PathBuf,
     },
-    Folder(TempDir),
+    Folder {
+        staging: TempDir,
+        /// Files of an earlier output that this one does not replace, and that must go.
+        stale: Vec<PathBuf>,
+    },
     /// For a device or a pipe, which renaming would replace.
     Stream(Vec<u8>),
 }
@@ -65,6 +71,11 @@ impl Staged {
         }
     }
 
+    /// What [`commit`](Self::commit) would warn of.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.written.warnings)
+    }
+
     /// Puts the output in its place.
     pub fn commit(self) -> Result<Written> {
         let at = at(&self.output);
@@ -72,7 +83,7 @@ impl Staged {
             Pending::File { temporary, target } => {
                 temporary.persist(target).map_err(|failure| at(failure.error))?
             }
-            Pending::Folder(staging) => folder::commit(staging, &self.output)?,
+            Pending::Folder { staging, stale } => folder::commit(staging, stale, &self.output)?,
             Pending::Stream(content) => fs::write(&self.output, content).map_err(at)?,
         }
         Ok(self.written)
@@ -99,6 +110,9 @@ impl Format {
                 bail!("it exists and is neither a file nor a folder")
             }
             (None, extension) if ends_in_slash || extension.is_none() => Self::Folder,
+            (_, Some(extension)) if extension == "aar" => {
+                bail!("an Android library cannot be written; write its classes to a jar")
+            }
             (_, Some(extension)) if extension == "jmod" => Self::Jmod,
             (_, Some(extension)) if extension == "class" => Self::Class,
             _ => Self::Zip,

@@ -83,6 +83,12 @@ impl Attributes {
         Self { utf8: self.utf8 || !name.is_ascii() && str::from_utf8(name).is_ok(), ..self.clone() }
     }
 
+    /// For a new file of the same age.
+    pub fn time_only(&self) -> Self {
+        let extra = extra::modified(&self.extra).map(extra::exact_time).unwrap_or_default();
+        Self { dos_time: self.dos_time, extra: extra.into(), ..Self::timeless() }
+    }
+
     pub fn modified(&self) -> Time {
         extra::modified(&self.extra).unwrap_or_else(|| Time::from_dos(self.dos_time))
     }

@@ -12,7 +12,7 @@ use super::{
     Attributes, CENTRAL_HEADER, DEFLATED, END, END64, END64_LOCATOR, FLAG_UTF8, LOCAL_HEADER,
     LOCAL_HEADER_SIZE, Member, STORED, extra,
 };
-use crate::deflate::deflate;
+use crate::deflate::{deflate, is_dex};
 
 /// The largest page size that libraries are mapped from archives with.
 const MAX_ALIGNMENT: usize = 16 << 10;
@@ -41,7 +41,9 @@ impl<'a> Packed<'a> {
     /// Encodes content that does not come from an archive.
     pub fn new(content: Cow<'a, [u8]>, attributes: &Attributes) -> Self {
         let local_extra = extra::modified(&attributes.extra).map(extra::whole_seconds).unwrap_or_default();
-        Self { local_extra: local_extra.into(), ..Self::encode(content, attributes.stored) }
+        // Android maps a stored DEX file only if it is aligned.
+        let alignment = if attributes.stored && is_dex(&content) { MIN_ALIGNMENT } else { 1 };
+        Self { local_extra: local_extra.into(), alignment, ..Self::encode(content, attributes.stored) }
     }
 
     fn encode(content: Cow<'a, [u8]>, stored: bool) -> Self {

@@ -1,6 +1,7 @@
 //! The command lines of R8 and ProGuard, translated to a run of `shrink`. Like those tools, they exit with 1 for any
 //! failure. `docs/compatibility.md` lists the differences.
 
+mod flags;
 mod folders;
 mod proguard;
 mod r8;

@@ -73,6 +73,10 @@ impl Reporter {
         self.print(missing.unwrap_or_else(|| self.level(OTHER, Level::Warning)), &text);
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
     pub fn finish(mut self, result: Result<()>) -> ExitCode {
         if let Err(error) = result {
             self.print(Level::Error, &error.to_string());

@@ -84,18 +84,15 @@ fn r8_refuses_what_it_cannot_do() {
         ("--debug --release", "Cannot compile in both --debug and --release mode."),
         ("--output other.jar", "Cannot output both to 'out.jar' and 'other.jar'"),
         ("--min-api 21", "--min-api is not supported"),
-        ("--force-ah:a.B.c", "--force-ah is not supported"),
+        ("--force-ah:handle", "Illegal assertion handler"),
         ("--thread-count 0", "Invalid argument to --thread-count: 0"),
         ("--map-id-template %MAP_ID", "Invalid template variable starting with %MAP_ID"),
         ("--source-file-template %MAP_ID", "it needs --pg-map-output"),
         ("@nested", "Error in nested:\nan argument file cannot name another"),
         ("--pg-conf bad.pro", "Error in bad.pro at line 2, column 2:\n`-kep` is not an option"),
     ];
-    let others = [
-        ("r8 in.jar".to_owned(), "DEX output is not supported"),
-        ("r8 --classfile --output gone".to_owned(), "Invalid output: gone"),
-        ("r8".to_owned(), "Usage: r8"),
-    ];
+    let others =
+        [("r8 --classfile --output gone".to_owned(), "Invalid output: gone"), ("r8".to_owned(), "Usage: r8")];
     for (arguments, message) in
         cases.map(|(flags, message)| (format!("{R8} {flags}"), message)).into_iter().chain(others)
     {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cortado_rules::{Group, PathEntry, Rules};
 
-use crate::{Inputs, Options};
+use crate::{DexOptions, Inputs, Options};
 
 #[derive(Clone, Default)]
 pub struct ShrinkConfig {
@@ -23,6 +23,8 @@ pub struct ShrinkConfig {
     pub is_drop_in: bool,
     pub ignores_embedded_rules: bool,
     pub drops_resources: bool,
+    /// `None` writes class files.
+    pub dex: Option<DexOptions>,
     pub mapping: Option<PathBuf>,
     /// Where to write all rules in force.
     pub configuration_output: Option<PathBuf>,

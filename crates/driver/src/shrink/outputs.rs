@@ -43,9 +43,6 @@ pub(super) fn check_paths<'d>(
         bail!("{}: this folder is an input, and would keep the classes that are removed", output.display());
     }
     for output in outputs.filter(|path| path.extension().is_some() && !path.is_dir()) {
-        if output.extension().is_some_and(|extension| extension == "aar") {
-            bail!("{}: an Android library cannot be written; write its classes to a jar", output.display());
-        }
         if !taken.insert(real_path(output)) {
             bail!("{}: two outputs have this name", output.display());
         }

@@ -1,0 +1,61 @@
+//! What the user asks of DEX output.
+
+use std::path::PathBuf;
+
+use cortado_dexfile::Api;
+use cortado_rules::Assertions;
+
+use crate::{Inputs, Options};
+
+/// What holds whether or not the program is shrunk.
+#[derive(Clone, Debug, Default)]
+pub struct DexOptions {
+    pub api: Api,
+    /// Keeps every local variable and every line.
+    pub is_debug: bool,
+    pub skips_desugaring: bool,
+    /// Each profile to read, and where to write it in the names of the output.
+    pub art_profiles: Vec<(PathBuf, PathBuf)>,
+    /// These name the classes that go into the first file.
+    pub startup_profiles: Vec<PathBuf>,
+}
+
+/// How the classes are spread over files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    /// `classes.dex`, `classes2.dex` and so on.
+    #[default]
+    Numbered,
+    /// `a/B.dex`.
+    PerClass,
+    /// The same, with each synthetic class in the file of the class that needs it.
+    PerClassFile,
+    /// Desugared class files, and no DEX.
+    ClassFiles,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DexConfig {
+    pub inputs: Inputs,
+    pub output: PathBuf,
+    pub dex: DexOptions,
+    /// Only `check`, `timings` and `rewrite_limit` count.
+    pub options: Options,
+    /// Acts as D8 does: no resources are written, a duplicate class is an error, and an instruction that the
+    /// level cannot express is not.
+    pub is_drop_in: bool,
+    /// Whether nobody chose the level, so that it rises to what the DEX inputs need.
+    pub infers_api: bool,
+    pub layout: Layout,
+    /// Marks the synthetic classes, so that a later merge can remove duplicates among them.
+    pub is_intermediate: bool,
+    /// What `globals_output` was in the builds of the inputs.
+    pub globals: Vec<PathBuf>,
+    /// Where an intermediate build puts the classes that an application has only once.
+    pub globals_output: Option<PathBuf>,
+    /// The last that covers a class counts. With none, assertions are left to the VM.
+    pub assertions: Vec<Assertions>,
+    /// The mapping that the inputs were renamed by.
+    pub input_mapping: Option<PathBuf>,
+    pub mapping: Option<PathBuf>,
+}
