@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cortado_model::{Diagnostic, Result};
 
+use crate::dex::DexEntries;
 use crate::entry::{Entry, Source};
 use crate::input::{Input, Listing};
 use crate::{ClassPath, EntryFilter, Manifest, Staged, Written, manifest, merge, output};
@@ -34,13 +35,21 @@ type RuleFile<'a> = (&'a [u8], Result<Cow<'a, [u8]>>);
 impl Bundle {
     /// Lists and merges jars, jmods, Android libraries, folders, class files and JDK homes.
     pub fn open(inputs: &[PathBuf]) -> Result<Self> {
-        merge::merge(Listing::open_all(inputs.iter().map(|path| (path, None)))?)
+        merge::merge(Listing::open_all(inputs.iter().map(|path| (path, None)), DexEntries::Numbered)?)
     }
 
     /// Lists only the entries that each input's filter accepts. It sees a directory's name without the final
     /// slash.
     pub fn open_filtered(inputs: &[(PathBuf, EntryFilter)]) -> Result<Self> {
-        merge::merge(Listing::open_all(inputs.iter().map(|(path, filter)| (path, Some(filter))))?)
+        merge::merge(Listing::open_all(
+            inputs.iter().map(|(path, filter)| (path, Some(filter))),
+            DexEntries::Numbered,
+        )?)
+    }
+
+    /// As [`Bundle::open`], but every entry named `*.dex` outside an APK is code, as it is to D8.
+    pub fn open_for_merging(inputs: &[PathBuf]) -> Result<Self> {
+        merge::merge(Listing::open_all(inputs.iter().map(|path| (path, None)), DexEntries::All)?)
     }
 
     /// Each input with the names and contents of its files that may hold keep rules.
@@ -138,6 +147,11 @@ impl Bundle {
     }
 
     pub(crate) fn place_of(&self, entry: &Entry) -> String {
-        self.inputs[entry.input].place(entry.name())
+        match &entry.source {
+            Source::Made(_, _, file) => {
+                format!("{file}: {}", String::from_utf8_lossy(entry.class_name().unwrap_or(entry.name())))
+            }
+            _ => self.inputs[entry.input].place(entry.name()),
+        }
     }
 }

@@ -6,12 +6,13 @@ use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use cortado_model::{Diagnostic, Result};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::bytes::Bytes;
+use crate::dex::{self, ClassMaker, DexInput, MadeClass};
 use crate::entry::{SERVICES, Source, service_of};
 use crate::image::Image;
 use crate::indexed_jar::IndexedJar;
@@ -38,7 +39,12 @@ enum Kind {
     Image(Image),
     Folder(PathBuf),
     Jar(Source, OnceLock<Result<IndexedJar>>),
+    /// The classes of DEX files, with their numbers.
+    Made(Arc<dyn ClassMaker>, HashMap<&'static [u8], usize>),
 }
+
+/// Lists the classes of DEX files, under distinct names.
+type ReadDex<'r> = &'r dyn Fn(&[DexInput]) -> Result<(Arc<dyn ClassMaker>, Vec<MadeClass>)>;
 
 impl ClassPath {
     /// Fails for a path that is missing or holds no library, whether or not a look-up would reach it.
@@ -51,6 +57,22 @@ impl ClassPath {
                 library.files()?.iter().try_for_each(|file| class_path.add_file(file))?;
             } else {
                 class_path.add(path, Kind::Folder(path.clone()));
+            }
+        }
+        Ok(class_path)
+    }
+
+    /// As [`ClassPath::open`], where libraries may also be DEX files, or hold them.
+    pub fn open_with_dex(paths: &[PathBuf], read: ReadDex<'_>) -> Result<Self> {
+        let mut class_path = Self::default();
+        for path in paths {
+            let files = dex::library_files(path)?;
+            if files.is_empty() {
+                class_path.elements.extend(Self::open(std::slice::from_ref(path))?.elements);
+            } else {
+                let (maker, classes) = read(&files)?;
+                class_path
+                    .add(path, Kind::Made(maker, classes.iter().map(|it| (it.name, it.number)).collect()));
             }
         }
         Ok(class_path)
@@ -94,7 +116,7 @@ impl ClassPath {
     fn images(&self) -> impl Iterator<Item = &Image> {
         self.elements.iter().filter_map(|element| match &element.kind {
             Kind::Image(image) => Some(image),
-            Kind::Folder(_) | Kind::Jar(..) => None,
+            Kind::Folder(_) | Kind::Jar(..) | Kind::Made(..) => None,
         })
     }
 
@@ -178,13 +200,16 @@ impl Kind {
                 image.find_class(internal_name)?.map(|(_, class)| image.read(class)).transpose()
             }
             Self::Folder(folder) => read_in_folder(folder, file_name),
+            Self::Made(maker, numbers) => {
+                numbers.get(internal_name).map(|&number| maker.class_file(number).map(Cow::from)).transpose()
+            }
         };
         Ok(Vec::from_iter(class.map_err(|error| error.within(String::from_utf8_lossy(file_name)))?))
     }
 
     fn service_files(&self) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
         let folder = match self {
-            Self::Image(_) => return Ok(Vec::new()),
+            Self::Image(_) | Self::Made(..) => return Ok(Vec::new()),
             Self::Jar(source, index) => {
                 return indexed(source, index)?.files(|name| service_of(name).is_some());
             }

@@ -10,6 +10,7 @@ use cortado_model::{Diagnostic, Result};
 
 use crate::bytes::Bytes;
 use crate::class_file;
+use crate::dex::ClassMaker;
 use crate::image::{Image, Resource};
 use crate::zip::{Attributes, Member, Packed};
 
@@ -42,6 +43,8 @@ pub(crate) enum Source {
     Image(Arc<Image>, Resource),
     File(PathBuf),
     Memory(Bytes),
+    /// A class of a DEX file, with its number and the place of that file.
+    Made(Arc<dyn ClassMaker>, usize, Arc<str>),
     Directory,
 }
 
@@ -52,6 +55,7 @@ impl Source {
             Self::Image(image, resource) => image.read(*resource),
             Self::File(path) => fs::read(path).map(Cow::from).map_err(Diagnostic::new),
             Self::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+            Self::Made(maker, number, _) => maker.class_file(*number).map(Cow::from),
             Self::Directory => Ok(Cow::default()),
         }
     }
@@ -62,7 +66,7 @@ impl Source {
             Self::Zip(archive, member) => member.read_nested(archive),
             Self::File(path) => Bytes::map(path),
             Self::Memory(bytes) => Ok(bytes.clone()),
-            Self::Image(..) | Self::Directory => Ok(self.read()?.into_owned().into()),
+            Self::Image(..) | Self::Made(..) | Self::Directory => Ok(self.read()?.into_owned().into()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Lists one input: an archive, a jmod, a folder, a class file or a JDK. No entry's data is read, except
+//! Lists one input: an archive, a jmod, a folder, a class file, a DEX file or a JDK. No entry's data is read, except
 //! for the manifest and a lone class.
 
 use std::fs::{self, Metadata};
@@ -11,6 +11,7 @@ use cortado_model::{Diagnostic, Result, bail};
 use foldhash::{HashMap, HashMapExt};
 
 use crate::bytes::Bytes;
+use crate::dex::{self, DexEntries, DexInput};
 use crate::entry::{Entry, Source};
 use crate::image::Image;
 use crate::jdk::Library;
@@ -29,7 +30,8 @@ const AAR_RULES: &[u8] = b"proguard.txt";
 #[derive(Default)]
 pub(crate) struct Input {
     pub path: PathBuf,
-    is_lone_class: bool,
+    /// Whether it is a class file or a DEX file.
+    is_lone_file: bool,
     pub launch_script: Vec<u8>,
     pub comment: Vec<u8>,
     pub manifest: Option<Vec<u8>>,
@@ -37,6 +39,7 @@ pub(crate) struct Input {
     pub jmod_sections: Vec<Entry>,
     /// What may hold keep rules. Merging hides none of these.
     pub rule_files: Vec<(Vec<u8>, Source)>,
+    pub dex_files: Vec<DexInput>,
 }
 
 /// An input and its entries, whose names are distinct.
@@ -56,11 +59,11 @@ impl Input {
 
     /// With only what names its entries in messages.
     pub fn place_only(&self) -> Self {
-        Self { is_lone_class: self.is_lone_class, ..Self::at(&self.path) }
+        Self { is_lone_file: self.is_lone_file, ..Self::at(&self.path) }
     }
 
     pub fn place(&self, name: &[u8]) -> String {
-        if self.is_lone_class {
+        if self.is_lone_file {
             return self.path.display().to_string();
         }
         format!("{}: {}", self.path.display(), String::from_utf8_lossy(name))
@@ -75,6 +78,7 @@ impl Listing {
     /// Lists each input. An Android library stands for its `classes.jar`, and then for each of its other jars.
     pub fn open_all<'i>(
         inputs: impl Iterator<Item = (&'i PathBuf, Option<&'i EntryFilter>)>,
+        dex: DexEntries,
     ) -> Result<Vec<Self>> {
         let mut listings = Vec::new();
         for (path, filter) in inputs {
@@ -83,6 +87,7 @@ impl Listing {
             if is_android_library(path) {
                 listing.unpack_android_library().map_err(|error| error.within(path.display()))?;
             }
+            listing.separate_dex_files(listings.len(), dex);
             let local_jars = std::mem::take(&mut listing.local_jars);
             listings.push(listing.finish(listings.len(), filter)?);
             for jar in local_jars {
@@ -154,6 +159,15 @@ impl Listing {
         let bytes = Bytes::map(path)?;
         if bytes.starts_with(class_file::MAGIC) || path.extension().is_some_and(|found| found == "class") {
             self.add_class(bytes, &metadata)
+        } else if dex::is_dex_file(path, &bytes) {
+            self.entries.push(Entry::new(
+                dex::FIRST_FILE.into(),
+                0,
+                Attributes::timeless(),
+                Source::Memory(bytes),
+            ));
+            self.input.is_lone_file = true;
+            Ok(())
         } else if Image::has_magic(&bytes) {
             self.add_image(bytes)
         } else {
@@ -167,7 +181,7 @@ impl Listing {
         };
         let name = [&class_file::to_utf8(name), &b".class"[..]].concat();
         self.entries.push(Entry::new(name, 0, Attributes::of_file(metadata, false), Source::Memory(bytes)));
-        self.input.is_lone_class = true;
+        self.input.is_lone_file = true;
         Ok(())
     }
 

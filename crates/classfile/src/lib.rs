@@ -24,7 +24,7 @@ mod stack_map;
 mod write;
 
 pub use annotations::AnnotationAttribute;
-pub use build::{ClassBuilder, ClassHeader, LineNumbers, Naming, NewCode};
+pub use build::{Bootstraps, ClassBuilder, ClassHeader, Encoding, LineNumbers, Naming, NewCode};
 pub use class::ClassFile;
 pub use code::Code;
 pub use definition::{Definition, DefinitionReader, FieldDefinition, MethodDefinition};

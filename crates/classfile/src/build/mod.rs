@@ -2,6 +2,7 @@
 //! [`Naming`] translates each item once, as it enters the constant pool.
 
 mod attributes;
+mod definition;
 
 use std::cmp::Reverse;
 
@@ -9,6 +10,7 @@ use cortado_ir::{Body, Bootstrap, Op, Position};
 use cortado_model::{Access, CallSite, Classes, DynamicConstant, FieldRef, MethodRef, Symbol, Type};
 use hashbrown::HashMap;
 
+pub use self::definition::{Bootstraps, Encoding};
 use crate::class::MAGIC;
 use crate::narrow::{NarrowConstants, PLACES};
 use crate::output::Output;
@@ -76,6 +78,8 @@ pub struct ClassBuilder<'c> {
     /// Where the count of the members being written is, and how many there are.
     members: (usize, usize),
     has_methods: bool,
+    /// Whether the size of frames is worth time.
+    shortens_frames: bool,
 }
 
 impl<'c> ClassBuilder<'c> {
@@ -99,6 +103,7 @@ impl<'c> ClassBuilder<'c> {
             out,
             members: (0, 0),
             has_methods: false,
+            shortens_frames: true,
         };
         builder.class_list(header.interfaces)?;
         builder.members.0 = builder.out.reserve_u16();
@@ -157,7 +162,7 @@ impl<'c> ClassBuilder<'c> {
             let Self { out, pool, narrow, header, .. } = self;
             writer.write_afresh(
                 body,
-                header,
+                (header, self.shortens_frames),
                 parameters,
                 &mut Assembler { out, pool, narrow, lines: Some(lines) },
             )?;

@@ -4,15 +4,18 @@ use cortado_ir::Body;
 
 use super::{Assembler, Unfit, Writer, write_variables};
 use crate::build::ClassHeader;
-use crate::code::{FRAMES_VERSION, VariableRow};
+use crate::code::{Detail, FRAMES_VERSION, VariableRow};
 use crate::parsed::ParameterName;
+
+const VARIABLES: &[u8] = b"LocalVariableTable";
+const VARIABLE_TYPES: &[u8] = b"LocalVariableTypeTable";
 
 impl Writer {
     /// Appends the attribute. The body is used up.
     pub(crate) fn write_afresh(
         &mut self,
         body: &mut Body,
-        header: &ClassHeader,
+        (header, shortens_frames): (&ClassHeader, bool),
         parameters: &[ParameterName],
         asm: &mut Assembler,
     ) -> Result<(), Unfit> {
@@ -20,8 +23,9 @@ impl Writer {
         let has_frames = header.major_version > FRAMES_VERSION
             || header.major_version == FRAMES_VERSION && header.had_frames;
         // A parameter's name lasts only while frames list it.
-        let code_length =
-            self.write_instructions(body, header.major_version, has_frames && parameters.is_empty(), asm)?;
+        let shortens_frames =
+            shortens_frames && has_frames && parameters.is_empty() && body.locals.is_empty();
+        let code_length = self.write_instructions(body, header.major_version, shortens_frames, asm)?;
         let count_at = asm.out.reserve_u16();
         let mut count = 0;
         if has_frames && self.emission.frames.frames.len() > 1 {
@@ -31,7 +35,12 @@ impl Writer {
             self.emission.lines.write(asm.pool.utf8(b"LineNumberTable")?, asm.out);
             count += 1;
         }
-        if !parameters.is_empty() {
+        if !body.locals.is_empty() {
+            for (detail, name) in [(Detail::Variables, VARIABLES), (Detail::VariableTypes, VARIABLE_TYPES)] {
+                let rows = self.emission.variables.rows(body, detail, asm.pool)?;
+                count += write_variables(asm.out, Some(asm.pool.utf8(name)?), rows)?;
+            }
+        } else if !parameters.is_empty() {
             count += self.write_parameter_names(parameters, code_length, asm)?;
         }
         asm.out.set_u16(count_at, count);
@@ -74,7 +83,7 @@ impl Writer {
                 generic.push(VariableRow { descriptor: asm.pool.signature(signature)?, ..row });
             }
         }
-        let count = write_variables(asm.out, Some(asm.pool.utf8(b"LocalVariableTable")?), plain)?;
-        Ok(count + write_variables(asm.out, Some(asm.pool.utf8(b"LocalVariableTypeTable")?), generic)?)
+        let count = write_variables(asm.out, Some(asm.pool.utf8(VARIABLES)?), plain)?;
+        Ok(count + write_variables(asm.out, Some(asm.pool.utf8(VARIABLE_TYPES)?), generic)?)
     }
 }

@@ -48,6 +48,15 @@ pub enum Unfit {
     TooLarge,
 }
 
+impl std::fmt::Display for Unfit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::MissingClass => "its frames depend on a class that is missing",
+            Self::TooLarge => "it is too large for a class file",
+        })
+    }
+}
+
 impl From<PoolFull> for Unfit {
     fn from(_: PoolFull) -> Self {
         Self::TooLarge
