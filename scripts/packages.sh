@@ -72,3 +72,12 @@ install_kotlin() {
 install_android_tools() {
     install_packages android-libart dexdump enjarify g++ libasm-java libsmali-java openjdk-17-jdk-headless python3
 }
+
+# Installs JDK 25 from conda-forge, unless the system has it or JAVA25_HOME names one. Backports are compared with it.
+install_jdk25() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cortado-workloads/jdk25
+    [[ -n ${JAVA25_HOME:-} || -x $prefix/lib/jvm/bin/java ]] && return 0
+    compgen -G '/usr/lib/jvm/*-25-*/bin/java' >/dev/null && return 0
+    echo "Installing JDK 25" >&2
+    micromamba create -qy -p "$prefix" -c conda-forge openjdk=25
+}

@@ -23,7 +23,7 @@ use cortado_model::{
 };
 
 pub use annotations::annotation_class;
-pub use builder::{Builder, PUBLIC_STATIC, method, named, proto};
+pub use builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
 pub use editor::{Editor, map_instructions};
 pub use synchronized::expand_synchronized;
 pub use var_handles::{HandleCache, lower_var_handles};

@@ -23,6 +23,16 @@ impl Api {
     pub const SEALED_CLASSES: Self = Self(34);
     pub const RECORDS: Self = Self(35);
 
+    /// `ByteBuffer.flip()` and the like exist only as methods of `Buffer`.
+    pub fn lacks_covariant_buffers(self) -> bool {
+        self.0 < 29
+    }
+
+    /// `ExecutorService` is not `AutoCloseable`, and has no `close`.
+    pub fn lacks_closeable_executors(self) -> bool {
+        self.0 < 36
+    }
+
     /// The number in a file's magic.
     pub fn dex_version(self) -> u32 {
         match self {

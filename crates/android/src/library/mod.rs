@@ -1,10 +1,17 @@
 //! Calls of library methods that the level lacks, or on which its devices fail.
 
-use cortado_classfile::Definition;
+mod backports;
+mod executors;
+#[cfg(test)]
+mod tests;
+
+use cortado_desugar::{named, proto};
 use cortado_dexfile::Api;
 use cortado_ir::Invoke;
-use cortado_model::{MethodRef, Result, Type, bail};
+use cortado_model::{FieldRef, MethodRef, Type};
 
+pub(crate) use self::backports::class;
+pub(crate) use self::executors::needs_auto_closeable;
 use crate::Source;
 
 /// What is called instead, with the same operands. A result of a wider type is cast back.
@@ -17,16 +24,47 @@ pub(crate) struct Replacement {
 /// Asked for every call in `host`, so it must be quick to say no.
 #[inline]
 pub(crate) fn replacement(
-    _invoke: Invoke,
-    _method: MethodRef,
-    _host: Type,
-    _source: &dyn Source,
-    _api: Api,
+    invoke: Invoke,
+    called: MethodRef,
+    host: Type,
+    source: &dyn Source,
+    api: Api,
 ) -> Option<Replacement> {
-    None
+    let backport = backports::find(invoke, called, host, source, api)
+        .or_else(|| executors::inherited_close(invoke, called, host, source, api));
+    match backport {
+        Some(method) => Some(Replacement { invoke: Invoke::Static, method }),
+        None if invoke == Invoke::Virtual && api.lacks_covariant_buffers() => buffer_method(called),
+        None => None,
+    }
 }
 
-/// A shared class. Its own calls are replaced in turn, and the shared classes that it calls are asked for.
-pub(crate) fn class(ty: Type, _source: &dyn Source) -> Result<Definition> {
-    bail!("there is no class {ty}")
+/// The static method to call in place of reading a static field.
+#[inline]
+pub(crate) fn getter(field: FieldRef, host: Type, source: &dyn Source, api: Api) -> Option<MethodRef> {
+    let is_candidate = field.owner.name().starts_with(b"android/os/Build");
+    let called =
+        is_candidate.then(|| MethodRef::new(field.owner, field.name, proto(&[], field.ty), false))?;
+    backports::find(Invoke::Static, called, host, source, api)
+}
+
+/// Java 9 overrode these in each kind of buffer, only to narrow their result.
+fn buffer_method(called: MethodRef) -> Option<Replacement> {
+    let is_buffer = |ty: Type| {
+        let kind = ty.name().strip_prefix(b"java/nio/").and_then(|name| name.strip_suffix(b"Buffer"));
+        kind.is_some_and(|kind| !kind.is_empty())
+    };
+    if !is_buffer(called.owner) || !is_buffer(called.proto.result) {
+        return None;
+    }
+    let parameters = called.proto.parameters();
+    let is_override = match called.name.bytes() {
+        b"clear" | b"flip" | b"mark" | b"reset" | b"rewind" => parameters.is_empty(),
+        b"limit" | b"position" => matches!(parameters, [only] if only.name() == b"I"),
+        _ => false,
+    };
+    let buffer = named("java/nio/Buffer");
+    let method =
+        is_override.then(|| MethodRef::new(buffer, called.name, proto(parameters, buffer), false))?;
+    Some(Replacement { invoke: Invoke::Virtual, method })
 }

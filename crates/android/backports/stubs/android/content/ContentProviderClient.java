@@ -1,0 +1,5 @@
+package android.content;
+
+public class ContentProviderClient {
+    public native void release();
+}

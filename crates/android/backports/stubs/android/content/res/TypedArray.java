@@ -1,0 +1,5 @@
+package android.content.res;
+
+public class TypedArray {
+    public native void recycle();
+}

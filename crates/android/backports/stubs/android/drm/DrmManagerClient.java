@@ -1,0 +1,5 @@
+package android.drm;
+
+public class DrmManagerClient {
+    public native void release();
+}

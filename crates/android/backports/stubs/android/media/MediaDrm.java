@@ -1,0 +1,5 @@
+package android.media;
+
+public class MediaDrm {
+    public native void release();
+}

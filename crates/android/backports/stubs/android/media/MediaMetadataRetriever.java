@@ -1,0 +1,5 @@
+package android.media;
+
+public class MediaMetadataRetriever {
+    public native void release();
+}

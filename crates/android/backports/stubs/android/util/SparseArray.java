@@ -1,0 +1,5 @@
+package android.util;
+
+public class SparseArray<E> {
+    public native void put(int key, E value);
+}
