@@ -10,6 +10,64 @@ impl Default for Api {
     }
 }
 
+/// Defects that change which operations a body may have. Each holds if some device from this level on has it.
+impl Api {
+    /// `invoke-super` of an abstract method does not throw `AbstractMethodError`.
+    pub fn mishandles_abstract_super_calls(self) -> bool {
+        self.0 <= 21
+    }
+
+    /// The inliner crashes on a constructor that only passes two doubles and an object on.
+    pub fn crashes_inlining_forwarding_constructors(self) -> bool {
+        self.0 <= 22
+    }
+
+    /// `invoke-super` looks for the method from the class that it names, and not from the direct superclass.
+    pub fn skips_overrides_below_named_superclass(self) -> bool {
+        self.0 <= 23
+    }
+
+    /// dex2oat for arm64 loops forever on a jump to a long product that is added or subtracted at once.
+    pub fn hangs_on_leading_long_products(self) -> bool {
+        self.0 <= 23
+    }
+
+    /// dex2oat runs out of memory inlining a method that calls itself in many places.
+    pub fn inlines_recursion_without_bound(self) -> bool {
+        self.0 <= 23
+    }
+
+    /// `filled-new-array` of references other than strings can give null.
+    pub fn mishandles_filled_object_arrays(self) -> bool {
+        self.0 <= 23
+    }
+
+    /// `filled-new-array` goes wrong with an element whose type is below the array's, unless that is `Object`.
+    pub fn mishandles_subtypes_in_filled_arrays(self) -> bool {
+        self.0 <= 33
+    }
+
+    /// `invoke-interface` does not find the methods that an interface has from `Object`.
+    pub fn mishandles_object_methods_of_interfaces(self) -> bool {
+        self.0 <= 33
+    }
+
+    /// Code in an interface fails the access check of an array's `clone`.
+    pub fn denies_interfaces_array_clones(self) -> bool {
+        self.0 <= 35
+    }
+
+    /// The verifier merges two arrays to one of a superclass, whatever interfaces their elements share.
+    pub fn forgets_interfaces_of_merged_arrays(self) -> bool {
+        true
+    }
+
+    /// A branch right after an `instance-of` that cannot succeed spoils the type of the tested register.
+    pub fn retypes_after_impossible_type_tests(self) -> bool {
+        true
+    }
+}
+
 impl Api {
     pub const LOWEST: Self = Self(21);
     /// Default, static and private methods of interfaces.

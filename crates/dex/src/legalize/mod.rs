@@ -5,54 +5,26 @@
 //! allocation of several dimensions, and a `NullCheck` only as [`Form::Payload`]. An instruction with handlers
 //! has an opcode that can throw, and a `Materialize` is of a string unless it is [`Form::Kept`].
 
+mod calls;
+mod defects;
+mod fills;
+mod fixes;
+mod forms;
+mod guards;
+mod monitors;
+mod statics;
+mod survey;
+mod typing;
+
 use cortado_classfile::Definition;
 use cortado_dexfile::Api;
-use cortado_ir::{Body, Value};
+use cortado_ir::{Body, Cfg, check};
 use cortado_model::{Access, Classes, Proto, Result, Symbol, Type};
-use cranelift_entity::EntityRef;
 
-/// What an operation of the IR leaves open about its instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Form {
-    /// Byte arrays are of bytes, and `invoke_special` is `invoke-direct`.
-    #[default]
-    Plain,
-    /// An access of a byte array is `aget-boolean` or `aput-boolean`.
-    Boolean,
-    /// An `invoke_special` is `invoke-super`.
-    Super,
-    /// A `new_array` is `filled-new-array`, and its operands are the elements, at most 255.
-    Filled,
-    /// A `null_check` is `fill-array-data` on its operand, with [`Forms::payload`].
-    Payload,
-    /// A `materialize` is emitted at its place although nothing uses it.
-    Kept,
-    /// A `line` is a `nop`.
-    Nop,
-}
-
-/// The forms of one body's instructions.
-#[derive(Default)]
-pub struct Forms {
-    /// Indexed by value, and only as long as it must be.
-    forms: Vec<Form>,
-    /// In the order of their instructions' values: the width of an element, and the range of `bytes`.
-    payloads: Vec<(Value, u16, std::ops::Range<usize>)>,
-    bytes: Vec<u8>,
-}
-
-impl Forms {
-    #[inline]
-    pub fn of(&self, value: Value) -> Form {
-        self.forms.get(value.index()).copied().unwrap_or_default()
-    }
-
-    /// The width of an element and all elements, little-endian, of a [`Form::Payload`].
-    pub fn payload(&self, value: Value) -> (u16, &[u8]) {
-        let (_, width, range) = &self.payloads[self.payloads.partition_point(|entry| entry.0 < value)];
-        (*width, &self.bytes[range.clone()])
-    }
-}
+use calls::Caller;
+use fills::Fills;
+pub use forms::{Form, Forms};
+use survey::Survey;
 
 /// The flags of the method that a class itself declares with a name and prototype. `None` if it declares none,
 /// or is missing.
@@ -74,14 +46,42 @@ pub struct Setting<'a> {
 #[derive(Default)]
 pub struct Legalizer {
     pub forms: Forms,
+    caller: Caller,
+    survey: Survey,
+    fills: Fills,
+    cfg: Cfg,
 }
 
 impl Legalizer {
-    /// Comes first for each class. It may add methods, remove an initializer and give fields constants.
-    pub fn start_class(&mut self, _class: &mut Definition, _setting: &Setting) {}
+    /// Comes first for each class. It may add methods, and give fields the constants that its initializer stored.
+    pub fn start_class(&mut self, class: &mut Definition, setting: &Setting) {
+        self.caller.start_class(class);
+        if !setting.is_debug {
+            statics::hoist_constants(class, setting.classes);
+        }
+    }
 
     /// For a body of the current class. Fills [`Legalizer::forms`].
-    pub fn run(&mut self, _body: &mut Body, _setting: &Setting) -> Result<()> {
+    pub fn run(&mut self, body: &mut Body, setting: &Setting) -> Result<()> {
+        self.forms.clear();
+        let is_synchronized = body.access.contains(Access::SYNCHRONIZED);
+        // Code that is cut off no longer widens the types at merges, so they are looked at again.
+        while self.survey.run(body, &self.caller, setting, &mut self.forms, &mut self.cfg) {
+            if !fixes::apply(body, &mut self.survey.fixes, setting, &mut self.forms, &mut self.cfg) {
+                break;
+            }
+        }
+        if is_synchronized || body.has_monitors {
+            monitors::legalize(body, &mut self.cfg);
+        }
+        defects::avoid(body, setting.api, self.survey.recursive_calls, &mut self.forms);
+        if setting.check {
+            let checked = check(body);
+            checked.unwrap_or_else(|violations| panic!("after legalizing {}: {violations}", body.method));
+        }
+        if self.survey.has_allocated_arrays {
+            self.fills.run(body, setting, &mut self.forms, &mut self.cfg);
+        }
         Ok(())
     }
 }
