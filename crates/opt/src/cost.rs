@@ -179,7 +179,12 @@ impl Costs {
 
 /// Whether to use `constant` where a variable is known to hold it.
 pub(crate) fn known_constant_pays(pipeline: Pipeline, constant: Constant) -> bool {
-    pipeline != Pipeline::Size || push_bytes(constant) == 1
+    match pipeline {
+        Pipeline::Size => push_bytes(constant) == 1,
+        // The variable is in a register, and the constant would have to be loaded into one.
+        Pipeline::Dex => false,
+        _ => true,
+    }
 }
 
 /// Whether one operation on `combined` is no larger than one on each of `parts`.

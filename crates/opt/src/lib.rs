@@ -3,10 +3,12 @@
 //! A body comes in, and leaves every pass, swept and with only reachable blocks. `docs/optimizer.md` lists
 //! what the passes assume.
 
+mod builders;
 mod context;
 mod cost;
 mod cse;
 mod dead_code;
+mod devices;
 mod flow;
 mod fold;
 mod inline;
@@ -18,11 +20,13 @@ mod platform;
 mod program;
 mod prune;
 mod range;
+mod results;
 mod rewrites;
 mod scalars;
 mod sccp;
 mod variables;
 
+pub use builders::{MayFold, fold_builders};
 pub use cost::estimate_bytes;
 pub use fold::{narrowing, zero};
 pub use inline::{CallContext, Inliner};

@@ -5,13 +5,14 @@ use cortado_ir::Body;
 use crate::context::{Context, Graph, has_edges};
 use crate::cse::EarlyCse;
 use crate::dead_code::DeadCode;
+use crate::devices::OnDevices;
 use crate::flow::{self, Flow, Tails};
 use crate::loops::{self, Peeling};
 use crate::prune::Prune;
 use crate::rewrites::{Rewrite, RewriteSet, Rewrites};
 use crate::scalars::Scalars;
 use crate::sccp::Sccp;
-use crate::{Program, null_checks};
+use crate::{Program, fold_builders, null_checks, results};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pipeline {
@@ -48,9 +49,11 @@ enum Pass {
     PeelLoops,
     ReplaceObjects,
     CheckBeforeCasts,
+    FoldBuilders,
+    ForwardResults,
 }
 
-const PASS_NAMES: [&str; 12] = [
+const PASS_NAMES: [&str; 14] = [
     "sccp",
     "early-cse",
     "dce",
@@ -63,6 +66,8 @@ const PASS_NAMES: [&str; 12] = [
     "peel-loops",
     "replace-objects",
     "check-before-casts",
+    "fold-builders",
+    "forward-results",
 ];
 
 struct Step {
@@ -128,6 +133,23 @@ const SIZE: &[Step] = &[
     after(&[Rewrite::ShareTail], Pass::CleanFlow),
     after(LOSES_USE, Pass::Dce),
     // Last: a shared return is what lets the tails before it be found equal.
+    always(Pass::CopyReturns),
+];
+
+const DEX: &[Step] = &[
+    always(Pass::FoldBuilders),
+    // Before CSE, which then drops the casts of such results.
+    always(Pass::ForwardResults),
+    always(Pass::Sccp),
+    always(Pass::EarlyCse),
+    always(Pass::Dce),
+    always(Pass::CleanFlow),
+    after(LOSES_MERGE, Pass::EarlyCse),
+    after(LOSES_USE, Pass::Dce),
+    after(LOSES_USE, Pass::CleanFlow),
+    always(Pass::ShareTails),
+    after(&[Rewrite::ShareTail], Pass::CleanFlow),
+    after(LOSES_USE, Pass::Dce),
     always(Pass::CopyReturns),
 ];
 
@@ -210,7 +232,8 @@ impl Pipeline {
 
     fn steps(self) -> &'static [Step] {
         match self {
-            Self::Size | Self::Dex => SIZE,
+            Self::Size => SIZE,
+            Self::Dex => DEX,
             Self::Speed => SPEED,
             Self::Debug => DEBUG,
             Self::Native => NATIVE,
@@ -287,6 +310,7 @@ impl Optimizer {
     fn may_apply(&mut self, pass: Pass, body: &Body) -> bool {
         match pass {
             Pass::EarlyCse | Pass::Dce | Pass::Prune | Pass::ReplaceObjects | Pass::CheckBeforeCasts => true,
+            Pass::FoldBuilders | Pass::ForwardResults => true,
             Pass::Hoist | Pass::PeelLoops if has_edges(body) => {
                 self.graph.require_cfg(body);
                 self.graph.cfg.has_loops()
@@ -320,8 +344,9 @@ impl Optimizer {
     fn run_pass(&mut self, pass: Pass, body: &mut Body, request: &Request, after_pass: &mut AfterPass) {
         let name = PASS_NAMES[pass as usize];
         self.rewrites.start_pass(name);
+        let on_devices = OnDevices(request.program);
         let cx = &mut Context {
-            program: request.program,
+            program: if request.pipeline == Pipeline::Dex { &on_devices } else { request.program },
             pipeline: request.pipeline,
             collide_hashes: request.collide_hashes,
             rewrites: &mut self.rewrites,
@@ -344,6 +369,13 @@ impl Optimizer {
             Pass::PeelLoops => self.peeling.run(body, cx),
             Pass::ReplaceObjects => self.scalars.run(body, cx),
             Pass::CheckBeforeCasts => null_checks::check_before_casts(body, cx),
+            Pass::FoldBuilders => {
+                let has_changed = fold_builders(body, &mut |_| cx.rewrites.allow(Rewrite::FoldBuilder));
+                if has_changed && body.prune_catch_edges() {
+                    cx.graph.settle(body);
+                }
+            }
+            Pass::ForwardResults => results::forward_results(body, cx),
             Pass::Prune => self.prune.run(body, cx),
             Pass::Dce => self.dead_code.run(body, cx),
             Pass::CleanFlow => self.flow.run(body, cx),

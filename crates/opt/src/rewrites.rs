@@ -49,6 +49,8 @@ kinds! {
     PeelLoop "peel-loop",
     RemoveTrap "remove-trap",
     FoldAddress "fold-address",
+    FoldBuilder "fold-builder",
+    ForwardResult "forward-result",
 }
 
 /// The name of every kind of rewrite, as the counters give them.

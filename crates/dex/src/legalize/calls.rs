@@ -81,7 +81,6 @@ impl Caller {
                 continue;
             };
             body.method = copy;
-            body.positions.values_mut().filter(|at| at.caller.is_none()).for_each(|at| at.method = copy);
             body.access = body.access & Access::SYNCHRONIZED | Access::PRIVATE | Access::SYNTHETIC;
             self.methods.insert((copy.name, copy.proto), body.access);
             class.methods.push(body.into());

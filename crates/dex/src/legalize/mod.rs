@@ -76,12 +76,18 @@ impl Legalizer {
         }
         defects::avoid(body, setting.api, self.survey.recursive_calls, &mut self.forms);
         if setting.check {
-            let checked = check(body);
-            checked.unwrap_or_else(|violations| panic!("after legalizing {}: {violations}", body.method));
+            check_moved(body);
         }
         if self.survey.has_allocated_arrays {
             self.fills.run(body, setting, &mut self.forms, &mut self.cfg);
         }
         Ok(())
     }
+}
+
+/// Positions go on naming the method that the code came from.
+fn check_moved(body: &Body) {
+    let mut moved = body.clone();
+    moved.positions.values_mut().filter(|at| at.caller.is_none()).for_each(|at| at.method = body.method);
+    check(&moved).unwrap_or_else(|violations| panic!("after legalizing {}: {violations}", body.method));
 }

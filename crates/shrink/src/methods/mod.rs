@@ -9,7 +9,6 @@ mod objects;
 mod order;
 mod propagate;
 mod scope;
-mod strings;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -109,6 +108,18 @@ impl Round<'_, '_> {
             tidy(self.program, self.config, body, scratch)?;
         }
         Ok(())
+    }
+
+    fn fold_builders(&self, body: &mut Body) -> bool {
+        /// From how many builders in a class the shorter code pays for a reference to another constructor.
+        const BUILDERS_FOR_CONSTRUCTOR: u32 = 4;
+        let class = body.method.owner;
+        cortado_opt::fold_builders(body, &mut |constructor| {
+            self.config.rules.options.allows_optimization("code/simplification/string")
+                && constructor.is_none_or(|it| {
+                    self.census.uses(class, order::Entry::Method(it)) >= BUILDERS_FOR_CONSTRUCTOR
+                })
+        })
     }
 }
 
