@@ -3,14 +3,26 @@
 //! Each class is lowered on its own, on any thread. What it becomes depends on the input alone, so classes
 //! that were compiled apart, with each other on the class path, link.
 
+mod calls;
+mod code;
+mod dynamic;
+mod hierarchy;
+mod host;
+mod interfaces;
 mod library;
+mod nests;
 mod outline;
+mod records;
 mod report;
 mod synthetic;
 
-use cortado_classfile::{ClassFile, Definition};
+use cortado_classfile::{AttributeKind, ClassFile, Definition};
 use cortado_dexfile::Api;
 use cortado_model::{Access, Classes, MethodRef, Result, Type, TypeTable};
+
+use crate::hierarchy::Hierarchy;
+use crate::host::Host;
+use crate::nests::Nests;
 
 pub use cortado_desugar::Source as Bootstraps;
 pub use outline::Outline;
@@ -36,6 +48,8 @@ pub struct Options {
     pub has_long_names: bool,
     /// Lambdas of one host and one shape share a class. A whole-program compiler does better by itself.
     pub merges_lambdas: bool,
+    /// The positions of code that moves go on naming the method that it came from, for a mapping.
+    pub keeps_origins: bool,
 }
 
 impl Options {
@@ -48,6 +62,7 @@ impl Options {
             is_for_dex: true,
             has_long_names: false,
             merges_lambdas: true,
+ keeps_origins: false,
         }
     }
 }
@@ -55,6 +70,8 @@ impl Options {
 /// What came of lowering one class, besides the changes to it.
 #[derive(Debug, Default)]
 pub struct Lowered {
+    /// If not, the class is as it was, but for attributes that the level lacks.
+    pub is_changed: bool,
     pub classes: Vec<Synthetic>,
     /// Code that now has another class, name or descriptor: where it was, and where it is.
     pub moves: Vec<(MethodRef, MethodRef)>,
@@ -67,11 +84,12 @@ pub struct Lowered {
 pub struct Lowering {
     options: Options,
     outlines: TypeTable<Option<Box<Outline>>>,
+    nests: Nests,
 }
 
 impl Lowering {
     pub fn new(options: Options) -> Self {
-        Self { options, outlines: TypeTable::default() }
+        Self { options, outlines: TypeTable::default(), nests: Nests::default() }
     }
 
     /// Spares [`Source::outline`] a second reading of a class that is at hand, if others are likely to ask
@@ -87,20 +105,85 @@ impl Lowering {
 
     /// [`Lowering::lower_code`], then [`Lowering::lower_members`] for the class and for all that it needs.
     pub fn lower(&self, class: &mut Definition, source: &dyn Source) -> Result<Lowered> {
-        _ = (class, source);
-        Ok(Lowered::default())
+        let mut lowered = self.lower_code(class, source)?;
+        self.run(lower_members, class, source, &mut lowered)?;
+        Ok(lowered)
     }
 
     /// Lambdas, concatenation, record methods, switches, dynamic constants, library calls and instructions
-    /// that the level lacks. It adds methods, removes `$deserializeLambda$`, and may make the body of a
-    /// lambda static and accessible. The new classes have had this step, and need the next.
+    /// that the level lacks. It adds methods, removes `$deserializeLambda$`, and may rename the body of a
+    /// lambda and make it accessible. The new classes have had this step, and need the next.
     pub fn lower_code(&self, class: &mut Definition, source: &dyn Source) -> Result<Lowered> {
-        self.lower(class, source)
+        let mut lowered = Lowered::default();
+        self.run(lower_code, class, source, &mut lowered).map(|()| lowered)
     }
 
     /// Nests, the methods of interfaces, the base class of records and the attributes that go with them.
     /// The new classes need nothing more.
     pub fn lower_members(&self, class: &mut Definition, source: &dyn Source) -> Result<Lowered> {
-        self.lower(class, source)
+        let mut lowered = Lowered::default();
+        self.run(lower_members, class, source, &mut lowered).map(|()| lowered)
     }
+
+    /// Takes one step for the class, and then for each synthetic class, those that the step adds too.
+    fn run(&self, step: Step, class: &mut Definition, source: &dyn Source, lowered: &mut Lowered) -> Result<()> {
+        let hierarchy = Hierarchy { source, outlines: &self.outlines };
+        step(&mut Host::new(class, self.options, hierarchy, lowered), &self.nests)?;
+        let mut index = 0;
+        while let Some(next) = lowered.classes.get_mut(index) {
+            let stand_in = synthetic::empty_class(next.class.ty);
+            let mut added = std::mem::replace(&mut next.class, stand_in);
+            step(&mut Host::new(&mut added, self.options, hierarchy, lowered), &self.nests)?;
+            (lowered.classes[index].class, lowered.classes[index].host) = (added, class.ty);
+            index += 1;
+        }
+        Ok(())
+    }
+}
+
+type Step = fn(&mut Host, &Nests) -> Result<()>;
+
+fn lower_code(host: &mut Host, _: &Nests) -> Result<()> {
+    let (ty, options, source) = (host.class.ty, host.options, host.hierarchy.source);
+    let count = host.class.methods.len();
+    host.class.methods.retain(|it| !options.desugars || !dynamic::is_deserializer(it.reference, it.access));
+    host.lowered.is_changed |= host.class.methods.len() != count;
+    let (count, is_shared) = (host.class.methods.len(), Sharing::of(ty) == Sharing::Shared);
+    let (mut linked, mut calling) = (Vec::new(), Vec::new());
+    for (index, method) in host.class.methods.iter().enumerate() {
+        let Some(body) = &method.body else { continue };
+        let (mut is_dynamic, mut has_calls) = (false, is_shared);
+        for op in body.instructions().map(|value| body[value].op) {
+            is_dynamic |= dynamic::is_dynamic(op);
+            has_calls = has_calls || calls::change(op, ty, source, &options).is_some();
+        }
+        linked.extend(is_dynamic.then_some(index));
+        calling.extend((is_dynamic || has_calls).then_some(index));
+    }
+    if !linked.is_empty() {
+        dynamic::lower(host, &linked)?;
+    }
+    let added = count..host.class.methods.len();
+    calling.into_iter().chain(added).try_for_each(|index| calls::lower(host, index))
+}
+
+/// In this order, since the accessors of an interface are static methods, and companions may name records.
+fn lower_members(host: &mut Host, nests: &Nests) -> Result<()> {
+    let Options { api, desugars, is_for_dex, .. } = host.options;
+    if desugars {
+        nests::lower(host, nests)?;
+    }
+    nests::call_directly(host);
+    match (api < Api::INTERFACE_METHODS, desugars) {
+        (true, true) => interfaces::lower(host),
+        (true, false) if is_for_dex => interfaces::report(host),
+        _ => {}
+    }
+    if desugars && api < Api::RECORDS {
+        records::lower(host);
+    }
+    if desugars && api < Api::SEALED_CLASSES {
+        host.class.attributes.retain(|attribute| attribute.kind != AttributeKind::PermittedSubclasses);
+    }
+    Ok(())
 }

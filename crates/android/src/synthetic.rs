@@ -1,8 +1,8 @@
-//! The classes that lowering adds. Their names have a hyphen, which no source language's names have, and
-//! follow from their origin alone.
+//! The classes that lowering adds. Each has the name of its origin and a suffix that no compiler of source
+//! gives, so classes that are compiled apart never add two with one name, unless they are equal.
 
-use cortado_classfile::Definition;
-use cortado_model::Type;
+use cortado_classfile::{Definition, FieldDefinition};
+use cortado_model::{Access, Declaration, FieldInfo, FieldRef, Type};
 
 /// The name of every [`Sharing::Shared`] class begins with it.
 pub const SHARED_PACKAGE: &str = "-cortado/";
@@ -36,4 +36,30 @@ impl Sharing {
             _ => Self::Private,
         }
     }
+}
+
+/// With no members yet.
+pub(crate) fn empty_class(ty: Type) -> Definition {
+    Definition {
+        ty,
+        access: Access::PUBLIC | Access::FINAL | Access::SYNTHETIC,
+        superclass: Some(Type::object()),
+        interfaces: Vec::new(),
+        fields: Vec::new(),
+        methods: Vec::new(),
+        attributes: Vec::new(),
+    }
+}
+
+pub(crate) fn suffixed(host: Type, suffix: &str) -> Type {
+    Type::named(&[host.name(), suffix.as_bytes()].concat()).expect("it is as valid as the host's name")
+}
+
+pub(crate) fn add_field(class: &mut Definition, info: FieldInfo) -> FieldRef {
+    class.fields.push(FieldDefinition { info, constant: None, attributes: Vec::new() });
+    declared_field(class.ty, info)
+}
+
+pub(crate) fn declared_field(holder: Type, FieldInfo { name, ty, access }: FieldInfo) -> FieldRef {
+    FieldRef::new(holder, name, ty, Some(Declaration { holder, access }))
 }

@@ -35,7 +35,7 @@ pub use parsed::{
     RecordComponent, TypeAnnotation,
 };
 pub use read::Reader;
-pub use references::PoolReferences;
+pub use references::{MemberUse, PoolReferences};
 pub use rewrite::ClassRewriter;
 pub use signature::{Scope, rewrite_signature, visit_signature};
 pub use write::{Sizes, Unfit, Writer};

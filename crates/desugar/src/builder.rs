@@ -76,6 +76,8 @@ pub struct Builder {
     pub body: Body,
     /// Where instructions go.
     pub block: Block,
+    /// Whether short code counts for more than fast code.
+    pub favours_size: bool,
 }
 
 impl Builder {
@@ -88,7 +90,7 @@ impl Builder {
         let arguments = types
             .map(|ty| body.add_param(block, ty.kind, (ty.kind == Kind::Reference).then_some(ty)))
             .collect();
-        (Self { body, block }, arguments)
+        (Self { body, block, favours_size: false }, arguments)
     }
 
     pub fn emit(&mut self, op: Op, kind: Kind, operands: &[Value]) -> Value {

@@ -15,10 +15,35 @@ const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
 
 type Typed = (Value, Type);
 
-/// The static method that gives the constant's value.
-pub fn getter(
+/// Where the code that resolves a constant will run.
+#[derive(Clone, Copy)]
+pub enum Runtime<'r> {
+    Native,
+    /// It checks access, so the method that resolves a constant belongs to the constant's holder, though it is
+    /// listed with the new class.
+    Vm {
+        has_lookups: bool,
+        has_handle_constants: bool,
+        /// Without lookups, a bootstrap method is understood only if it may be given null.
+        ignores_lookup: &'r dyn Fn(MethodRef) -> bool,
+    },
+}
+
+/// The static method that gives the constant's value. Its class and those of the constants that it needs are
+/// added to `result`.
+pub fn constant_getter(
     constant: DynamicConstant,
     source: &dyn Source,
+    runtime: Runtime,
+    result: &mut Desugared,
+) -> Option<MethodRef> {
+    getter(constant, source, runtime, result, 0)
+}
+
+fn getter(
+    constant: DynamicConstant,
+    source: &dyn Source,
+    runtime: Runtime,
     result: &mut Desugared,
     depth: u32,
 ) -> Option<MethodRef> {
@@ -30,8 +55,14 @@ pub fn getter(
     let value = class.add_field("value", constant.ty, Access::PRIVATE | Access::STATIC);
     let error = class.add_field("error", Type::throwable(), Access::PRIVATE | Access::STATIC);
 
-    let (code, _) = class.begin("resolve".into(), proto(&[], constant.ty), PUBLIC_STATIC);
-    let mut resolver = Resolver { code, source, result, depth };
+    let (owner, resolve) = match runtime {
+        Runtime::Native => (class.info.ty, "resolve".to_owned()),
+        Runtime::Vm { .. } => (constant.holder, format!("$constant${}", constant.entry)),
+    };
+    let is_interface = owner == constant.holder && source.class(owner).is_some_and(|it| it.is_interface());
+    let resolve = MethodRef::new(owner, resolve.as_str().into(), proto(&[], constant.ty), is_interface);
+    let (code, _) = Builder::begin(resolve, PUBLIC_STATIC);
+    let mut resolver = Resolver { code, source, runtime, result, depth };
     let resolved = resolver.resolve(constant, name, &bootstrap)?;
     let resolved = resolver.adapt(resolved, constant.ty)?;
     let mut resolve = resolver.code;
@@ -77,6 +108,7 @@ fn initializer(class: &SyntheticClass, resolve: MethodRef, value: FieldRef, erro
 struct Resolver<'a> {
     code: Builder,
     source: &'a dyn Source,
+    runtime: Runtime<'a>,
     result: &'a mut Desugared,
     depth: u32,
 }
@@ -85,8 +117,7 @@ impl Resolver<'_> {
     fn resolve(&mut self, constant: DynamicConstant, name: Symbol, bootstrap: &Bootstrap) -> Option<Typed> {
         let Referent::Method(linker) = bootstrap.method.referent else { return None };
         if linker.owner != named("java/lang/invoke/ConstantBootstraps") {
-            let holder = self.code.class(constant.holder);
-            let lookup = self.code.construct(method(LOOKUP, "<init>", "(Ljava/lang/Class;)V"), &[holder]);
+            let lookup = self.lookup(constant.holder, linker)?;
             let ty = self.code.literal(Loadable::Class(constant.ty))?;
             let leading = vec![(lookup, named(LOOKUP)), (self.code.string(name), Type::string()), ty];
             return self.call(&Target::of(bootstrap.method)?, leading, &bootstrap.arguments);
@@ -106,12 +137,32 @@ impl Resolver<'_> {
         Some((self.code.get_static(FieldRef::new(holder, name, constant.ty, declaration)), constant.ty))
     }
 
+    fn lookup(&mut self, holder: Type, linker: MethodRef) -> Option<Value> {
+        match self.runtime {
+            Runtime::Native => {
+                let holder = self.code.class(holder);
+                Some(self.code.construct(method(LOOKUP, "<init>", "(Ljava/lang/Class;)V"), &[holder]))
+            }
+            Runtime::Vm { ignores_lookup, .. } if ignores_lookup(linker) => Some(self.code.null()),
+            Runtime::Vm { has_lookups, .. } => has_lookups.then(|| {
+                self.code.call_static("java/lang/invoke/MethodHandles", "lookup", &format!("()L{LOOKUP};"), &[])
+            }),
+        }
+    }
+
     fn call(&mut self, target: &Target, mut given: Vec<Typed>, arguments: &[Loadable]) -> Option<Typed> {
+        let has_handles = matches!(self.runtime, Runtime::Vm { has_handle_constants: true, .. });
         for &argument in arguments {
             given.push(match argument {
                 Loadable::Dynamic(inner) => {
-                    let getter = getter(inner, self.source, self.result, self.depth + 1)?;
+                    let getter = getter(inner, self.source, self.runtime, self.result, self.depth + 1)?;
                     (self.code.call(Invoke::Static, getter, &[]), inner.ty)
+                }
+                Loadable::MethodType(proto) if has_handles => {
+                    (self.code.emit(Op::MethodTypeConstant(proto), Kind::Reference, &[]), Type::method_type())
+                }
+                Loadable::MethodHandle(handle) if has_handles => {
+                    (self.code.emit(Op::MethodHandleConstant(handle), Kind::Reference, &[]), Type::method_handle())
                 }
                 other => self.code.literal(other)?,
             });
@@ -151,7 +202,7 @@ impl Resolver<'_> {
 
 impl Builder {
     /// A number, a string or a class, with its type.
-    pub fn literal(&mut self, loadable: Loadable) -> Option<Typed> {
+    pub(crate) fn literal(&mut self, loadable: Loadable) -> Option<Typed> {
         match loadable {
             Loadable::Constant(constant) => {
                 let ty = match constant {

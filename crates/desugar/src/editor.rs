@@ -18,7 +18,8 @@ impl<'b> Editor<'b> {
         Self { body, block: Some(block), position: Position::UNKNOWN, handlers: Vec::new() }
     }
 
-    fn block(&self) -> Block {
+    /// Where the next instruction goes.
+    pub fn block(&self) -> Block {
         self.block.expect("nothing is emitted after the code has left")
     }
 

@@ -16,10 +16,11 @@ const FLAG_MARKERS: i32 = 2;
 const FLAG_BRIDGES: i32 = 4;
 
 /// A method or constructor that a handle names, seen as a function.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
-    method: MethodRef,
+    pub method: MethodRef,
     /// `None` makes an object.
-    invoke: Option<Invoke>,
+    pub invoke: Option<Invoke>,
     /// The receiver first, if it has one.
     pub parameters: Vec<Type>,
     pub result: Type,
@@ -36,13 +37,14 @@ impl Target {
             9 => Some(Invoke::Interface),
             _ => return None,
         };
-        if method.is_constructor() != invoke.is_none() {
-            return None;
-        }
+        (method.is_constructor() == invoke.is_none()).then(|| Self::new(invoke, method))
+    }
+
+    pub fn new(invoke: Option<Invoke>, method: MethodRef) -> Self {
         let receiver = invoke.filter(|&invoke| invoke != Invoke::Static).map(|_| method.owner);
         let parameters = receiver.into_iter().chain(method.proto.parameters().iter().copied()).collect();
         let result = if invoke.is_some() { method.proto.result } else { method.owner };
-        Some(Self { method, invoke, parameters, result })
+        Self { method, invoke, parameters, result }
     }
 
     pub fn call(&self, code: &mut Builder, arguments: &[Value]) -> Value {
@@ -53,30 +55,77 @@ impl Target {
     }
 }
 
-pub fn class(site: CallSite, arguments: &[Loadable]) -> Option<SyntheticClass> {
-    use Loadable::{MethodHandle, MethodType};
-    let [MethodType(erased), MethodHandle(handle), MethodType(instantiated), options @ ..] = arguments else {
-        return None;
-    };
-    let (target, captured) = (Target::of(*handle)?, site.proto.parameters());
-    let (mut interfaces, mut protos) = (vec![site.proto.result], vec![*erased]);
-    read_options(options, &mut interfaces, &mut protos)?;
-    // The constructor needs a word for its receiver.
-    if site.proto.result.kind != Kind::Reference || site.proto.parameter_words == 255 {
-        return None;
+/// What a site of `LambdaMetafactory` asks for.
+#[derive(Clone, Debug)]
+pub struct Lambda {
+    /// The functional interface first.
+    pub interfaces: Vec<Type>,
+    /// Of the interface's method, then of its bridges.
+    pub protos: Vec<Proto>,
+    pub target: Target,
+    pub instantiated: Proto,
+}
+
+impl Lambda {
+    /// `None` if the metafactory would refuse the arguments.
+    pub fn of(site: CallSite, arguments: &[Loadable]) -> Option<Self> {
+        use Loadable::{MethodHandle, MethodType};
+        let [MethodType(erased), MethodHandle(handle), MethodType(instantiated), options @ ..] = arguments else {
+            return None;
+        };
+        let (mut interfaces, mut protos) = (vec![site.proto.result], vec![*erased]);
+        read_options(options, &mut interfaces, &mut protos)?;
+        let lambda = Self { interfaces, protos, target: Target::of(*handle)?, instantiated: *instantiated };
+        // The constructor needs a word for its receiver.
+        let is_valid = site.proto.result.kind == Kind::Reference
+            && site.proto.parameter_words < 255
+            && lambda.protos.iter().all(|&proto| lambda.fits(site.proto.parameters(), proto));
+        is_valid.then_some(lambda)
     }
 
+    fn fits(&self, captured: &[Type], proto: Proto) -> bool {
+        let Some((bound, wanted)) = self.target.parameters.split_at_checked(captured.len()) else { return false };
+        wanted.len() == proto.parameters.len()
+            && wanted.len() == self.instantiated.parameters.len()
+            && captured.iter().zip(bound).all(|(from, to)| from.kind == to.kind)
+            && (0..wanted.len()).all(|index| is_convertible(self.received(proto, index), wanted[index]))
+            && is_convertible(self.target.result, proto.result)
+    }
+
+    /// The type that an argument of the interface's method is cast to.
+    fn received(&self, proto: Proto, index: usize) -> Type {
+        let (erased, specific) = (proto.parameters[index], self.instantiated.parameters[index]);
+        if erased.kind == Kind::Reference && specific.kind == Kind::Reference { specific } else { erased }
+    }
+
+    /// Ends a method with one of the [`Lambda::protos`]: calls the target, and returns its result.
+    pub fn forward(&self, code: &mut Builder, captured: &[Value], arguments: &[Value]) {
+        let (proto, mut passed) = (code.body.method.proto, captured.to_vec());
+        for (index, &to) in self.target.parameters[captured.len()..].iter().enumerate() {
+            let from = self.received(proto, index);
+            let value = code.cast(arguments[index], proto.parameters[index], from);
+            passed.push(convert(code, value, from, to));
+        }
+        let result = self.target.call(code, &passed);
+        let result = convert(code, result, self.target.result, proto.result);
+        code.give(result);
+    }
+}
+
+pub fn class(site: CallSite, arguments: &[Loadable]) -> Option<SyntheticClass> {
+    let lambda = Lambda::of(site, arguments)?;
     let mut class = SyntheticClass::for_site(site, "Lambda");
-    class.info.interfaces = interfaces.into();
-    let fields: Vec<FieldRef> = (captured.iter().zip(1..))
+    class.info.interfaces = lambda.interfaces[..].into();
+    let fields: Vec<FieldRef> = (site.proto.parameters().iter().zip(1..))
         .map(|(&ty, number)| class.add_field(&format!("arg${number}"), ty, Access::PRIVATE | Access::FINAL))
         .collect();
-    let constructor = constructor(&class, &fields);
+    let constructor = Builder::storing_constructor(class.info.ty, &fields, Access::PRIVATE);
     let factory = factory(&mut class, site.proto, constructor.body.method);
     class = class.with(factory).with(constructor);
-    for proto in protos {
+    for &proto in &lambda.protos {
         let (mut code, arguments) = class.begin(site.name, proto, Access::PUBLIC);
-        forward(&mut code, &arguments, &fields, &target, *instantiated)?;
+        let captured: Vec<Value> = fields.iter().map(|&field| code.get(field, arguments[0])).collect();
+        lambda.forward(&mut code, &captured, &arguments[1..]);
         class = class.with(code);
     }
     Some(class)
@@ -110,16 +159,19 @@ fn read_options(options: &[Loadable], interfaces: &mut Vec<Type>, protos: &mut V
     Some(())
 }
 
-fn constructor(class: &SyntheticClass, fields: &[FieldRef]) -> Builder {
+impl Builder {
+/// The constructor of a subclass of `Object`, which stores each argument in its field.
+pub fn storing_constructor(class: Type, fields: &[FieldRef], access: Access) -> Self {
     let types: Vec<Type> = fields.iter().map(|field| field.ty).collect();
     let proto = proto(&types, Type::primitive(Primitive::Void));
-    let (mut code, arguments) = class.begin("<init>".into(), proto, Access::PRIVATE);
+    let (mut code, arguments) = Self::begin(MethodRef::new(class, "<init>".into(), proto, false), access);
     code.call(Invoke::Special, method("java/lang/Object", "<init>", "()V"), &arguments[..1]);
     for (&field, &argument) in fields.iter().zip(&arguments[1..]) {
         code.emit(Op::PutField(field), Kind::Void, &[arguments[0], argument]);
     }
     code.exit(Op::Return, &[]);
     code
+}
 }
 
 /// A lambda that captures nothing is made on first use, which spares its class an initializer. Threads that
@@ -141,55 +193,34 @@ fn factory(class: &mut SyntheticClass, proto: Proto, constructor: MethodRef) -> 
     code
 }
 
-fn forward(
-    code: &mut Builder,
-    arguments: &[Value],
-    fields: &[FieldRef],
-    target: &Target,
-    instantiated: Proto,
-) -> Option<()> {
-    let proto = code.body.method.proto;
-    let (captured, wanted) = target.parameters.split_at_checked(fields.len())?;
-    if wanted.len() != proto.parameters.len()
-        || wanted.len() != instantiated.parameters.len()
-        || fields.iter().zip(captured).any(|(field, ty)| field.ty.kind != ty.kind)
-    {
-        return None;
+fn is_convertible(from: Type, to: Type) -> bool {
+    match (primitive(from), primitive(to)) {
+        (_, Some(Primitive::Void)) | (None, None) => true,
+        (Some(Primitive::Void), _) => false,
+        (Some(from), Some(to)) => widens(from, to),
+        (Some(from), None) => unwrapped(to).is_none_or(|boxed| widens(from, boxed)),
+        (None, Some(to)) => unwrapped(from).is_none_or(|exact| widens(exact, to)),
     }
-    let mut passed: Vec<Value> = fields.iter().map(|&field| code.get(field, arguments[0])).collect();
-    for (index, &to) in wanted.iter().enumerate() {
-        let (mut value, mut from) = (arguments[index + 1], proto.parameters[index]);
-        let specific = instantiated.parameters[index];
-        if from.kind == Kind::Reference && specific.kind == Kind::Reference {
-            (value, from) = (code.cast(value, from, specific), specific);
-        }
-        passed.push(convert(code, value, from, to)?);
-    }
-    let result = target.call(code, &passed);
-    let result = convert(code, result, target.result, proto.result)?;
-    code.give(result);
-    Some(())
 }
 
 /// The metafactory's conversions. Unlike `asType`, they unbox any `Number`, and widen before boxing.
-fn convert(code: &mut Builder, value: Value, from: Type, to: Type) -> Option<Value> {
-    let widen = |code: &mut Builder, value, from, to| widens(from, to).then(|| code.widen(value, to));
+fn convert(code: &mut Builder, value: Value, from: Type, to: Type) -> Value {
     match (primitive(from), primitive(to)) {
-        (_, Some(Primitive::Void)) => Some(value),
-        (Some(Primitive::Void), _) => None,
-        (Some(from), Some(to)) => widen(code, value, from, to),
+        (_, Some(Primitive::Void)) => value,
+        (Some(_), Some(to)) => code.widen(value, to),
         (Some(from), None) => {
             let boxed = unwrapped(to).unwrap_or(from);
-            widen(code, value, from, boxed).map(|value| code.wrap(value, boxed))
+            let value = code.widen(value, boxed);
+            code.wrap(value, boxed)
         }
-        (None, None) => Some(code.cast(value, from, to)),
+        (None, None) => code.cast(value, from, to),
         (None, Some(to)) => match (unwrapped(from), to) {
             (Some(exact), _) => {
                 let value = code.unwrap(value, from, from, exact);
-                widen(code, value, exact, to)
+                code.widen(value, to)
             }
-            (None, Primitive::Boolean | Primitive::Char) => Some(code.unwrap(value, from, wrapper(to), to)),
-            (None, _) => Some(code.unwrap(value, from, named("java/lang/Number"), to)),
+            (None, Primitive::Boolean | Primitive::Char) => code.unwrap(value, from, wrapper(to), to),
+            (None, _) => code.unwrap(value, from, named("java/lang/Number"), to),
         },
     }
 }

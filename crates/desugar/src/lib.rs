@@ -4,6 +4,9 @@
 //! changes. That class's name and code follow from the construct alone: two methods that share one get
 //! equal copies. Its code is already desugared, has no lines, belongs in no stack trace, and uses members
 //! without regard to their access flags.
+//!
+//! That suits a native executable. For a VM, which checks access, the [`Builder`] writes the same code wherever
+//! its user puts it.
 
 mod annotations;
 mod builder;
@@ -24,6 +27,8 @@ use cortado_model::{
 
 pub use annotations::annotation_class;
 pub use builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
+pub use constants::{Runtime, constant_getter};
+pub use lambda::{Lambda, Target};
 pub use editor::{Editor, map_instructions};
 pub use synchronized::expand_synchronized;
 pub use var_handles::{HandleCache, lower_var_handles};
@@ -94,7 +99,7 @@ pub fn desugar(body: &mut Body, source: &dyn Source) -> Result<Desugared> {
             }
             Op::DynamicConstant(constant) => {
                 let (name, bootstrap) = source.dynamic_constant(constant)?;
-                constants::getter(constant, source, &mut result, 0).ok_or_else(|| {
+                constant_getter(constant, source, Runtime::Native, &mut result).ok_or_else(|| {
                     format!("the dynamic constant {name}, linked by {}", describe(bootstrap.method))
                 })
             }
@@ -109,22 +114,59 @@ pub fn desugar(body: &mut Body, source: &dyn Source) -> Result<Desugared> {
     Ok(result)
 }
 
-/// `None` for an unknown bootstrap method, and for arguments that it would refuse.
-fn link(site: CallSite, bootstrap: &Bootstrap, source: &dyn Source) -> Option<SyntheticClass> {
-    let Referent::Method(linker) = bootstrap.method.referent else { return None };
-    let arguments = &bootstrap.arguments[..];
-    match (linker.owner.name().strip_prefix(b"java/lang/")?, linker.name.bytes()) {
-        (b"invoke/LambdaMetafactory", b"metafactory" | b"altMetafactory") => lambda::class(site, arguments),
-        (b"invoke/StringConcatFactory", b"makeConcatWithConstants") => concat::with_recipe(site, arguments),
-        (b"invoke/StringConcatFactory", b"makeConcat") => concat::of_arguments(site),
-        (b"runtime/ObjectMethods", b"bootstrap") => records::class(site, arguments),
-        (b"runtime/SwitchBootstraps", b"typeSwitch") => switches::class(site, arguments, false, source),
-        (b"runtime/SwitchBootstraps", b"enumSwitch") => switches::class(site, arguments, true, source),
-        _ => None,
+/// The bootstrap methods of call sites that are understood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linker {
+    Lambda,
+    Concat { has_recipe: bool },
+    Record,
+    Switch { is_enum: bool },
+}
+
+impl Linker {
+    pub fn of(bootstrap: &Bootstrap) -> Option<Self> {
+        let Referent::Method(linker) = bootstrap.method.referent else { return None };
+        Some(match (linker.owner.name().strip_prefix(b"java/lang/")?, linker.name.bytes()) {
+            (b"invoke/LambdaMetafactory", b"metafactory" | b"altMetafactory") => Self::Lambda,
+            (b"invoke/StringConcatFactory", b"makeConcatWithConstants") => Self::Concat { has_recipe: true },
+            (b"invoke/StringConcatFactory", b"makeConcat") => Self::Concat { has_recipe: false },
+            (b"runtime/ObjectMethods", b"bootstrap") => Self::Record,
+            (b"runtime/SwitchBootstraps", b"typeSwitch") => Self::Switch { is_enum: false },
+            (b"runtime/SwitchBootstraps", b"enumSwitch") => Self::Switch { is_enum: true },
+            _ => return None,
+        })
     }
 }
 
-fn describe(handle: MethodHandle) -> String {
+/// `None` for an unknown bootstrap method, and for arguments that it would refuse.
+fn link(site: CallSite, bootstrap: &Bootstrap, source: &dyn Source) -> Option<SyntheticClass> {
+    let arguments = &bootstrap.arguments[..];
+    let begin = |purpose, name| {
+        let class = SyntheticClass::for_site(site, purpose);
+        let (code, operands) = class.begin(name, site.proto, PUBLIC_STATIC);
+        (class, code, operands)
+    };
+    match Linker::of(bootstrap)? {
+        Linker::Lambda => lambda::class(site, arguments),
+        Linker::Concat { has_recipe } => {
+            let (class, mut code, operands) = begin("Concat", "concat".into());
+            let text = code.concatenation(site, has_recipe.then_some(arguments), &operands)?;
+            code.give(text);
+            Some(class.with(code))
+        }
+        Linker::Record => {
+            let (class, mut code, operands) = begin("Record", site.name);
+            code.record_method(site, arguments, &operands).map(|()| class.with(code))
+        }
+        Linker::Switch { is_enum } => {
+            let (class, mut code, operands) = begin("Switch", "match".into());
+            code.pattern_switch(site, arguments, is_enum, &operands, source).map(|()| class.with(code))
+        }
+    }
+}
+
+/// The member that a handle names, for a message.
+pub fn describe(handle: MethodHandle) -> String {
     let (owner, name) = match handle.referent {
         Referent::Field(field) => (field.owner, field.name),
         Referent::Method(method) => (method.owner, method.name),
@@ -137,7 +179,7 @@ fn instructions(body: &Body) -> impl Iterator<Item = Value> {
 }
 
 /// Makes an instruction a call of a static method, with the operands that it has.
-fn redirect(body: &mut Body, value: Value, method: MethodRef) {
+pub fn redirect(body: &mut Body, value: Value, method: MethodRef) {
     let data = &mut body[value];
     data.op = Op::Invoke(Invoke::Static, CallEffect::Unknown, method);
     data.checks = data.op.checks(data.kind);

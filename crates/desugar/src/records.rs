@@ -3,14 +3,15 @@
 use cortado_ir::{Binary, Condition, Constant, Invoke, Loadable, NanBias, Op, Value};
 use cortado_model::{CallSite, FieldRef, Kind, MethodRef, Primitive, Referent, Symbol, Type};
 
-use crate::SyntheticClass;
-use crate::builder::{Builder, PUBLIC_STATIC, proto};
+use crate::builder::{Builder, proto};
 use crate::concat::{Piece, add_text};
 use crate::convert::{primitive, wrapper};
 
 const REF_GET_FIELD: u8 = 1;
 
-pub fn class(site: CallSite, arguments: &[Loadable]) -> Option<SyntheticClass> {
+impl Builder {
+/// Writes a whole method, which returns what the site gives for the `values`.
+pub fn record_method(&mut self, site: CallSite, arguments: &[Loadable], values: &[Value]) -> Option<()> {
     let [Loadable::Class(record), Loadable::Constant(Constant::String(names)), getters @ ..] = arguments
     else {
         return None;
@@ -23,19 +24,18 @@ pub fn class(site: CallSite, arguments: &[Loadable]) -> Option<SyntheticClass> {
         _ => None,
     };
     let fields: Vec<FieldRef> = getters.iter().map(field).collect::<Option<_>>()?;
-    let class = SyntheticClass::for_site(site, "Record");
-    let (mut code, values) = class.begin(site.name, site.proto, PUBLIC_STATIC);
     match (site.name.bytes(), site.proto.parameters(), site.proto.result.kind) {
         (b"equals", [this, other], Kind::Int) if this == record && *other == Type::object() => {
-            equals(&mut code, *record, &fields, values[0], values[1]);
+            equals(self, *record, &fields, values[0], values[1]);
         }
-        (b"hashCode", [this], Kind::Int) if this == record => hash_code(&mut code, &fields, values[0]),
+        (b"hashCode", [this], Kind::Int) if this == record => hash_code(self, &fields, values[0]),
         (b"toString", [this], Kind::Reference) if this == record => {
-            to_string(&mut code, *record, *names, &fields, values[0])?;
+            to_string(self, *record, *names, &fields, values[0])?;
         }
         _ => return None,
     }
-    Some(class.with(code))
+    Some(())
+}
 }
 
 /// Calls a static method of the wrapper that takes values of the primitive and gives an int.

@@ -4,49 +4,45 @@
 use cortado_ir::{Block, Condition, Constant, Loadable, Value};
 use cortado_model::{CallSite, Kind, Primitive, Referent, Symbol, Type};
 
-use crate::builder::{Builder, PUBLIC_STATIC, named};
+use crate::builder::{Builder, named};
 use crate::convert::wrapper;
-use crate::{Source, SyntheticClass};
+use crate::Source;
 
-pub fn class(
-    site: CallSite,
-    labels: &[Loadable],
-    is_enum: bool,
-    source: &dyn Source,
-) -> Option<SyntheticClass> {
+impl Builder {
+/// Writes a whole method, which returns what the site gives for the `arguments`.
+pub fn pattern_switch(&mut self, site: CallSite, labels: &[Loadable], is_enum: bool, arguments: &[Value], source: &dyn Source) -> Option<()> {
     let &[ty, start] = site.proto.parameters() else { return None };
     if (ty.kind, start.kind, site.proto.result.kind) != (Kind::Reference, Kind::Int, Kind::Int) {
         return None;
     }
-    let class = SyntheticClass::for_site(site, "Switch");
-    let (mut code, arguments) = class.begin("match".into(), site.proto, PUBLIC_STATIC);
-    let (selector, start, null) = (arguments[0], arguments[1], code.null());
-    code.when(Condition::Eq, selector, null, |code| code.give_int(-1));
+    let (selector, start, null) = (arguments[0], arguments[1], self.null());
+    self.when(Condition::Eq, selector, null, |code| code.give_int(-1));
     for (index, &label) in (0..).zip(labels) {
-        let (next, number) = (code.body.add_block(), code.int(index));
-        code.leave_if(Condition::Gt, start, number, next);
+        let (next, number) = (self.body.add_block(), self.int(index));
+        self.leave_if(Condition::Gt, start, number, next);
         match label {
-            Loadable::Class(class) => require_instance(&mut code, selector, class, next),
+            Loadable::Class(class) if class.kind == Kind::Reference => require_instance(self, selector, class, next),
             Loadable::Constant(Constant::String(name)) if is_enum => {
-                require_name(&mut code, selector, name, next)
+                require_name(self, selector, name, next)
             }
-            Loadable::Constant(Constant::String(text)) => require_text(&mut code, selector, text, next),
+            Loadable::Constant(Constant::String(text)) => require_text(self, selector, text, next),
             Loadable::Constant(Constant::Int(wanted)) => {
-                let wanted = code.int(wanted);
-                let actual = integer(&mut code, selector, next);
-                code.leave_if(Condition::Ne, actual, wanted, next);
+                let wanted = self.int(wanted);
+                let actual = integer(self, selector, next);
+                self.leave_if(Condition::Ne, actual, wanted, next);
             }
             _ => {
                 let (class, name) = enum_description(label, source)?;
-                require_instance(&mut code, selector, class, next);
-                require_name(&mut code, selector, name, next);
+                require_instance(self, selector, class, next);
+                require_name(self, selector, name, next);
             }
         }
-        code.give(number);
-        code.block = next;
+        self.give(number);
+        self.block = next;
     }
-    code.give_int(labels.len() as i32);
-    Some(class.with(code))
+    self.give_int(labels.len() as i32);
+    Some(())
+}
 }
 
 fn require_instance(code: &mut Builder, selector: Value, class: Type, otherwise: Block) {

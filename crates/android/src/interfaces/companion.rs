@@ -1,0 +1,59 @@
+//! Moves an interface's code, other than its initializer, into the class `Interface$-CC`.
+
+use cortado_classfile::{AttributeKind, MethodDefinition, ParsedAttribute};
+use cortado_ir::Op;
+use cortado_model::{Access, MethodRef, Symbol};
+
+use super::initialization::own_trigger;
+use crate::code::{prefixed, prepend, rehome, with_receiver};
+use crate::host::Host;
+use crate::synthetic::{empty_class, suffixed};
+
+/// Where the code of an interface's method goes. `None` only if it has more parameters than any valid method.
+pub(super) fn moved(method: MethodRef, access: Access) -> Option<MethodRef> {
+    let (name, proto) = match access {
+        _ if access.contains(Access::STATIC) => (method.name, method.proto),
+        _ if access.contains(Access::PRIVATE) => (prefixed("$private$", method.name), with_receiver(method)?),
+        _ => (prefixed("$default$", method.name), with_receiver(method)?),
+    };
+    Some(MethodRef::new(suffixed(method.owner, "$-CC"), name, proto, false))
+}
+
+pub(super) fn split(host: &mut Host) {
+    let has_code = |it: &MethodDefinition| it.body.is_some() && !it.reference.is_class_initializer();
+    if !host.class.methods.iter().any(has_code) {
+        return;
+    }
+    let trigger = own_trigger(host.class);
+    let mut companion = empty_class(suffixed(host.class.ty, "$-CC"));
+    let is_source_file = |it: &&ParsedAttribute| {
+        matches!(it.kind, AttributeKind::SourceFile | AttributeKind::SourceDebugExtension)
+    };
+    companion.attributes.extend(host.class.attributes.iter().filter(is_source_file).cloned());
+    for mut method in std::mem::take(&mut host.class.methods) {
+        let (old, access) = (method.reference, method.access);
+        let Some(new) = has_code(&method).then(|| moved(old, access)).flatten() else {
+            host.class.methods.push(method);
+            continue;
+        };
+        let body = method.body.as_deref_mut().expect("it has code");
+        if !access.contains(Access::STATIC) {
+            // A debugger takes a variable of that name for the receiver.
+            body.locals.values_mut().filter(|it| it.name.bytes() == b"this").for_each(|it| it.name = Symbol::from("_this"));
+            // They describe other parameters than the companion's.
+            let attributes = std::mem::take(&mut method.attributes);
+            if !access.contains(Access::PRIVATE) {
+                let access = access.difference(Access::STRICT) | Access::ABSTRACT;
+                host.class.methods.push(MethodDefinition { reference: old, access, body: None, attributes });
+            }
+        } else if let Some(field) = trigger.filter(|_| !access.contains(Access::PRIVATE)) {
+            // An initializer in the companion would do this once, but two threads could then deadlock.
+            prepend(body, Op::GetStatic(field), field.ty.kind);
+        }
+        let access = access.made_public().difference(Access::BRIDGE) | Access::STATIC;
+        rehome(&mut method, new, access, host.options.keeps_origins);
+        host.lowered.moves.push((old, new));
+        companion.methods.push(method);
+    }
+    host.add_class(companion);
+}

@@ -1,0 +1,33 @@
+//! Which method of its interfaces a class selects, when no class declares one (JVMS 5.4.6).
+
+use cortado_model::{Access, Answer, MethodRef, Type};
+
+use crate::hierarchy::Hierarchy;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Selection {
+    Default(MethodRef, Access),
+    Abstract,
+    Conflict,
+}
+
+pub(super) fn is_virtual(access: Access) -> bool {
+    !access.intersects(Access::PRIVATE | Access::STATIC)
+}
+
+/// `interfaces` must have all that they extend.
+pub(super) fn select(hierarchy: Hierarchy, interfaces: &[Type], like: MethodRef) -> Selection {
+    let declared = interfaces.iter().filter_map(|&ty| hierarchy.outline(ty)?.declared(like));
+    let declared: Vec<(MethodRef, Access)> = declared.filter(|&(_, access)| is_virtual(access)).collect();
+    let is_overridden = |method: MethodRef| {
+        let extends = |other: Type| hierarchy.source.is_subtype(other, method.owner) == Answer::Yes;
+        declared.iter().any(|&(other, _)| other != method && extends(other.owner))
+    };
+    let mut defaults =
+        declared.iter().filter(|&&(method, access)| !access.contains(Access::ABSTRACT) && !is_overridden(method));
+    match (defaults.next(), defaults.next()) {
+        (None, _) => Selection::Abstract,
+        (Some(&(method, access)), None) => Selection::Default(method, access),
+        (Some(_), Some(_)) => Selection::Conflict,
+    }
+}
