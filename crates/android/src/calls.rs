@@ -2,7 +2,7 @@
 
 use cortado_desugar::named;
 use cortado_dexfile::Api;
-use cortado_ir::{Body, CallEffect, Invoke, Op};
+use cortado_ir::{Body, CallEffect, Invoke, Op, Value};
 use cortado_model::{MethodRef, Result, Type};
 
 use crate::code::{set_op, splice};
@@ -17,7 +17,14 @@ pub(crate) enum Change {
 
 #[inline]
 pub(crate) fn change(op: Op, host: Type, source: &dyn Source, options: &Options) -> Option<Change> {
-    let Op::Invoke(invoke, _, method) = op else { return None };
+    let (invoke, method) = match op {
+        Op::Invoke(invoke, _, method) => (invoke, method),
+        Op::GetStatic(field) if options.desugars => {
+            let method = library::getter(field, host, source, options.api)?;
+            return Some(Change::Replace(Replacement { invoke: Invoke::Static, method }));
+        }
+        _ => return None,
+    };
     if options.api < Api::HANDLE_CONSTANTS
         && options.is_for_dex
         && invoke == Invoke::Virtual
@@ -25,19 +32,24 @@ pub(crate) fn change(op: Op, host: Type, source: &dyn Source, options: &Options)
     {
         return Some(Change::Refuse(level));
     }
-    options.desugars.then(|| library::replacement(invoke, method, host, source, options.api))?.map(Change::Replace)
+    options
+        .desugars
+        .then(|| library::replacement(invoke, method, host, source, options.api))?
+        .map(Change::Replace)
 }
 
 /// From which level ART runs the call, if it is signature-polymorphic (JVMS 2.9.3). It ran those of `VarHandle`
 /// before the class became public.
 #[inline]
 fn polymorphic_level(method: MethodRef) -> Option<Api> {
-    static VAR_HANDLE: std::sync::LazyLock<Type> = std::sync::LazyLock::new(|| named("java/lang/invoke/VarHandle"));
+    static VAR_HANDLE: std::sync::LazyLock<Type> =
+        std::sync::LazyLock::new(|| named("java/lang/invoke/VarHandle"));
     if method.owner == Type::method_handle() {
         return matches!(method.name.bytes(), b"invoke" | b"invokeExact").then_some(Api::DYNAMIC_CALLS);
     }
     let is_access = |name: &[u8]| {
-        name != b"getClass" && ["get", "set", "compareAnd", "weakCompareAnd"].iter().any(|it| name.starts_with(it.as_bytes()))
+        name != b"getClass"
+            && ["get", "set", "compareAnd", "weakCompareAnd"].iter().any(|it| name.starts_with(it.as_bytes()))
     };
     (method.owner == *VAR_HANDLE && is_access(method.name.bytes())).then_some(Api::HANDLE_CONSTANTS)
 }
@@ -58,23 +70,22 @@ pub(crate) fn lower(host: &mut Host, index: usize) -> Result<()> {
 /// Returns the shared classes that it calls.
 fn lower_body(host: &mut Host, body: &mut Body) -> Vec<Type> {
     let (ty, source, options, home) = (host.class.ty, host.hierarchy.source, host.options, body.method);
-    let planned = |value| Some((value, change(body[value].op, ty, source, &options)?));
+    let planned = |value: Value| Some((value, change(body[value].op, ty, source, &options)?));
     let mut changes: Vec<_> = body.instructions().filter_map(planned).collect();
     host.lowered.is_changed |= !changes.is_empty();
     let mut callees: Vec<MethodRef> = Vec::new();
     changes.retain(|&(value, ref change)| {
-        let (&Change::Replace(Replacement { invoke, method }), Op::Invoke(_, _, old)) = (change, body[value].op) else {
-            return true;
-        };
+        let &Change::Replace(Replacement { invoke, method }) = change else { return true };
         callees.push(method);
-        let needs_cast = method.proto.result != old.proto.result;
+        let needs_cast =
+            matches!(body[value].op, Op::Invoke(_, _, old) if old.proto.result != method.proto.result);
         if !needs_cast {
             set_op(body, value, Op::Invoke(invoke, CallEffect::Unknown, method));
         }
         needs_cast
     });
     splice(body, changes, |mut splice, change| {
-        let Op::Invoke(_, _, old) = splice.op() else { unreachable!("only calls are changed") };
+        let Op::Invoke(_, _, old) = splice.op() else { unreachable!("only calls are left") };
         match change {
             Change::Replace(Replacement { invoke, method }) => splice.call(invoke, method, old.proto.result),
             Change::Refuse(level) => {
@@ -84,7 +95,8 @@ fn lower_body(host: &mut Host, body: &mut Body) -> Vec<Type> {
         }
     });
     if Sharing::of(ty) == Sharing::Shared {
-        let callee = |value| if let Op::Invoke(_, _, method) = body[value].op { Some(method) } else { None };
+        let callee =
+            |value: Value| if let Op::Invoke(_, _, method) = body[value].op { Some(method) } else { None };
         callees.extend(body.instructions().filter_map(callee));
     }
     callees.iter().map(|method| method.owner).filter(|&owner| Sharing::of(owner) == Sharing::Shared).collect()

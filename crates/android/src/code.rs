@@ -15,7 +15,10 @@ pub(crate) fn prefixed(prefix: &str, name: Symbol) -> Symbol {
 
 /// The descriptor of a static method that stands for an instance method. `None` if it has too many words.
 pub(crate) fn with_receiver(method: MethodRef) -> Option<Proto> {
-    Proto::new([method.owner].into_iter().chain(method.proto.parameters().iter().copied()), method.proto.result)
+    Proto::new(
+        [method.owner].into_iter().chain(method.proto.parameters().iter().copied()),
+        method.proto.result,
+    )
 }
 
 pub(crate) fn begin(method: MethodRef, access: Access) -> (Builder, Vec<Value>) {
@@ -124,7 +127,11 @@ impl Splice<'_, '_> {
     pub fn call(&mut self, invoke: Invoke, callee: MethodRef, result: Type) {
         self.replace(|code, operands| {
             let value = code.call(invoke, callee, operands);
-            Some(if result.kind == Kind::Reference { code.cast(value, callee.proto.result, result) } else { value })
+            Some(if result.kind == Kind::Reference {
+                code.cast(value, callee.proto.result, result)
+            } else {
+                value
+            })
         });
     }
 
@@ -178,7 +185,8 @@ impl Splice<'_, '_> {
 /// The markers that end the block so far.
 fn suspended_variables(body: &Body, block: Block) -> Vec<Value> {
     let last = body[block].instructions.iter().rev().copied().take_while(|&value| body[value].op.is_marker());
-    let mut markers: Vec<Value> = last.filter(|&value| matches!(body[value].op, Op::LocalSuspend(_))).collect();
+    let mut markers: Vec<Value> =
+        last.filter(|&value| matches!(body[value].op, Op::LocalSuspend(_))).collect();
     markers.reverse();
     markers
 }

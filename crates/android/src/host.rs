@@ -87,7 +87,13 @@ impl<'h> Host<'h> {
 
 impl Lowered {
     /// Reports an instruction, and makes it a throw.
-    pub(crate) fn refuse(&mut self, splice: &mut Splice, method: MethodRef, what: String, needs: Option<Api>) {
+    pub(crate) fn refuse(
+        &mut self,
+        splice: &mut Splice,
+        method: MethodRef,
+        what: String,
+        needs: Option<Api>,
+    ) {
         let unsupported = Unsupported { method, what, needs };
         splice.throw(&unsupported.to_string());
         self.is_changed = true;

@@ -17,6 +17,7 @@ mod report;
 mod synthetic;
 
 use cortado_classfile::{AttributeKind, ClassFile, Definition};
+use cortado_desugar::named;
 use cortado_dexfile::Api;
 use cortado_model::{Access, Classes, MethodRef, Result, Type, TypeTable};
 
@@ -62,7 +63,7 @@ impl Options {
             is_for_dex: true,
             has_long_names: false,
             merges_lambdas: true,
- keeps_origins: false,
+            keeps_origins: false,
         }
     }
 }
@@ -126,7 +127,13 @@ impl Lowering {
     }
 
     /// Takes one step for the class, and then for each synthetic class, those that the step adds too.
-    fn run(&self, step: Step, class: &mut Definition, source: &dyn Source, lowered: &mut Lowered) -> Result<()> {
+    fn run(
+        &self,
+        step: Step,
+        class: &mut Definition,
+        source: &dyn Source,
+        lowered: &mut Lowered,
+    ) -> Result<()> {
         let hierarchy = Hierarchy { source, outlines: &self.outlines };
         step(&mut Host::new(class, self.options, hierarchy, lowered), &self.nests)?;
         let mut index = 0;
@@ -148,6 +155,10 @@ fn lower_code(host: &mut Host, _: &Nests) -> Result<()> {
     let count = host.class.methods.len();
     host.class.methods.retain(|it| !options.desugars || !dynamic::is_deserializer(it.reference, it.access));
     host.lowered.is_changed |= host.class.methods.len() != count;
+    if options.desugars && library::needs_auto_closeable(host.class, source, options.api) {
+        host.class.interfaces.push(named("java/lang/AutoCloseable"));
+        host.lowered.is_changed = true;
+    }
     let (count, is_shared) = (host.class.methods.len(), Sharing::of(ty) == Sharing::Shared);
     let (mut linked, mut calling) = (Vec::new(), Vec::new());
     for (index, method) in host.class.methods.iter().enumerate() {

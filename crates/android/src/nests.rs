@@ -6,15 +6,17 @@
 use cortado_classfile::{AttributeKind, Content, MemberUse, MethodDefinition};
 use cortado_desugar::{Target, describe, proto};
 use cortado_ir::{Body, CallEffect, Constant, Invoke, Loadable, Op, Value};
-use cortado_model::{Access, FieldRef, Kind, MethodHandle, MethodRef, Proto, Referent, Result, Type, TypeTable};
+use cortado_model::{
+    Access, FieldRef, Kind, MethodHandle, MethodRef, Proto, Referent, Result, Type, TypeTable,
+};
 use hashbrown::{HashMap, HashSet};
 
+use crate::Need;
 use crate::code::{for_each_instruction, function, prefixed, set_op, splice, void, with_receiver};
 use crate::hierarchy::{Hierarchy, Resolution};
 use crate::host::Host;
 use crate::outline::member_use;
 use crate::synthetic::{empty_class, suffixed};
-use crate::Need;
 
 const REF_INVOKE_STATIC: u8 = 6;
 
@@ -77,7 +79,9 @@ impl Nest {
             }
             MemberUse::Call(method) if hierarchy.chain(Some(method.owner)).any(is_mate) => {
                 match hierarchy.resolve(method) {
-                    Resolution::Found(found, access) if is_shared(found.owner, access) => method_accessor(found, access),
+                    Resolution::Found(found, access) if is_shared(found.owner, access) => {
+                        method_accessor(found, access)
+                    }
                     _ => None,
                 }
             }
@@ -183,8 +187,10 @@ fn rewrite(host: &mut Host, nest: &Nest, body: &mut Body) -> Result<()> {
                 Loadable::MethodHandle(handle) => Some(handle),
                 _ => None,
             });
-            let is_private = |&it: &MethodHandle| detour_of(nest, user, Op::MethodHandleConstant(it)).is_some();
-            refused.extend(arguments.chain([bootstrap.method]).find(is_private).map(|handle| (value, handle)));
+            let is_private =
+                |&it: &MethodHandle| detour_of(nest, user, Op::MethodHandleConstant(it)).is_some();
+            refused
+                .extend(arguments.chain([bootstrap.method]).find(is_private).map(|handle| (value, handle)));
         }
         detours.extend(detour_of(nest, user, body[value].op).map(|accessor| (value, accessor)));
     }
@@ -211,7 +217,8 @@ fn redirect(host: &mut Host, body: &mut Body, value: Value, mut accessor: Method
                 let access = Access::PRIVATE | Access::STATIC | Access::SYNTHETIC;
                 host.add_method(function(accessor, access, |code, arguments| target.call(code, arguments)));
             }
-            body[value].op = Op::MethodHandleConstant(MethodHandle::new(REF_INVOKE_STATIC, Referent::Method(accessor)));
+            body[value].op =
+                Op::MethodHandleConstant(MethodHandle::new(REF_INVOKE_STATIC, Referent::Method(accessor)));
         }
         _ if accessor.is_constructor() => {
             let null = body.intern(Constant::Null);
@@ -226,7 +233,8 @@ fn redirect(host: &mut Host, body: &mut Body, value: Value, mut accessor: Method
 
 /// Since Java 11 a class calls its private methods as it does virtual ones. In DEX they are direct.
 pub(crate) fn call_directly(host: &mut Host) {
-    let is_direct = |it: &&MethodDefinition| it.access & (Access::PRIVATE | Access::STATIC) == Access::PRIVATE;
+    let is_direct =
+        |it: &&MethodDefinition| it.access & (Access::PRIVATE | Access::STATIC) == Access::PRIVATE;
     let methods = host.class.methods.iter().filter(is_direct).map(|method| method.reference);
     let private: HashSet<MethodRef> = methods.filter(|method| !method.is_constructor()).collect();
     if private.is_empty() {

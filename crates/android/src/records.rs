@@ -48,7 +48,8 @@ fn base_class() -> Definition {
     let mut class = empty_class(named(RECORD_BASE));
     class.access = Access::PUBLIC | Access::ABSTRACT | Access::SYNTHETIC;
     class.methods.push(finish(Builder::storing_constructor(class.ty, &[], Access::PROTECTED)));
-    let methods = [("equals", "(Ljava/lang/Object;)Z"), ("hashCode", "()I"), ("toString", "()Ljava/lang/String;")];
+    let methods =
+        [("equals", "(Ljava/lang/Object;)Z"), ("hashCode", "()I"), ("toString", "()Ljava/lang/String;")];
     class.methods.extend(methods.map(|(name, descriptor)| MethodDefinition {
         reference: method(RECORD_BASE, name, descriptor),
         access: Access::PUBLIC | Access::ABSTRACT,
@@ -128,7 +129,9 @@ impl Renaming {
                 };
                 *handle = MethodHandle::new(handle.reference_kind, referent);
             }
-            Op::InvokeDynamic(site) => *site = CallSite::new(site.holder, site.bootstrap, site.name, self.proto(site.proto)),
+            Op::InvokeDynamic(site) => {
+                *site = CallSite::new(site.holder, site.bootstrap, site.name, self.proto(site.proto))
+            }
             _ => {}
         }
     }
@@ -138,7 +141,9 @@ impl Renaming {
             match &mut attribute.content {
                 Content::Signature(signature) => self.signature(signature),
                 Content::Annotations(all) => all.iter_mut().for_each(|it| self.annotation(it)),
-                Content::ParameterAnnotations(all) => all.iter_mut().flatten().for_each(|it| self.annotation(it)),
+                Content::ParameterAnnotations(all) => {
+                    all.iter_mut().flatten().for_each(|it| self.annotation(it))
+                }
                 Content::Value(value) => self.value(value),
                 Content::Enclosing(_, Some(method)) => *method = self.method(*method),
                 _ => {}

@@ -41,7 +41,9 @@ impl ClassFile<'_> {
                 continue;
             }
             let is_foreign = |field: FieldRef| {
-                field.declaration.is_some_and(|it| it.holder != self.ty && it.access.contains(Access::PRIVATE))
+                field
+                    .declaration
+                    .is_some_and(|it| it.holder != self.ty && it.access.contains(Access::PRIVATE))
             };
             match pool.item(index)? {
                 Item::Method(method) => uses.push(MemberUse::Call(method)),

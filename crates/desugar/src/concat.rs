@@ -49,7 +49,8 @@ static METHODS: LazyLock<Methods> = LazyLock::new(|| {
         new_with_text: method(BUILDER, "<init>", "(Ljava/lang/String;)V"),
         to_string: method(BUILDER, "toString", "()Ljava/lang/String;"),
         concat: method(STRING, "concat", "(Ljava/lang/String;)Ljava/lang/String;"),
-        printers: [("Z", 5), ("C", 1), ("J", 20), ("F", 15), ("D", 24), ("I", 11), string, object].map(printer),
+        printers: [("Z", 5), ("C", 1), ("J", 20), ("F", 15), ("D", 24), ("I", 11), string, object]
+            .map(printer),
     }
 });
 

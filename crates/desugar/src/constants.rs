@@ -145,7 +145,12 @@ impl Resolver<'_> {
             }
             Runtime::Vm { ignores_lookup, .. } if ignores_lookup(linker) => Some(self.code.null()),
             Runtime::Vm { has_lookups, .. } => has_lookups.then(|| {
-                self.code.call_static("java/lang/invoke/MethodHandles", "lookup", &format!("()L{LOOKUP};"), &[])
+                self.code.call_static(
+                    "java/lang/invoke/MethodHandles",
+                    "lookup",
+                    &format!("()L{LOOKUP};"),
+                    &[],
+                )
             }),
         }
     }
@@ -161,9 +166,10 @@ impl Resolver<'_> {
                 Loadable::MethodType(proto) if has_handles => {
                     (self.code.emit(Op::MethodTypeConstant(proto), Kind::Reference, &[]), Type::method_type())
                 }
-                Loadable::MethodHandle(handle) if has_handles => {
-                    (self.code.emit(Op::MethodHandleConstant(handle), Kind::Reference, &[]), Type::method_handle())
-                }
+                Loadable::MethodHandle(handle) if has_handles => (
+                    self.code.emit(Op::MethodHandleConstant(handle), Kind::Reference, &[]),
+                    Type::method_handle(),
+                ),
                 other => self.code.literal(other)?,
             });
         }

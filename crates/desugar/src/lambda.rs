@@ -70,7 +70,8 @@ impl Lambda {
     /// `None` if the metafactory would refuse the arguments.
     pub fn of(site: CallSite, arguments: &[Loadable]) -> Option<Self> {
         use Loadable::{MethodHandle, MethodType};
-        let [MethodType(erased), MethodHandle(handle), MethodType(instantiated), options @ ..] = arguments else {
+        let [MethodType(erased), MethodHandle(handle), MethodType(instantiated), options @ ..] = arguments
+        else {
             return None;
         };
         let (mut interfaces, mut protos) = (vec![site.proto.result], vec![*erased]);
@@ -84,7 +85,9 @@ impl Lambda {
     }
 
     fn fits(&self, captured: &[Type], proto: Proto) -> bool {
-        let Some((bound, wanted)) = self.target.parameters.split_at_checked(captured.len()) else { return false };
+        let Some((bound, wanted)) = self.target.parameters.split_at_checked(captured.len()) else {
+            return false;
+        };
         wanted.len() == proto.parameters.len()
             && wanted.len() == self.instantiated.parameters.len()
             && captured.iter().zip(bound).all(|(from, to)| from.kind == to.kind)
@@ -160,18 +163,18 @@ fn read_options(options: &[Loadable], interfaces: &mut Vec<Type>, protos: &mut V
 }
 
 impl Builder {
-/// The constructor of a subclass of `Object`, which stores each argument in its field.
-pub fn storing_constructor(class: Type, fields: &[FieldRef], access: Access) -> Self {
-    let types: Vec<Type> = fields.iter().map(|field| field.ty).collect();
-    let proto = proto(&types, Type::primitive(Primitive::Void));
-    let (mut code, arguments) = Self::begin(MethodRef::new(class, "<init>".into(), proto, false), access);
-    code.call(Invoke::Special, method("java/lang/Object", "<init>", "()V"), &arguments[..1]);
-    for (&field, &argument) in fields.iter().zip(&arguments[1..]) {
-        code.emit(Op::PutField(field), Kind::Void, &[arguments[0], argument]);
+    /// The constructor of a subclass of `Object`, which stores each argument in its field.
+    pub fn storing_constructor(class: Type, fields: &[FieldRef], access: Access) -> Self {
+        let types: Vec<Type> = fields.iter().map(|field| field.ty).collect();
+        let proto = proto(&types, Type::primitive(Primitive::Void));
+        let (mut code, arguments) = Self::begin(MethodRef::new(class, "<init>".into(), proto, false), access);
+        code.call(Invoke::Special, method("java/lang/Object", "<init>", "()V"), &arguments[..1]);
+        for (&field, &argument) in fields.iter().zip(&arguments[1..]) {
+            code.emit(Op::PutField(field), Kind::Void, &[arguments[0], argument]);
+        }
+        code.exit(Op::Return, &[]);
+        code
     }
-    code.exit(Op::Return, &[]);
-    code
-}
 }
 
 /// A lambda that captures nothing is made on first use, which spares its class an initializer. Threads that

@@ -28,8 +28,8 @@ use cortado_model::{
 pub use annotations::annotation_class;
 pub use builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
 pub use constants::{Runtime, constant_getter};
-pub use lambda::{Lambda, Target};
 pub use editor::{Editor, map_instructions};
+pub use lambda::{Lambda, Target};
 pub use synchronized::expand_synchronized;
 pub use var_handles::{HandleCache, lower_var_handles};
 

@@ -10,32 +10,32 @@ use crate::convert::{primitive, wrapper};
 const REF_GET_FIELD: u8 = 1;
 
 impl Builder {
-/// Writes a whole method, which returns what the site gives for the `values`.
-pub fn record_method(&mut self, site: CallSite, arguments: &[Loadable], values: &[Value]) -> Option<()> {
-    let [Loadable::Class(record), Loadable::Constant(Constant::String(names)), getters @ ..] = arguments
-    else {
-        return None;
-    };
-    let field = |getter: &Loadable| match getter {
-        Loadable::MethodHandle(handle) => match handle.referent {
-            Referent::Field(field) if handle.reference_kind == REF_GET_FIELD => Some(field),
+    /// Writes a whole method, which returns what the site gives for the `values`.
+    pub fn record_method(&mut self, site: CallSite, arguments: &[Loadable], values: &[Value]) -> Option<()> {
+        let [Loadable::Class(record), Loadable::Constant(Constant::String(names)), getters @ ..] = arguments
+        else {
+            return None;
+        };
+        let field = |getter: &Loadable| match getter {
+            Loadable::MethodHandle(handle) => match handle.referent {
+                Referent::Field(field) if handle.reference_kind == REF_GET_FIELD => Some(field),
+                _ => None,
+            },
             _ => None,
-        },
-        _ => None,
-    };
-    let fields: Vec<FieldRef> = getters.iter().map(field).collect::<Option<_>>()?;
-    match (site.name.bytes(), site.proto.parameters(), site.proto.result.kind) {
-        (b"equals", [this, other], Kind::Int) if this == record && *other == Type::object() => {
-            equals(self, *record, &fields, values[0], values[1]);
+        };
+        let fields: Vec<FieldRef> = getters.iter().map(field).collect::<Option<_>>()?;
+        match (site.name.bytes(), site.proto.parameters(), site.proto.result.kind) {
+            (b"equals", [this, other], Kind::Int) if this == record && *other == Type::object() => {
+                equals(self, *record, &fields, values[0], values[1]);
+            }
+            (b"hashCode", [this], Kind::Int) if this == record => hash_code(self, &fields, values[0]),
+            (b"toString", [this], Kind::Reference) if this == record => {
+                to_string(self, *record, *names, &fields, values[0])?;
+            }
+            _ => return None,
         }
-        (b"hashCode", [this], Kind::Int) if this == record => hash_code(self, &fields, values[0]),
-        (b"toString", [this], Kind::Reference) if this == record => {
-            to_string(self, *record, *names, &fields, values[0])?;
-        }
-        _ => return None,
+        Some(())
     }
-    Some(())
-}
 }
 
 /// Calls a static method of the wrapper that takes values of the primitive and gives an int.

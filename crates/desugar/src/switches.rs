@@ -4,45 +4,54 @@
 use cortado_ir::{Block, Condition, Constant, Loadable, Value};
 use cortado_model::{CallSite, Kind, Primitive, Referent, Symbol, Type};
 
+use crate::Source;
 use crate::builder::{Builder, named};
 use crate::convert::wrapper;
-use crate::Source;
 
 impl Builder {
-/// Writes a whole method, which returns what the site gives for the `arguments`.
-pub fn pattern_switch(&mut self, site: CallSite, labels: &[Loadable], is_enum: bool, arguments: &[Value], source: &dyn Source) -> Option<()> {
-    let &[ty, start] = site.proto.parameters() else { return None };
-    if (ty.kind, start.kind, site.proto.result.kind) != (Kind::Reference, Kind::Int, Kind::Int) {
-        return None;
-    }
-    let (selector, start, null) = (arguments[0], arguments[1], self.null());
-    self.when(Condition::Eq, selector, null, |code| code.give_int(-1));
-    for (index, &label) in (0..).zip(labels) {
-        let (next, number) = (self.body.add_block(), self.int(index));
-        self.leave_if(Condition::Gt, start, number, next);
-        match label {
-            Loadable::Class(class) if class.kind == Kind::Reference => require_instance(self, selector, class, next),
-            Loadable::Constant(Constant::String(name)) if is_enum => {
-                require_name(self, selector, name, next)
-            }
-            Loadable::Constant(Constant::String(text)) => require_text(self, selector, text, next),
-            Loadable::Constant(Constant::Int(wanted)) => {
-                let wanted = self.int(wanted);
-                let actual = integer(self, selector, next);
-                self.leave_if(Condition::Ne, actual, wanted, next);
-            }
-            _ => {
-                let (class, name) = enum_description(label, source)?;
-                require_instance(self, selector, class, next);
-                require_name(self, selector, name, next);
-            }
+    /// Writes a whole method, which returns what the site gives for the `arguments`.
+    pub fn pattern_switch(
+        &mut self,
+        site: CallSite,
+        labels: &[Loadable],
+        is_enum: bool,
+        arguments: &[Value],
+        source: &dyn Source,
+    ) -> Option<()> {
+        let &[ty, start] = site.proto.parameters() else { return None };
+        if (ty.kind, start.kind, site.proto.result.kind) != (Kind::Reference, Kind::Int, Kind::Int) {
+            return None;
         }
-        self.give(number);
-        self.block = next;
+        let (selector, start, null) = (arguments[0], arguments[1], self.null());
+        self.when(Condition::Eq, selector, null, |code| code.give_int(-1));
+        for (index, &label) in (0..).zip(labels) {
+            let (next, number) = (self.body.add_block(), self.int(index));
+            self.leave_if(Condition::Gt, start, number, next);
+            match label {
+                Loadable::Class(class) if class.kind == Kind::Reference => {
+                    require_instance(self, selector, class, next)
+                }
+                Loadable::Constant(Constant::String(name)) if is_enum => {
+                    require_name(self, selector, name, next)
+                }
+                Loadable::Constant(Constant::String(text)) => require_text(self, selector, text, next),
+                Loadable::Constant(Constant::Int(wanted)) => {
+                    let wanted = self.int(wanted);
+                    let actual = integer(self, selector, next);
+                    self.leave_if(Condition::Ne, actual, wanted, next);
+                }
+                _ => {
+                    let (class, name) = enum_description(label, source)?;
+                    require_instance(self, selector, class, next);
+                    require_name(self, selector, name, next);
+                }
+            }
+            self.give(number);
+            self.block = next;
+        }
+        self.give_int(labels.len() as i32);
+        Some(())
     }
-    self.give_int(labels.len() as i32);
-    Some(())
-}
 }
 
 fn require_instance(code: &mut Builder, selector: Value, class: Type, otherwise: Block) {

@@ -2,7 +2,7 @@
 
 use cortado_desugar::{Desugared, Runtime, constant_getter};
 use cortado_dexfile::Api;
-use cortado_ir::{Block, Body};
+use cortado_ir::{Block, Body, Value};
 use cortado_model::{Access, DynamicConstant, MethodRef};
 
 use crate::host::Host;
@@ -54,7 +54,7 @@ impl Constants {
 
 fn ignores_first_argument(body: &Body) -> bool {
     let Some(&first) = body[Block::ENTRY].params.first().filter(|_| body.is_static()) else { return false };
-    let is_used_by = |value| !body[value].op.is_marker() && body.operands(value).contains(&first);
+    let is_used_by = |value: Value| !body[value].op.is_marker() && body.operands(value).contains(&first);
     let is_used_in = |&block: &Block| {
         let data = &body[block];
         data.instructions.iter().copied().chain([data.terminator]).any(is_used_by)

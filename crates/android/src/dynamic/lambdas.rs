@@ -34,7 +34,8 @@ impl Creation {
         match self {
             Self::Constant(field) => code.get_static(field),
             Self::New(constructor, case) => {
-                let arguments: Vec<Value> = captured.iter().copied().chain(case.map(|it| code.int(it))).collect();
+                let arguments: Vec<Value> =
+                    captured.iter().copied().chain(case.map(|it| code.int(it))).collect();
                 code.construct(constructor, &arguments)
             }
         }
@@ -95,7 +96,9 @@ impl Lambdas {
         let (mut groups, mut open) = (Vec::<Group>::new(), HashMap::new());
         for (number, (site, lambda)) in self.sites.into_iter().enumerate() {
             // The number of a case takes a word, and would be part of a serialized form.
-            let may_merge = merges && site.proto.parameter_words < 254 && !lambda.interfaces.contains(&Type::serializable());
+            let may_merge = merges
+                && site.proto.parameter_words < 254
+                && !lambda.interfaces.contains(&Type::serializable());
             let shape = Shape {
                 name: site.name,
                 captures: site.proto,
@@ -104,7 +107,10 @@ impl Lambdas {
                 behaviour: (!may_merge).then(|| (lambda.target.clone(), lambda.instantiated)),
             };
             let index = open.entry(shape).or_insert(groups.len());
-            if groups.get(*index).is_none_or(|it| it.cases.len() == CASE_LIMIT || it.sites.len() == SITE_LIMIT) {
+            if groups
+                .get(*index)
+                .is_none_or(|it| it.cases.len() == CASE_LIMIT || it.sites.len() == SITE_LIMIT)
+            {
                 *index = groups.len();
                 groups.push(Group { site, cases: Vec::new(), sites: Vec::new() });
             }
@@ -179,7 +185,8 @@ fn may_reenter(interfaces: &[Type], hierarchy: Hierarchy) -> bool {
     hierarchy.closure(interfaces.iter().copied()).into_iter().any(|ty| match hierarchy.info(ty) {
         None => !ty.name().starts_with(b"java/"),
         Some(_) => {
-            hierarchy.is_lowered(ty) && hierarchy.outline(ty).is_none_or(|it| it.is_initialized_by_implementers())
+            hierarchy.is_lowered(ty)
+                && hierarchy.outline(ty).is_none_or(|it| it.is_initialized_by_implementers())
         }
     })
 }

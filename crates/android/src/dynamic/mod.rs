@@ -32,7 +32,10 @@ enum Plan {
 pub(crate) fn is_dynamic(op: Op) -> bool {
     matches!(
         op,
-        Op::InvokeDynamic(_) | Op::DynamicConstant(_) | Op::MethodHandleConstant(_) | Op::MethodTypeConstant(_)
+        Op::InvokeDynamic(_)
+            | Op::DynamicConstant(_)
+            | Op::MethodHandleConstant(_)
+            | Op::MethodTypeConstant(_)
     )
 }
 
@@ -56,7 +59,8 @@ pub(crate) fn lower(host: &mut Host, methods: &[usize]) -> Result<()> {
     let (mut planner, mut plans) = (Planner::default(), Vec::with_capacity(methods.len()));
     for &index in methods {
         let body = host.class.methods[index].body.as_deref().expect("it has instructions");
-        let sites: Vec<_> = body.instructions().map(|it| (it, body[it].op)).filter(|it| is_dynamic(it.1)).collect();
+        let sites: Vec<_> =
+            body.instructions().map(|it| (it, body[it].op)).filter(|it| is_dynamic(it.1)).collect();
         let mut planned = Vec::with_capacity(sites.len());
         for (value, op) in sites {
             planned.extend(planner.plan(host, index, value, op)?.map(|plan| (value, plan)));
@@ -94,7 +98,10 @@ impl Planner {
                 self.has_handles = true;
                 match self.constants.getter(host, constant) {
                     Ok(getter) => return Ok(Some(Plan::Call(getter))),
-                    Err(needs) => (format!("the dynamic constant {name}, linked by {},", describe(bootstrap.method)), needs),
+                    Err(needs) => (
+                        format!("the dynamic constant {name}, linked by {},", describe(bootstrap.method)),
+                        needs,
+                    ),
                 }
             }
             Op::MethodHandleConstant(handle) => {
@@ -122,9 +129,12 @@ impl Planner {
             Linker::Lambda => Some(Plan::Lambda(self.lambdas.add(site, Lambda::of(site, &arguments)?))),
             Linker::Concat { has_recipe } => Some(Plan::Concat(site, has_recipe.then_some(arguments))),
             Linker::Record => {
-                let write = |code: &mut Builder, operands: &[Value]| code.record_method(site, &arguments, operands);
+                let write =
+                    |code: &mut Builder, operands: &[Value]| code.record_method(site, &arguments, operands);
                 match host.class.methods[method].body.as_deref() {
-                    Some(body) if only_returns(body, value) => in_place_of(body, value, write).map(Plan::Become),
+                    Some(body) if only_returns(body, value) => {
+                        in_place_of(body, value, write).map(Plan::Become)
+                    }
                     _ => self.outline(host, site, "record", write),
                 }
             }
@@ -194,7 +204,9 @@ fn apply(host: &mut Host, index: usize, plans: Vec<(Value, Plan)>, creations: &[
         }
     }
     splice(body, longer, |mut splice: Splice, plan| match plan {
-        Plan::Lambda(site) => _ = splice.replace(|code, captured| Some(creations[site].write(code, captured))),
+        Plan::Lambda(site) => {
+            _ = splice.replace(|code, captured| Some(creations[site].write(code, captured)))
+        }
         Plan::Concat(site, recipe) => {
             if !splice.replace(|code, operands| code.concatenation(site, recipe.as_deref(), operands)) {
                 host.lowered.refuse(&mut splice, home, "a malformed concatenation".to_owned(), None);

@@ -30,7 +30,9 @@ impl Targets {
         let bodies = host.class.methods.iter().filter_map(|method| method.body.as_deref());
         let calls = bodies.flat_map(|body| {
             body.instructions().filter_map(|value| match body[value].op {
-                Op::Invoke(_, _, method) if method.owner == body.method.owner && is_lambda_body(method) => Some(method.name),
+                Op::Invoke(_, _, method) if method.owner == body.method.owner && is_lambda_body(method) => {
+                    Some(method.name)
+                }
                 _ => None,
             })
         });
@@ -45,13 +47,17 @@ impl Targets {
             // The verifier allows a protected or a special call only on the host's own instances.
             let given = site.proto.parameters().iter().chain(lambda.instantiated.parameters()).next();
             target.parameters[0] = match given {
-                _ if target.invoke == Some(Invoke::Special) || target.method.owner == host.class.ty => host.class.ty,
+                _ if target.invoke == Some(Invoke::Special) || target.method.owner == host.class.ty => {
+                    host.class.ty
+                }
                 Some(&given) if given.shape == Shape::Class => given,
                 _ => target.parameters[0],
             };
         }
         if !self.known.contains_key(&target) {
-            let private = host.find(target.method).filter(|&it| host.class.methods[it].access.contains(Access::PRIVATE));
+            let private = host
+                .find(target.method)
+                .filter(|&it| host.class.methods[it].access.contains(Access::PRIVATE));
             let accessible = match private {
                 Some(index) => self.open(host, index).unwrap_or_else(|| self.accessor(host, &target)),
                 None if is_restricted(host, &target) => self.accessor(host, &target),
@@ -66,7 +72,8 @@ impl Targets {
         let (method, access) = (host.class.methods[index].reference, host.class.methods[index].access);
         let opened = access.difference(Access::PRIVATE) | host.visible();
         // Kotlin's are not always synthetic.
-        let is_made = access.contains(Access::SYNTHETIC) || method.name.bytes().windows(7).any(|it| it == b"$lambda");
+        let is_made =
+            access.contains(Access::SYNTHETIC) || method.name.bytes().windows(7).any(|it| it == b"$lambda");
         if !is_made || access.contains(Access::NATIVE) {
             return None;
         }
@@ -74,7 +81,8 @@ impl Targets {
             host.redeclare(index, method, opened);
             return Some(Target::new(Some(Invoke::Static), method));
         }
-        let renamed = host.method(Symbol::new(&[method.name.bytes(), self.suffix.as_bytes()].concat()), method.proto);
+        let renamed =
+            host.method(Symbol::new(&[method.name.bytes(), self.suffix.as_bytes()].concat()), method.proto);
         let is_free = is_lambda_body(method) && !self.called.as_ref()?.contains(&method.name);
         (is_free && !host.is_interface() && host.find(renamed).is_none()).then(|| {
             host.redeclare(index, renamed, opened | Access::FINAL);
@@ -83,7 +91,8 @@ impl Targets {
     }
 
     fn accessor(&self, host: &mut Host, target: &Target) -> Target {
-        let is_own = target.invoke.is_some_and(|it| it != Invoke::Static) && target.parameters[0] == host.class.ty;
+        let is_own =
+            target.invoke.is_some_and(|it| it != Invoke::Static) && target.parameters[0] == host.class.ty;
         let is_super = target.invoke == Some(Invoke::Special) && host.find(target.method).is_none();
         match (is_own, host.is_interface()) {
             (true, false) => self.add(host, target, Access::FINAL, Invoke::Virtual),
@@ -99,9 +108,13 @@ impl Targets {
     fn add(&self, host: &mut Host, target: &Target, access: Access, invoke: Invoke) -> Target {
         let parameters: &[Type] = &target.parameters[usize::from(invoke != Invoke::Static)..];
         // No valid class has a method with more words, and the lambda fails to link as it did.
-        let Some(proto) = Proto::new(parameters.iter().copied(), target.result) else { return target.clone() };
+        let Some(proto) = Proto::new(parameters.iter().copied(), target.result) else {
+            return target.clone();
+        };
         let method = host.fresh("access", if invoke == Invoke::Virtual { &self.suffix } else { "" }, proto);
-        host.add_method(function(method, access | Access::SYNTHETIC, |code, arguments| target.call(code, arguments)));
+        host.add_method(function(method, access | Access::SYNTHETIC, |code, arguments| {
+            target.call(code, arguments)
+        }));
         Target::new(Some(invoke), method)
     }
 }
@@ -112,14 +125,20 @@ fn is_restricted(host: &Host, target: &Target) -> bool {
     if target.invoke == Some(Invoke::Special) {
         return true;
     }
-    let is_inherited = || method.owner == ty || host.hierarchy.chain(host.class.superclass).any(|it| it == method.owner);
+    let is_inherited =
+        || method.owner == ty || host.hierarchy.chain(host.class.superclass).any(|it| it == method.owner);
     if method.owner.shape != Shape::Class || host.find(method).is_some() {
         return false;
     }
     match host.hierarchy.resolve(method) {
-        Resolution::Found(found, access) if access.contains(Access::PROTECTED) => found.owner.package() != ty.package(),
+        Resolution::Found(found, access) if access.contains(Access::PROTECTED) => {
+            found.owner.package() != ty.package()
+        }
         Resolution::Found(_, access) => access.contains(Access::PRIVATE),
         Resolution::Absent => false,
+        Resolution::Unknown if method.owner == Type::object() => {
+            matches!(method.name.bytes(), b"clone" | b"finalize")
+        }
         Resolution::Unknown => method.owner.package() == ty.package() || is_inherited(),
     }
 }

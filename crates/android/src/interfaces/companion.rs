@@ -39,7 +39,10 @@ pub(super) fn split(host: &mut Host) {
         let body = method.body.as_deref_mut().expect("it has code");
         if !access.contains(Access::STATIC) {
             // A debugger takes a variable of that name for the receiver.
-            body.locals.values_mut().filter(|it| it.name.bytes() == b"this").for_each(|it| it.name = Symbol::from("_this"));
+            body.locals
+                .values_mut()
+                .filter(|it| it.name.bytes() == b"this")
+                .for_each(|it| it.name = Symbol::from("_this"));
             // They describe other parameters than the companion's.
             let attributes = std::mem::take(&mut method.attributes);
             if !access.contains(Access::PRIVATE) {

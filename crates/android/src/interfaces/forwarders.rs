@@ -31,7 +31,8 @@ pub(super) fn add(host: &mut Host) {
     let inherited = hierarchy.closure(superclasses.iter().flat_map(direct));
     let new: Vec<Type> = own.into_iter().filter(|ty| !inherited.contains(ty)).collect();
     let all = [&inherited[..], &new].concat();
-    let mut seen: HashSet<_> = host.class.methods.iter().map(|it| (it.reference.name, it.reference.proto)).collect();
+    let mut seen: HashSet<_> =
+        host.class.methods.iter().map(|it| (it.reference.name, it.reference.proto)).collect();
     // The inherited come first, so a default method that the superclass knows is met as one of those.
     for (place, &interface) in all.iter().enumerate().filter(|_| !new.is_empty()) {
         for like in defaults(hierarchy, interface).filter(|it| seen.insert((it.name, it.proto))) {
@@ -68,7 +69,12 @@ fn is_declared(host: &mut Host, superclasses: &[Type], like: MethodRef) -> bool 
 }
 
 /// `None` if the device selects the same by itself, which it cannot where a superclass may have a forwarder.
-fn forwarder(host: &Host, like: MethodRef, selection: Selection, is_inherited: bool) -> Option<MethodDefinition> {
+fn forwarder(
+    host: &Host,
+    like: MethodRef,
+    selection: Selection,
+    is_inherited: bool,
+) -> Option<MethodDefinition> {
     let (method, access) = (host.method(like.name, like.proto), Access::PUBLIC | Access::SYNTHETIC);
     let error = match selection {
         Selection::Default(found, flags) => {

@@ -29,11 +29,13 @@ pub(super) fn own_trigger(interface: &mut Definition) -> Option<FieldRef> {
 pub(super) fn initialize(host: &mut Host, interfaces: impl DoubleEndedIterator<Item = Type>) {
     let hierarchy = host.hierarchy;
     let is_due = |&ty: &Type| {
-        hierarchy.is_lowered(ty) && hierarchy.outline(ty).is_some_and(|it| it.is_initialized_by_implementers())
+        hierarchy.is_lowered(ty)
+            && hierarchy.outline(ty).is_some_and(|it| it.is_initialized_by_implementers())
     };
     for interface in interfaces.filter(is_due).rev() {
         let Some(field) = trigger(hierarchy, interface, host.class) else { continue };
-        let initializer = |class: &Definition| class.methods.iter().position(|it| it.reference.is_class_initializer());
+        let initializer =
+            |class: &Definition| class.methods.iter().position(|it| it.reference.is_class_initializer());
         let index = initializer(host.class).unwrap_or_else(|| {
             let mut code = begin_initializer(host.class.ty);
             code.exit(Op::Return, &[]);
@@ -54,9 +56,12 @@ fn trigger(hierarchy: Hierarchy, interface: Type, user: &Definition) -> Option<F
     if info.access.contains(Access::PUBLIC) || interface.package() == user.ty.package() {
         return fields.next().map(|field| declared_field(interface, field));
     }
-    let owners = || user.interfaces.iter().copied().filter(|&it| source.is_subtype(it, interface) == Answer::Yes);
+    let owners =
+        || user.interfaces.iter().copied().filter(|&it| source.is_subtype(it, interface) == Answer::Yes);
     fields.find_map(|field| {
-        let leads_there = |&owner: &Type| source.resolve_field(owner, field.name, field.ty).is_none_or(|it| it.holder == interface);
+        let leads_there = |&owner: &Type| {
+            source.resolve_field(owner, field.name, field.ty).is_none_or(|it| it.holder == interface)
+        };
         let declaration = declared_field(interface, field).declaration;
         owners().find(leads_there).map(|owner| FieldRef::new(owner, field.name, field.ty, declaration))
     })

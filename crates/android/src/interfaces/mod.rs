@@ -11,7 +11,7 @@ mod selection;
 
 use cortado_classfile::MethodDefinition;
 use cortado_dexfile::Api;
-use cortado_ir::{Body, Invoke, Op};
+use cortado_ir::{Body, Invoke, Op, Value};
 use cortado_model::{Access, Kind, MethodRef, Type};
 
 use self::companion::moved;
@@ -36,13 +36,15 @@ pub(crate) fn lower(host: &mut Host) {
 
 /// For a build that does not desugar. These methods stay, for no throw could stand for them.
 pub(crate) fn report(host: &mut Host) {
-    let has_code = |method: &&MethodDefinition| method.body.is_some() && !method.reference.is_class_initializer();
+    let has_code =
+        |method: &&MethodDefinition| method.body.is_some() && !method.reference.is_class_initializer();
     let is_interface = host.is_interface();
-    let found = host.class.methods.iter().filter(|_| is_interface).filter(has_code).map(|method| Unsupported {
-        method: method.reference,
-        what: "a method of an interface that has code".to_owned(),
-        needs: Some(Api::INTERFACE_METHODS),
-    });
+    let found =
+        host.class.methods.iter().filter(|_| is_interface).filter(has_code).map(|method| Unsupported {
+            method: method.reference,
+            what: "a method of an interface that has code".to_owned(),
+            needs: Some(Api::INTERFACE_METHODS),
+        });
     host.lowered.unsupported.extend(found);
 }
 
@@ -61,9 +63,11 @@ enum Change {
 
 fn rewrite_calls(host: &mut Host, body: &mut Body) {
     let will_move = host.is_interface() && !body.method.is_class_initializer();
-    let call = |value| match body[value].op {
+    let call = |value: Value| match body[value].op {
         Op::Invoke(Invoke::Static, _, method) if method.owner_is_interface => Some((value, true, method)),
-        Op::Invoke(Invoke::Special, _, method) if method.owner_is_interface || will_move && !method.is_constructor() => {
+        Op::Invoke(Invoke::Special, _, method)
+            if method.owner_is_interface || will_move && !method.is_constructor() =>
+        {
             Some((value, false, method))
         }
         _ => None,
@@ -91,7 +95,8 @@ fn rewrite_calls(host: &mut Host, body: &mut Body) {
             });
         }
         Change::Refuse(method) => {
-            let what = format!("a call of {}.super.{} in an interface", method.owner.source_name(), method.name);
+            let what =
+                format!("a call of {}.super.{} in an interface", method.owner.source_name(), method.name);
             host.lowered.refuse(&mut splice, home, what, Some(Api::INTERFACE_METHODS));
         }
     });
@@ -109,7 +114,8 @@ fn static_callee(host: &mut Host, method: MethodRef) -> Option<MethodRef> {
 
 fn special_callee(host: &mut Host, method: MethodRef) -> Option<MethodRef> {
     if let Some(own) = host.find(method).map(|index| &host.class.methods[index]) {
-        return moved(own.reference, own.access).filter(|_| !own.access.intersects(Access::ABSTRACT | Access::STATIC));
+        return moved(own.reference, own.access)
+            .filter(|_| !own.access.intersects(Access::ABSTRACT | Access::STATIC));
     }
     let interfaces = host.hierarchy.closure([method.owner].into_iter());
     match select(host.hierarchy, &interfaces, method) {

@@ -23,8 +23,9 @@ pub(super) fn select(hierarchy: Hierarchy, interfaces: &[Type], like: MethodRef)
         let extends = |other: Type| hierarchy.source.is_subtype(other, method.owner) == Answer::Yes;
         declared.iter().any(|&(other, _)| other != method && extends(other.owner))
     };
-    let mut defaults =
-        declared.iter().filter(|&&(method, access)| !access.contains(Access::ABSTRACT) && !is_overridden(method));
+    let mut defaults = declared
+        .iter()
+        .filter(|&&(method, access)| !access.contains(Access::ABSTRACT) && !is_overridden(method));
     match (defaults.next(), defaults.next()) {
         (None, _) => Selection::Abstract,
         (Some(&(method, access)), None) => Selection::Default(method, access),
