@@ -119,8 +119,8 @@ pub fn parse(text: &str) -> Result<(TestProgram, Vec<Body>), Failed> {
 }
 
 /// Those that take any body from a front end.
-pub const PIPELINES: [Pipeline; 5] =
-    [Pipeline::Size, Pipeline::Speed, Pipeline::Debug, Pipeline::Native, Pipeline::Fold];
+pub const PIPELINES: [Pipeline; 6] =
+    [Pipeline::Size, Pipeline::Dex, Pipeline::Speed, Pipeline::Debug, Pipeline::Native, Pipeline::Fold];
 
 pub const NATIVE: Expect =
     Expect { split_critical_edges: false, preheaders: false, covered_monitors: false, native: true };
