@@ -138,55 +138,33 @@ impl Splice<'_, '_> {
     fn insert(&mut self, write: impl FnOnce(&mut Builder, &[Value]) -> Option<Value>) -> Option<Value> {
         let (block, body) = (self.editor.block(), &mut *self.editor.body);
         let (operands, start) = (body.operands(self.value).to_vec(), body[block].instructions.len());
-        let suspended = suspended_variables(body, block);
         let mut code = Builder { body: std::mem::take(body), block, favours_size: true };
         let result = write(&mut code, &operands);
         *body = code.body;
         let written = body[block].instructions.split_off(start);
         result?;
         for value in written {
-            self.load_strings(value, &suspended);
-            self.keep(value, &suspended);
+            self.load_strings(value);
+            self.keep(value);
         }
         result
     }
 
     /// Under a monitor, loading a string must have the handlers of its use.
-    fn load_strings(&mut self, user: Value, suspended: &[Value]) {
+    fn load_strings(&mut self, user: Value) {
         let (list, has_monitors) = (self.editor.body[user].operands, self.editor.body.has_monitors);
         for index in (0..list.len()).filter(|_| has_monitors) {
             let (block, at, body) = (self.editor.block(), self.editor.position, &mut *self.editor.body);
             if let Some(Constant::String(_)) = body.constant(body[list][index]) {
                 let load = body.create(block, Op::Materialize, Kind::Reference, &[body[list][index]], at);
                 body[list][index] = load;
-                self.keep(load, suspended);
+                self.keep(load);
             }
         }
     }
 
-    /// An instruction with handlers ends its block, and the next must start the variables again.
-    fn keep(&mut self, value: Value, suspended: &[Value]) {
-        let block = self.editor.block();
+    fn keep(&mut self, value: Value) {
         self.editor.body[value].position = self.editor.position;
         self.editor.keep(value);
-        if self.editor.block() == block {
-            return;
-        }
-        for form in [Op::LocalStart, Op::LocalSuspend] {
-            for &marker in suspended {
-                let (op, held) = (self.editor.body[marker].op, self.editor.body.operands(marker)[0]);
-                let Op::LocalSuspend(local) = op else { unreachable!("only such markers are listed") };
-                self.editor.emit(form(local), Kind::Void, &[held]);
-            }
-        }
     }
-}
-
-/// The markers that end the block so far.
-fn suspended_variables(body: &Body, block: Block) -> Vec<Value> {
-    let last = body[block].instructions.iter().rev().copied().take_while(|&value| body[value].op.is_marker());
-    let mut markers: Vec<Value> =
-        last.filter(|&value| matches!(body[value].op, Op::LocalSuspend(_))).collect();
-    markers.reverse();
-    markers
 }
