@@ -67,6 +67,11 @@ pub(crate) fn lower(host: &mut Host, index: usize) -> Result<()> {
     Ok(())
 }
 
+/// Whether it is a shared class that was just added. One in the input came with all that it calls.
+pub(crate) fn is_fresh_copy(host: &Host) -> bool {
+    Sharing::of(host.class.ty) == Sharing::Shared && host.has_added(host.class.ty)
+}
+
 /// Returns the shared classes that it calls.
 fn lower_body(host: &mut Host, body: &mut Body) -> Vec<Type> {
     let (ty, source, options, home) = (host.class.ty, host.hierarchy.source, host.options, body.method);
@@ -94,7 +99,7 @@ fn lower_body(host: &mut Host, body: &mut Body) -> Vec<Type> {
             }
         }
     });
-    if Sharing::of(ty) == Sharing::Shared {
+    if is_fresh_copy(host) {
         let callee =
             |value: Value| if let Op::Invoke(_, _, method) = body[value].op { Some(method) } else { None };
         callees.extend(body.instructions().filter_map(callee));

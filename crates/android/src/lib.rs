@@ -159,7 +159,7 @@ fn lower_code(host: &mut Host, _: &Nests) -> Result<()> {
         host.class.interfaces.push(named("java/lang/AutoCloseable"));
         host.lowered.is_changed = true;
     }
-    let (count, is_shared) = (host.class.methods.len(), Sharing::of(ty) == Sharing::Shared);
+    let (count, is_shared) = (host.class.methods.len(), calls::is_fresh_copy(host));
     let (mut linked, mut calling) = (Vec::new(), Vec::new());
     for (index, method) in host.class.methods.iter().enumerate() {
         let Some(body) = &method.body else { continue };

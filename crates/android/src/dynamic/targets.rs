@@ -5,6 +5,7 @@
 //! would wait for another thread that is initializing the host. Such a method has a digest of the host's name
 //! in its own, so that it overrides nothing.
 
+use cortado_classfile::{Content, Definition};
 use cortado_desugar::{Lambda, Target, digest};
 use cortado_ir::{Invoke, Op};
 use cortado_model::{Access, CallSite, MethodRef, Proto, Shape, Symbol, Type};
@@ -23,6 +24,17 @@ pub(super) struct Targets {
 
 fn is_lambda_body(method: MethodRef) -> bool {
     method.name.bytes().starts_with(b"lambda$")
+}
+
+/// Whether the method makes an object of a local class, whose `EnclosingMethod` may name it.
+fn may_enclose_class(class: &Definition, method: usize) -> bool {
+    let rows = class.attributes.iter().find_map(|attribute| match &attribute.content {
+        Content::InnerClasses(rows) => Some(rows),
+        _ => None,
+    });
+    let (Some(rows), Some(body)) = (rows, &class.methods[method].body) else { return false };
+    let is_local = |ty: Type| rows.iter().any(|row| row.inner == ty && row.outer.is_none());
+    body.instructions().any(|value| matches!(body[value].op, Op::New(ty) if is_local(ty)))
 }
 
 impl Targets {
@@ -84,7 +96,11 @@ impl Targets {
         let renamed =
             host.method(Symbol::new(&[method.name.bytes(), self.suffix.as_bytes()].concat()), method.proto);
         let is_free = is_lambda_body(method) && !self.called.as_ref()?.contains(&method.name);
-        (is_free && !host.is_interface() && host.find(renamed).is_none()).then(|| {
+        (is_free
+            && !host.is_interface()
+            && !may_enclose_class(host.class, index)
+            && host.find(renamed).is_none())
+        .then(|| {
             host.redeclare(index, renamed, opened | Access::FINAL);
             Target::new(Some(Invoke::Virtual), renamed)
         })

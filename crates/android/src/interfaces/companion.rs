@@ -1,10 +1,11 @@
 //! Moves an interface's code, other than its initializer, into the class `Interface$-CC`.
 
-use cortado_classfile::{AttributeKind, MethodDefinition, ParsedAttribute};
+use cortado_classfile::{AttributeKind, Content, MethodDefinition, ParsedAttribute};
 use cortado_ir::Op;
 use cortado_model::{Access, MethodRef, Symbol};
 
 use super::initialization::own_trigger;
+use super::selection::is_virtual;
 use crate::code::{prefixed, prepend, rehome, with_receiver};
 use crate::host::Host;
 use crate::synthetic::{empty_class, suffixed};
@@ -17,6 +18,22 @@ pub(super) fn moved(method: MethodRef, access: Access) -> Option<MethodRef> {
         _ => (prefixed("$default$", method.name), with_receiver(method)?),
     };
     Some(MethodRef::new(suffixed(method.owner, "$-CC"), name, proto, false))
+}
+
+/// A local class of a method that leaves its interface goes on naming it, so reflection finds its type variables.
+pub(super) fn follow_enclosing_method(host: &mut Host) {
+    let hierarchy = host.hierarchy;
+    for attribute in &mut host.class.attributes {
+        if let Content::Enclosing(class, Some(method)) = attribute.content
+            && hierarchy.is_lowered(class)
+            && hierarchy.info(class).is_some_and(|info| info.is_interface())
+            && let Some((found, access)) = hierarchy.outline(class).and_then(|it| it.declared(method))
+            && let Some(new) =
+                moved(found, access).filter(|_| !is_virtual(access) && !found.is_class_initializer())
+        {
+            attribute.content = Content::Enclosing(new.owner, Some(new));
+        }
+    }
 }
 
 pub(super) fn split(host: &mut Host) {

@@ -27,6 +27,7 @@ pub(crate) fn lower(host: &mut Host) {
             host.class.methods[index].body = Some(body);
         }
     }
+    companion::follow_enclosing_method(host);
     if host.is_interface() {
         companion::split(host);
     } else if !host.class.interfaces.is_empty() {

@@ -57,6 +57,14 @@ fn a_lambda_is_a_constant_unless_its_interface_could_reach_the_site() {
 }
 
 #[test]
+fn the_body_of_a_lambda_is_renamed_unless_a_local_class_may_name_it() {
+    let (class, lowered) = lower("Shapes$Bodies", 26);
+    let moved: Vec<String> = lowered.moves.iter().map(|(old, _)| old.name.to_string()).collect();
+    assert_eq!(moved, ["lambda$plain$0"]);
+    assert_eq!(names(&class).iter().filter(|name| name.starts_with("$access$")).count(), 1);
+}
+
+#[test]
 fn only_primitives_are_concatenated_without_a_builder() {
     let (class, _) = lower("Shapes$Texts", 26);
     assert!(text(&class, "number").contains("String.concat") && !text(&class, "number").contains("Builder"));

@@ -22,11 +22,14 @@ public class Evolved extends other.Base {
         attempt(new Evolved()::inherited);
         attempt(other.Base::shared);
         new Visible();
+        System.out.println(First.local().getClass().getEnclosingMethod().getName());
     }
 }
 
 interface First {
     default String name() { return "first"; }
+
+    static Object local() { return new Object() {}; }
 }
 
 interface Second {}

@@ -6,8 +6,10 @@ import java.util.function.IntSupplier;
 
 /** Classes whose lowered form is inspected. */
 class Shapes {
-    static class Plain {
-        int add(int a) { return a + 1; }
+    static class Bodies {
+        IntSupplier plain() { return () -> hashCode(); }
+
+        IntSupplier enclosing() { return () -> new Object() {}.hashCode(); }
     }
 
     static class Sites {
