@@ -18,6 +18,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cort
 DEBIAN_JARS = Path("/usr/share/java")
 ASM = Path(os.environ.get("ASM_JAR") or DEBIAN_JARS / "asm.jar")
 MANY_THREADS = max(4, os.cpu_count() or 1)
+# For a JVM whose time is not measured, this takes half the CPU time.
+BRIEF_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 EMULATORS = {"x86_64": "qemu-x86_64", "aarch64": "qemu-aarch64", "armv7": "qemu-arm"}
 
 
@@ -74,6 +76,10 @@ def run(*command: Word, cwd: Path | None = None) -> subprocess.CompletedProcess[
 
 def class_path(paths: Iterable[Path]) -> str:
     return os.pathsep.join(map(str, paths))
+
+
+def repeated(flag: str, values: Iterable[Word]) -> list[Word]:
+    return [word for value in values for word in (flag, value)]
 
 
 def install_packages(packages: Iterable[str], with_toolchain: bool = False) -> None:

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.Attribute;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.FieldVisitor;
@@ -40,6 +41,8 @@ public final class ClassBuilder implements Opcodes {
             }
         };
         writer.visit(version, ACC_PUBLIC | ACC_SUPER, name, null, superclass, null);
+        // A stack trace shows lines only with a file. Old classes stand for those that have none.
+        if ((version & 0xffff) > V1_6) writer.visitSource(name + ".j", null);
     }
 
     public String name() {
@@ -65,6 +68,14 @@ public final class ClassBuilder implements Opcodes {
 
     public void attribute(Attribute attribute) {
         writer.visitAttribute(attribute);
+    }
+
+    public AnnotationVisitor annotation(String descriptor) {
+        return writer.visitAnnotation(descriptor, true);
+    }
+
+    public void nativeMethod(String methodName) {
+        writer.visitMethod(ACC_STATIC | ACC_NATIVE, methodName, "()V", null, null);
     }
 
     public void field(int access, String fieldName, String descriptor, Attribute... attributes) {

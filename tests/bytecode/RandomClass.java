@@ -48,6 +48,16 @@ final class RandomClass implements Opcodes {
             iload 1; i2l; mix; iload 1; push 15; iand; push 3; failIfEqual; aload 0; getfield this.fieldI I; ireturn""");
         owner.method(ACC_STATIC, "combine", "(IJFD)J", """
             iload 0; i2l; mix; lload 1; mix; fload 3; f2l; mix; dload 4; d2l; lload 1; lsub; lreturn""");
-        for (int i = 0; i < METHODS; i++) owner.probe("method" + i, new RandomMethod(random, self).body(1 + i % 10));
+        owner.method(0, "pairs", "(IIJJDD)I", """
+            iload 1; i2l; mix; lload 3; mix; lload 5; mix; dload 7; d2l; mix; dload 9; d2l; mix; iload 2; ireturn""");
+        for (int i = 0; i < METHODS; i++) {
+            owner.probe("method" + i, new RandomMethod(random, self).body(1 + i % 10, crowd(i, random)));
+        }
+    }
+
+    /** How many more values a method holds: some pass the 16 registers of DEX's short forms, and one the 256. */
+    private static int crowd(int method, Random random) {
+        if (method == 4) return 230 + random.nextInt(80);
+        return method % 3 == 0 ? random.nextInt(14) : 0;
     }
 }

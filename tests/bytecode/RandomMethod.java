@@ -100,7 +100,7 @@ final class RandomMethod {
             .get(RandomClass.STORED.indexOf(type));
     }
 
-    String body(int statements) {
+    String body(int statements, int crowd) {
         storedTypes.add(pick(RandomClass.STORED));
         storedTypes.add(pick(RandomClass.STORED));
         List<String> code = new ArrayList<>(List.of(line(), "invokestatic this.reset ()V; push 12; istore " + FUEL));
@@ -114,6 +114,7 @@ final class RandomMethod {
         }
         locals.add(new Local(Kind.INT, 0));
         for (int i = 0; i < 2 + statements / 2; i++) code.add(declare(anyKind(), 0));
+        for (int i = 0; i < crowd; i++) code.add(declareOpaque(anyKind()));
         for (int i = 0; i < statements; i++) code.add(chance(4) ? statement(3, true) : guarded(3));
         for (Local local : locals) if (!chance(4)) code.add(join(load(local), local.kind.mix));
         code.add(join("aload " + FIRST_OBJECT, line(), "invokevirtual this.digest ()V"));
@@ -245,7 +246,17 @@ final class RandomMethod {
     }
 
     private String declare(Kind kind, int depth) {
-        String initial = value(kind, depth);
+        return declare(kind, value(kind, depth));
+    }
+
+    /** No optimizer can drop this value or compute it later, so it takes a register. */
+    private String declareOpaque(Kind kind) {
+        return declare(kind, join("aload " + FIRST_OBJECT, "iload 0; push " + nextSlot + "; iadd",
+            "dup_x1; putfield this.volatileI I; aload " + FIRST_OBJECT, "getfield this.volatileI I; iadd",
+            convert(Kind.INT, kind)));
+    }
+
+    private String declare(Kind kind, String initial) {
         Local local = new Local(kind, nextSlot);
         nextSlot += kind.size;
         locals.add(local);
@@ -295,7 +306,7 @@ final class RandomMethod {
     private String operation(Kind kind, int depth) {
         Kind other = anyKind();
         boolean integral = kind == Kind.INT || kind == Kind.LONG;
-        return switch (random.nextInt(14)) {
+        return switch (random.nextInt(15)) {
             case 0 -> join(value(kind, depth), kind == Kind.INT ? pick(List.of("ineg", "i2b", "i2c", "i2s"))
                 : kind.prefix + "neg");
             case 1 -> join(value(other, depth), convert(other, kind));
@@ -320,8 +331,14 @@ final class RandomMethod {
                     "invokestatic this.combine (IJFD)J", convert(Kind.LONG, kind));
             case 9 -> join(chance(2) ? join(array(pick(storedTypes)), line(), "arraylength")
                 : join(object(depth), "instanceof this"), convert(Kind.INT, kind));
+            case 10 -> join(object(0), twice(Kind.INT), twice(Kind.LONG), twice(Kind.DOUBLE), line(),
+                "invokevirtual this.pairs (IIJJDD)I", convert(Kind.INT, kind));
             default -> join(value(kind, depth), value(kind, chance(2) ? depth : 0), arithmetic(kind));
         };
+    }
+
+    private String twice(Kind kind) {
+        return join(leaf(kind), chance(2) ? kind.dup() : leaf(kind));
     }
 
     /** An expression whose operands are copied, dropped or reordered on the stack, or wait there. */

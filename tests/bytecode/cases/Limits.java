@@ -16,7 +16,7 @@ public final class Limits implements Opcodes {
         }
     }
 
-    static String each(int count, IntFunction<String> code) {
+    public static String each(int count, IntFunction<String> code) {
         return IntStream.range(0, count).mapToObj(code).collect(Collectors.joining("\n", "", "\n"));
     }
 

@@ -41,6 +41,8 @@ pub struct Corpus {
     root: PathBuf,
     /// Programs that `tests/bytecode` writes.
     generated: Vec<String>,
+    /// More of those, for the DEX modes only.
+    large: Vec<String>,
     /// Programs that javac compiles.
     written: Vec<String>,
     built: Step,
@@ -58,7 +60,8 @@ impl Corpus {
             ran: Step::new(),
         };
         let variants = MODES.iter().map(|mode| (mode.name, variant())).collect();
-        Ok(Self { root, generated, written, built: Step::new(), input_ran: Step::new(), variants })
+        let large = class_names(&source("bytecode/large"))?;
+        Ok(Self { root, generated, large, written, built: Step::new(), input_ran: Step::new(), variants })
     }
 
     pub fn root(&self) -> &Path {
@@ -67,6 +70,10 @@ impl Corpus {
 
     pub fn names(&self) -> Vec<String> {
         self.generated.iter().chain(&self.written).cloned().collect()
+    }
+
+    pub fn large(&self) -> &[String] {
+        &self.large
     }
 
     pub fn is_generated(&self, program: &str) -> bool {
@@ -143,9 +150,9 @@ impl Corpus {
         }
 
         let path = env::join_paths([&classes, &asm]).map_err(|error| error.to_string())?;
-        run(jdk_tool("java")?.arg("-cp").arg(path).arg("bytecode.Generate").arg(input).args(&self.generated))?
-            .success()
-            .map(drop)
+        let mut java = jdk_tool("java")?;
+        java.arg("-cp").arg(path).arg("bytecode.Generate").arg(input);
+        run(java.args(&self.generated).args(&self.large))?.success().map(drop)
     }
 
     fn run_all(&self, folder: &str, programs: Vec<String>) -> Result<(), String> {

@@ -1,13 +1,17 @@
-//! Runs programs on HotSpot before and after `cortado opt` and `cortado shrink`, and as native executables, and
-//! compares what they print.
+//! Runs programs on HotSpot before and after `cortado opt`, `cortado shrink` and a round trip through DEX, and as
+//! native executables, and compares what they print.
 //!
 //! A test is named `MODE::PROGRAM`. The programs are described in `tests/README.md`.
 
+mod builds;
 mod corpus;
+mod exceptions;
 mod jdk;
+mod listings;
+mod modes;
 mod native;
 mod observers;
-mod shrink;
+mod outputs;
 mod subjects;
 #[path = "../toolchain/mod.rs"]
 mod toolchain;
@@ -17,7 +21,9 @@ use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Trial};
 
+use builds::Builds;
 use corpus::{Corpus, MODES};
+use modes::{Mode, Tool};
 
 fn trial(
     name: String,
@@ -49,23 +55,47 @@ fn native_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Tria
     Ok(trials.collect())
 }
 
+/// A test of a mode as a whole: its name, the mode, the programs that it needs or else all, and the test.
+type Survey =
+    (&'static str, Tool, &'static [&'static str], fn(&Corpus, &Builds, usize) -> Result<(), String>);
+
+const SURVEYS: [Survey; 3] = [
+    ("stepping", Tool::DexDebug, &[observers::STEPPED], |corpus, builds, mode| {
+        observers::stepping_is_the_same(corpus, &builds.classes(corpus, mode, observers::STEPPED)?)
+    }),
+    ("variables_and_lines", Tool::DexDebug, listings::DEBUGGED, listings::debug_information_is_kept),
+    ("coverage", Tool::DexForEnjarify, &[], listings::translations_cover_the_instructions),
+];
+
 /// Likewise, only the tests that will run.
-fn shrink_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Trial>, String> {
-    let (mut shrinker, mut chosen) = (shrink::Shrinker::new(corpus), Vec::new());
+fn build_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Trial>, String> {
+    type Test = Box<dyn FnOnce(&Corpus, &Builds) -> Result<(), String> + Send>;
+    let (mut builds, mut chosen) = (Builds::new(corpus), Vec::<(String, Test)>::new());
     let subjects = subjects::all(corpus)?;
-    for (index, mode) in shrink::MODES.iter().enumerate() {
+    let runs = |name: &str| !arguments.is_filtered_out(&Trial::test(name, || Ok(())));
+    for (index, mode) in modes::MODES.iter().enumerate() {
         for subject in subjects.iter().filter(|subject| mode.suits(subject)) {
-            let name = format!("{}::{}", mode.name, subject.name);
-            if !arguments.is_filtered_out(&Trial::test(&name, || Ok(()))) {
-                shrinker.choose(index, subject);
-                chosen.push((name, index, subject.name.clone()));
+            let (name, program) = (format!("{}::{}", mode.name, subject.name), subject.name.clone());
+            if runs(&name) {
+                builds.choose(index, subject);
+                chosen.push((name, Box::new(move |corpus, builds| builds.judge(corpus, index, &program))));
             }
         }
     }
-    let shrinker = Arc::new(shrinker);
-    let trials = chosen.into_iter().map(|(name, mode, program)| {
-        let shrinker = Arc::clone(&shrinker);
-        trial(name, corpus, move |corpus| shrinker.compare(corpus, mode, &program))
+    for (name, tool, programs, test) in SURVEYS {
+        let index = Mode::index_of(tool);
+        let (mode, name) = (&modes::MODES[index], format!("{}::{name}", modes::MODES[index].name));
+        if runs(&name) {
+            let needed =
+                subjects.iter().filter(|subject| programs.is_empty() || programs.contains(&&*subject.name));
+            needed.filter(|subject| mode.suits(subject)).for_each(|subject| builds.choose(index, subject));
+            chosen.push((name, Box::new(move |corpus, builds| test(corpus, builds, index))));
+        }
+    }
+    let builds = Arc::new(builds);
+    let trials = chosen.into_iter().map(|(name, test)| {
+        let builds = Arc::clone(&builds);
+        trial(name, corpus, move |corpus| test(corpus, &builds))
     });
     Ok(trials.collect())
 }
@@ -89,10 +119,12 @@ fn main() -> Result<ExitCode, String> {
         trials.push(trial(name, &corpus, move |corpus| observers::monitors_stay_paired(corpus, mode)));
         if mode.flags.contains(&"--debug") {
             let name = format!("{}::stepping", mode.name);
-            trials.push(trial(name, &corpus, move |corpus| observers::stepping_is_the_same(corpus, mode)));
+            trials.push(trial(name, &corpus, move |corpus| {
+                observers::stepping_is_the_same(corpus, &corpus.output(mode, observers::STEPPED)?)
+            }));
         }
     }
-    trials.extend(shrink_trials(&corpus, &arguments)?);
+    trials.extend(build_trials(&corpus, &arguments)?);
     trials.extend(native_trials(&corpus, &arguments)?);
 
     let conclusion = libtest_mimic::run(&arguments, trials);

@@ -5,6 +5,8 @@ use std::path::Path;
 use crate::corpus::{Corpus, Mode, same_lines};
 use crate::toolchain::{jdk_tool, run};
 
+pub const STEPPED: &str = "DebugLocals";
+
 /// HotSpot never compiles a method whose monitors it cannot pair, so losing the pairing is a silent slowdown.
 pub fn monitors_stay_paired(corpus: &Corpus, mode: Mode) -> Result<(), String> {
     const UNBALANCED: &str = "UnbalancedMonitors";
@@ -35,16 +37,15 @@ fn mismatches(classes: &Path, program: &str) -> Result<Vec<String>, String> {
 }
 
 /// A debugger stops at the same lines, and sees the same variables with the same values.
-pub fn stepping_is_the_same(corpus: &Corpus, mode: Mode) -> Result<(), String> {
-    const PROGRAM: &str = "DebugLocals";
+pub fn stepping_is_the_same(corpus: &Corpus, output: &Path) -> Result<(), String> {
     let step_through = |classes: &Path| -> Result<String, String> {
         let mut java = jdk_tool("java")?;
-        java.arg("-cp").arg(corpus.harness()?).arg("harness.StepThrough").arg(classes).arg(PROGRAM);
+        java.arg("-cp").arg(corpus.harness()?).arg("harness.StepThrough").arg(classes).arg(STEPPED);
         Ok(run(&mut java)?.success()?.stdout)
     };
-    let want = step_through(&corpus.input(PROGRAM)?)?;
+    let want = step_through(&corpus.input(STEPPED)?)?;
     if !want.contains("unused:I=54") {
         return Err(format!("the debugger did not see the input's variables:\n{want}"));
     }
-    same_lines(&want, &step_through(&corpus.output(mode, PROGRAM)?)?)
+    same_lines(&want, &step_through(output)?)
 }

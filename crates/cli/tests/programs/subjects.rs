@@ -1,4 +1,4 @@
-//! The programs that `cortado shrink` is tested on, and how their classes come about.
+//! The programs that `cortado shrink` and `cortado dex` are tested on, and how their classes come about.
 
 use std::fs;
 use std::ops::Range;
@@ -29,6 +29,8 @@ pub enum Kind {
     /// Also a test of `opt` and `native`.
     #[default]
     Corpus,
+    /// From `tests/bytecode/large`, which passes the limits of one DEX file.
+    Large,
     /// From `tests/whole`.
     Written,
     /// From `tests/generator`.
@@ -66,6 +68,8 @@ pub fn all(corpus: &Corpus) -> Result<Vec<Subject>, String> {
         name,
         ..Subject::default()
     }));
+    let large = corpus.large().iter().cloned();
+    subjects.extend(large.map(|name| Subject { name, kind: Kind::Large, ..Subject::default() }));
     Ok(subjects)
 }
 
@@ -108,7 +112,7 @@ impl Subject {
         }
         let (mut first, mut later) = (vec![source("whole/check/Check.java")], Vec::new());
         let folder = match self.kind {
-            Kind::Corpus => return Ok(String::new()),
+            Kind::Corpus | Kind::Large => return Ok(String::new()),
             Kind::Generated => output.with_extension("source"),
             Kind::Written => {
                 first.push(source(&format!("whole/{}.java", self.name)));
@@ -139,7 +143,7 @@ impl Subject {
         if let Ok(errors) = fs::read_to_string(folder.with_extension("javac")) {
             return Err(errors);
         }
-        if self.kind == Kind::Corpus {
+        if matches!(self.kind, Kind::Corpus | Kind::Large) {
             let classes = corpus.input(&self.name)?;
             if classes.with_extension("lib").exists() {
                 copy_files(&classes.with_extension("lib"), &library)?;

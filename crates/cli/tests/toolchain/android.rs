@@ -60,8 +60,8 @@ pub fn baksmali(app: &Path, folder: &Path) -> Result<(), String> {
     })
 }
 
-/// Translates each app, which is no archive, into a folder of classes. The reasons for a failure are also beside
-/// that folder, with the extension `err`.
+/// Translates each app into a folder of classes. The reasons for a failure are also beside that folder,
+/// with the extension `err`.
 pub fn enjarify(apps_and_folders: &[(PathBuf, PathBuf)]) -> Result<(), String> {
     let paths = apps_and_folders.iter().flat_map(|(app, folder)| [app, folder]);
     run(Command::new(source("art/translate")).args(paths))?.success().map(drop)
