@@ -17,8 +17,8 @@ pub struct Bundle {
     pub(crate) inputs: Arc<[Input]>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) warnings: Vec<Diagnostic>,
-    /// Of the first class that merging has hidden: the name, and the places of both definitions.
-    pub(crate) duplicate: Option<[String; 3]>,
+    /// For each class that merging has hidden: the name, and the places of both definitions.
+    pub(crate) duplicates: Vec<(Vec<u8>, [String; 2])>,
     /// The input whose signature is among the entries, and holds unless one of its classes changes.
     pub(crate) signed: Option<usize>,
     /// Whether edits have already changed what that signature covers.
@@ -47,9 +47,31 @@ impl Bundle {
         )?)
     }
 
-    /// As [`Bundle::open`], but every entry named `*.dex` outside an APK is code, as it is to D8.
-    pub fn open_for_merging(inputs: &[PathBuf]) -> Result<Self> {
-        merge::merge(Listing::open_all(inputs.iter().map(|path| (path, None)), DexEntries::All)?)
+    /// As [`Bundle::open`], without the class files that Android has no use for. A DEX file of any name is code,
+    /// unless it is beside class files or `classes.dex`.
+    pub fn open_for_dex(inputs: &[PathBuf], keeps_resources: bool) -> Result<Self> {
+        Self::merge_for_dex(inputs, DexEntries::NumberedOrAll, keeps_resources)
+    }
+
+    /// Without resources. Outside an APK every DEX file is code, and none may be beside a class file.
+    pub fn open_as_d8(inputs: &[PathBuf]) -> Result<Self> {
+        Self::merge_for_dex(inputs, DexEntries::All, false)
+    }
+
+    fn merge_for_dex(inputs: &[PathBuf], dex: DexEntries, keeps_resources: bool) -> Result<Self> {
+        let mut listings = Listing::open_all(inputs.iter().map(|path| (path, None)), dex)?;
+        for Listing { input, entries, .. } in &mut listings {
+            entries.retain(|entry| match entry.class_name() {
+                Some(_) => entry.android_class_name().is_some(),
+                None => keeps_resources || entry.is_nested_library() || manifest::is_manifest(entry.name()),
+            });
+            if dex == DexEntries::All && !input.dex_files.is_empty() && entries.iter().any(Entry::is_class) {
+                let message =
+                    "Cannot create android app from an archive containing both DEX and Java-bytecode content";
+                return Err(Diagnostic::new(message).within(input.path.display()));
+            }
+        }
+        merge::merge(listings)
     }
 
     /// Each input with the names and contents of its files that may hold keep rules.
@@ -71,11 +93,14 @@ impl Bundle {
         &self.warnings
     }
 
-    /// Fails as D8 and R8 do if two inputs define one class.
-    pub fn refuse_duplicate_classes(&self) -> Result<()> {
-        self.duplicate
-            .as_ref()
-            .map_or(Ok(()), |[name, first, second]| Err(defined_twice(name, first, second)))
+    /// Fails as D8 and R8 do if two inputs define one class, unless its internal name shows it to be a copy.
+    pub fn refuse_duplicates(&self, is_copy: impl Fn(&[u8]) -> bool) -> Result<()> {
+        match self.duplicates.iter().find(|(name, _)| !is_copy(name)) {
+            Some((name, [first, second])) => {
+                Err(defined_twice(&String::from_utf8_lossy(name).replace('/', "."), first, second))
+            }
+            None => Ok(()),
+        }
     }
 
     /// An entry's content, with its CRC checked. An error already names the entry's [`place`](Self::place).
@@ -87,6 +112,10 @@ impl Bundle {
     pub fn size(&self, index: usize) -> Result<u64> {
         match &self.entries[index] {
             Entry { replacement: None, source: Source::Zip(_, member), .. } => Ok(member.size),
+            Entry { replacement: None, source: Source::File(path), .. } => {
+                let length = path.metadata().map(|metadata| metadata.len());
+                length.map_err(|error| Diagnostic::new(error).within(self.place(index)))
+            }
             _ => Ok(self.read(index)?.len() as u64),
         }
     }

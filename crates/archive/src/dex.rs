@@ -22,6 +22,8 @@ pub(crate) const FIRST_FILE: &str = "classes.dex";
 pub(crate) enum DexEntries {
     /// `classes.dex`, `classes2.dex` and so on, unless the input has class files.
     Numbered,
+    /// Those, or all in an input that has neither those nor class files.
+    NumberedOrAll,
     /// Each that is named `*.dex`.
     All,
 }
@@ -33,6 +35,7 @@ pub struct DexInput {
     /// The position of its input on the command line.
     pub input: usize,
     source: Source,
+    pub(crate) attributes: Attributes,
 }
 
 impl DexInput {
@@ -75,7 +78,9 @@ impl Listing {
     /// Moves the entries that are code out of the list, in the order in which Android searches them.
     pub(crate) fn separate_dex_files(&mut self, index: usize, wanted: DexEntries) {
         let is_apk = self.input.path.extension().is_some_and(|found| found == "apk");
-        let takes_all = wanted == DexEntries::All && !is_apk;
+        let is_loose = || !self.entries.iter().any(|it| it.is_class() || file_number(it.name()).is_some());
+        let takes_all =
+            !is_apk && (wanted == DexEntries::All || wanted == DexEntries::NumberedOrAll && is_loose());
         let is_code = |entry: &Entry| match takes_all {
             true => entry.name().ends_with(b".dex"),
             false => file_number(entry.name()).is_some(),
@@ -91,6 +96,7 @@ impl Listing {
             place: self.input.place(entry.name()).into(),
             input: index,
             source: entry.source,
+            attributes: entry.attributes,
         };
         self.input.dex_files = files.into_iter().map(held).collect();
     }
@@ -137,7 +143,7 @@ impl Bundle {
             let (name, file) =
                 ([&class_file::to_utf8(class.name), &b".class"[..]].concat(), files[class.file]);
             let source = Source::Made(maker.clone(), class.number, file.place.clone());
-            let mut entry = Entry::new(name, 0, Attributes::timeless(), source);
+            let mut entry = Entry::new(name, 0, file.attributes.time_only(), source);
             entry.input = file.input;
             entry
         };

@@ -66,7 +66,7 @@ impl Bundle {
     }
 
     fn with_entries(&self, entries: Vec<Entry>) -> Self {
-        Self { inputs: self.inputs.clone(), entries, warnings: Vec::new(), duplicate: None, ..*self }
+        Self { inputs: self.inputs.clone(), entries, warnings: Vec::new(), duplicates: Vec::new(), ..*self }
     }
 
     fn changes_files_of(&self, input: usize, edits: &[Edit]) -> bool {

@@ -30,4 +30,4 @@ pub use entry::{Entry, SERVICES, service_of};
 pub use input::EntryFilter;
 pub use jdk::default_jdk;
 pub use manifest::Manifest;
-pub use output::{DexOutput, MadeFile, Staged, Written, zip_of};
+pub use output::{DexOutput, MadeFile, Staged, Written, unzip, zip_of};

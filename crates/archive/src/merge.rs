@@ -107,9 +107,8 @@ impl Merger {
             let what = if loser.is_class() { "class" } else { "resource with other content" };
             let warning = Diagnostic::new(format_args!("duplicate {what}; {} is kept", bundle.place(winner)));
             bundle.warnings.push(warning.within(bundle.place_of(loser)));
-            if let Some(name) = loser.android_class_name().filter(|_| bundle.duplicate.is_none()) {
-                let name = String::from_utf8_lossy(name).replace('/', ".");
-                bundle.duplicate = Some([name, bundle.place(winner), bundle.place_of(loser)]);
+            if let Some(name) = loser.android_class_name() {
+                bundle.duplicates.push((name.to_vec(), [bundle.place(winner), bundle.place_of(loser)]));
             }
         }
         Ok(())

@@ -22,11 +22,15 @@ pub enum Command {
     Opt(Opt),
     /// Remove, inline, merge and rename across a whole program
     Shrink(crate::shrink::Shrink),
+    /// Compile to Android's DEX, and merge DEX files
+    Dex(crate::dex::Dex),
     /// Explain why `shrink` keeps a class or a member
     Why(crate::shrink::Why),
     /// Turn a stack trace of a shrunk program into that of the original
     Retrace(crate::compat::Verbatim),
-    /// Shrink to class files with R8's flags
+    /// Compile to DEX with D8's flags
+    D8(crate::compat::Verbatim),
+    /// Shrink with R8's flags
     R8(crate::compat::Verbatim),
     /// Shrink with ProGuard's options
     Proguard(crate::compat::Verbatim),

@@ -29,10 +29,12 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 fn main() -> ExitCode {
     let result = match Arguments::parse_from(compat::arguments()).command {
+        Command::D8(arguments) => return compat::d8(&arguments),
         Command::R8(arguments) => return compat::r8(&arguments),
         Command::Proguard(arguments) => return compat::proguard(&arguments),
         Command::Opt(opt) => optimize(&opt),
         Command::Shrink(arguments) => shrink::shrink(&arguments),
+        Command::Dex(arguments) => dex::dex(&arguments),
         Command::Why(arguments) => shrink::why(arguments),
         Command::Retrace(verbatim) => retrace::run(&verbatim.arguments),
         Command::Native(native) => build_native(&native),
@@ -118,12 +120,11 @@ fn build_native(native: &Native) -> Result<String> {
     Ok(format!("{}{classes} classes, {methods} methods, {bytes} bytes, {time} ms\n", summary.explanation))
 }
 
-fn optimize(opt: &Opt) -> Result<String> {
-    let start = Instant::now();
-    let job = open(&opt.shared)?;
-    let bar = ProgressBar::with_draw_target(Some(job.class_count() as u64), ProgressDrawTarget::hidden());
-    let is_watched = std::io::stderr().is_terminal();
-    let summary = job.optimize(&opt.output, &opt.options(), &|| {
+/// `work` reports each of `count` steps. This draws nothing unless on a terminal.
+fn with_progress<T>(count: usize, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
+    let (start, is_watched) = (Instant::now(), std::io::stderr().is_terminal());
+    let bar = ProgressBar::with_draw_target(Some(count as u64), ProgressDrawTarget::hidden());
+    let result = work(&|| {
         if is_watched {
             if bar.is_hidden() && start.elapsed() > PROGRESS_DELAY {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
@@ -132,7 +133,13 @@ fn optimize(opt: &Opt) -> Result<String> {
         }
     });
     bar.finish_and_clear();
-    let summary = summary?;
+    result
+}
+
+fn optimize(opt: &Opt) -> Result<String> {
+    let start = Instant::now();
+    let job = open(&opt.shared)?;
+    let summary = with_progress(job.class_count(), |step| job.optimize(&opt.output, &opt.options(), step))?;
     summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     let statistics = summary.statistics;
     if opt.shared.timings {

@@ -22,6 +22,11 @@ impl ClassIndex {
         Self { entries: index }
     }
 
+    /// For an entry whose path is not its class's name. It yields to any other entry of that class.
+    pub fn add_misplaced(&mut self, class: Type, position: usize) {
+        self.entries.entry(class.name().into()).or_insert((position, Vec::new()));
+    }
+
     /// A class has several entries in a multi-release jar. They come in the order of the input.
     pub fn variants(&self, name: &[u8]) -> impl Iterator<Item = usize> + Clone {
         let found = self.entries.get(name).into_iter();

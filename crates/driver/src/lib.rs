@@ -22,7 +22,7 @@ pub use cortado_model::{Diagnostic, Result};
 pub use cortado_native::{Options as NativeOptions, Schedule, Target};
 pub use cortado_rules::Rules;
 pub use dex::marker::r8_version;
-pub use dex::{DexConfig, DexOptions, Layout};
+pub use dex::{DexConfig, DexJob, DexOptions, DexSummary, Layout};
 pub use dump::{After, MethodPattern};
 pub use job::{Job, Summary};
 pub use native::{NativeJob, NativeSummary};

@@ -51,7 +51,6 @@ impl Compiler {
         }
         self.statistics.lap(READ);
         observe(READ, &self.body);
-        let mut checker = options.check.then(|| Checker::new(&self.body));
         self.stage = None;
         let request = Request {
             program,
@@ -59,15 +58,8 @@ impl Compiler {
             rewrite_limit: options.rewrite_limit,
             collide_hashes: false,
         };
-        self.optimizer.run(&mut self.body, &request, &mut |pass, changed, body| {
-            self.statistics.lap(pass);
-            observe(pass, body);
-            if let Some(checker) = &mut checker {
-                checker.after(pass, changed, body);
-                self.statistics.lap("check");
-            }
-        });
-        checker.and_then(|checker| checker.failure).map_or(Ok(true), Err)
+        let Self { body, optimizer, statistics, .. } = self;
+        run_passes(body, optimizer, &request, options.check, statistics, observe).map(|()| true)
     }
 
     /// Gives the rewriter the method's new code, or has it keep the old.
@@ -106,6 +98,27 @@ impl Compiler {
         self.statistics.lap(WRITE);
         Ok(())
     }
+}
+
+/// Times each pass, shows its result to `observe`, and with `check` checks it.
+pub(crate) fn run_passes(
+    body: &mut Body,
+    optimizer: &mut Optimizer,
+    request: &Request,
+    check: bool,
+    statistics: &mut Statistics,
+    mut observe: impl FnMut(&'static str, &Body),
+) -> Result<()> {
+    let mut checker = check.then(|| Checker::new(body));
+    optimizer.run(body, request, &mut |pass, changed, body| {
+        statistics.lap(pass);
+        observe(pass, body);
+        if let Some(checker) = &mut checker {
+            checker.after(pass, changed, body);
+            statistics.lap("check");
+        }
+    });
+    checker.and_then(|checker| checker.failure).map_or(Ok(()), Err)
 }
 
 /// Neither the code nor the code with its tables may grow, and one must shrink.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use cortado_model::Diagnostic;
+
 /// What became of a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -71,6 +73,16 @@ impl Statistics {
     }
 }
 
+/// A jar may have hundreds of entries with the same fault.
+pub(crate) fn first_few(mut warnings: Vec<Diagnostic>, what: &str) -> Vec<Diagnostic> {
+    const SHOWN: usize = 8;
+    if warnings.len() > SHOWN + 1 {
+        let more = warnings.drain(SHOWN..).len();
+        warnings.push(Diagnostic::new(format_args!("and {more} more {what}")));
+    }
+    warnings
+}
+
 pub(crate) fn write_phases(f: &mut fmt::Formatter<'_>, phases: &[(&str, Duration)]) -> fmt::Result {
     phases
         .iter()
@@ -82,6 +94,10 @@ impl fmt::Display for Statistics {
         write_phases(f, &self.phases)?;
         for (kind, count) in &self.rewrites {
             writeln!(f, "rewrites {kind:<22}{count:>12}")?;
+        }
+        // Only `opt` chooses between two codes.
+        if self.methods == [0; OUTCOMES.len()] {
+            return Ok(());
         }
         for (outcome, count) in OUTCOMES.iter().zip(self.methods) {
             writeln!(f, "methods {outcome:<23}{count:>12}")?;

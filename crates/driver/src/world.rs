@@ -19,13 +19,43 @@ pub(crate) struct World<'j> {
     /// By entry: what was inflated to answer a question, until the class itself is compiled.
     inflated: Vec<Mutex<Option<Cow<'j, [u8]>>>>,
     infos: TypeTable<Option<Box<ClassInfo>>>,
+    /// How many variants of a library's class count.
+    variant_limit: usize,
 }
 
 impl<'j> World<'j> {
     pub fn new(bundle: &'j Bundle, paths: &'j [(ClassPath, Origin)]) -> Self {
         let entries = ClassIndex::new(bundle.entries().iter().enumerate());
         let inflated = bundle.entries().iter().map(|_| Mutex::new(None)).collect();
-        Self { bundle, paths, entries, inflated, infos: TypeTable::default() }
+        Self { bundle, paths, entries, inflated, infos: TypeTable::default(), variant_limit: usize::MAX }
+    }
+
+    /// Android knows no multi-release jars, and no paths: each of `misplaced` is the class of an entry.
+    pub fn for_android(
+        bundle: &'j Bundle,
+        paths: &'j [(ClassPath, Origin)],
+        misplaced: &[(Type, usize)],
+    ) -> Self {
+        let mut world = Self { variant_limit: 1, ..Self::new(bundle, paths) };
+        misplaced.iter().for_each(|&(class, entry)| world.entries.add_misplaced(class, entry));
+        world
+    }
+
+    /// Whether anything has asked about a class that the program does not seem to have.
+    pub fn has_missed(&self, class: Type) -> bool {
+        self.infos[class].get().is_some() && self.entries.variants(class.name()).next().is_none()
+    }
+
+    /// Reads the first variant of a class, of any origin.
+    pub fn with_file<T>(&self, ty: Type, read: impl FnOnce(&ClassFile) -> Option<T>) -> Option<T> {
+        let parse = |bytes: &[u8]| read(&ClassFile::parse(bytes).ok().filter(|file| file.ty == ty)?);
+        let Some(entry) = self.entries.variants(ty.name()).next() else {
+            self.infos[ty].get_or_init(|| self.load(ty).map(Box::new));
+            let mut found = self.paths.iter().map(|(path, _)| path.find(ty.name()).unwrap_or_default());
+            return parse(found.find(|variants| !variants.is_empty())?.first()?);
+        };
+        let inflated = self.inflated[entry].lock().expect("nothing panics under this lock").clone();
+        parse(&inflated.or_else(|| self.bundle.read(entry).ok())?)
     }
 
     pub fn take_bytes(&self, entry: usize) -> Result<Cow<'j, [u8]>> {
@@ -66,7 +96,7 @@ impl<'j> World<'j> {
         for (path, origin) in self.paths {
             let variants = path.find(ty.name()).ok()?;
             if !variants.is_empty() {
-                return agreed(variants.iter().map(|bytes| parse(bytes, *origin)));
+                return agreed(variants.iter().take(self.variant_limit).map(|bytes| parse(bytes, *origin)));
             }
         }
         None
@@ -89,6 +119,13 @@ pub(crate) struct View<'w, 'j> {
     world: &'w World<'j>,
     /// The class being compiled, when its name alone does not lead to it.
     own: Option<ClassInfo>,
+}
+
+impl View<'_, '_> {
+    /// Whether the name of the class being compiled leads to it.
+    pub fn is_named_by_its_entry(&self) -> bool {
+        self.own.is_none()
+    }
 }
 
 impl Classes for View<'_, '_> {

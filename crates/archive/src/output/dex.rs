@@ -1,17 +1,17 @@
 //! Writes the files that a build has made, such as `classes.dex`, alone or among a bundle's resources.
 
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use cortado_model::{Diagnostic, Result, bail};
-use foldhash::HashSet;
 
 use super::{Format, Pending, Staged, at};
 use crate::Bundle;
+use crate::dex::file_number;
 use crate::entry::{Entry, Source};
 use crate::input::Input;
-use crate::zip::{Attributes, Packed, Writer};
+use crate::zip::{Archive, Attributes, Packed, Writer};
 
 /// A path with `/` between its parts, and the content.
 pub type MadeFile = (Vec<u8>, Vec<u8>);
@@ -43,13 +43,6 @@ fn numbered_name(position: usize) -> Vec<u8> {
     if position == 0 { "classes.dex".into() } else { format!("classes{}.dex", position + 1).into() }
 }
 
-/// The inverse of [`numbered_name`].
-fn position_of(name: &[u8]) -> Option<usize> {
-    let digits = str::from_utf8(name.strip_prefix(b"classes")?.strip_suffix(b".dex")?).ok()?;
-    let position = if digits.is_empty() { 0 } else { digits.parse::<usize>().ok()?.checked_sub(1)? };
-    (numbered_name(position) == name).then_some(position)
-}
-
 impl Bundle {
     /// Stages `classes.dex`, `classes2.dex` and so on, with every entry that is no class. A `.dex` output has no
     /// room for entries. Committing removes the files of that series that a folder has beyond the last.
@@ -68,7 +61,7 @@ impl Bundle {
         let files = files.into_iter().enumerate().map(|(position, file)| (numbered_name(position), file));
         let mut staged = self.with_files(files.collect(), output, kind).stage(output)?;
         if let Pending::Folder { stale, .. } = &mut staged.pending {
-            *stale = numbered_from(count, output)?;
+            *stale = numbered_after(count, output)?;
         }
         Ok(staged)
     }
@@ -98,7 +91,7 @@ impl Bundle {
         // In a folder, those of the packages would stay empty.
         let is_kept = |entry: &&Entry| {
             !entry.is_class()
-                && position_of(entry.name()).is_none()
+                && file_number(entry.name()).is_none()
                 && (kind == DexOutput::Archive || !entry.is_directory())
         };
         let kept = self.entries.iter().filter(is_kept).map(|entry| entry.moved(entry.resource_name()));
@@ -106,26 +99,28 @@ impl Bundle {
         Self { inputs, entries, signed: self.signed, breaks_signature: true, ..Self::default() }
     }
 
-    /// Clojure takes a source file that is newer than its class, so DEX is as new as the newest class.
+    /// Clojure takes a source file that is newer than its class, so DEX is as new as the newest code. An APK that
+    /// stores its DEX does so to have it mapped.
     fn code_attributes(&self) -> Attributes {
-        let classes = self.entries.iter().filter(|entry| entry.is_class());
-        let newest = classes.map(|entry| &entry.attributes).max_by_key(|it| it.modified().to_system());
-        newest.map_or_else(Attributes::timeless, Attributes::time_only)
+        let classes = self.entries.iter().filter(|entry| entry.is_class()).map(|entry| &entry.attributes);
+        let files = || self.dex_files().into_iter().map(|file| &file.attributes);
+        let newest = classes.chain(files()).max_by_key(|attributes| attributes.modified().to_system());
+        let mut attributes = newest.map_or_else(Attributes::timeless, Attributes::time_only);
+        attributes.stored = files().any(|attributes| attributes.stored);
+        attributes
     }
 }
 
-fn numbered_from(first: usize, folder: &Path) -> Result<Vec<PathBuf>> {
+/// The numbered files that `folder` has after the first `count`.
+fn numbered_after(count: usize, folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
     let names = folder.read_dir().and_then(|files| files.map(|file| Ok(file?.file_name())).collect());
-    let names: HashSet<_> = names.map_err(at(folder))?;
-    let mut positions: Vec<_> = names.iter().filter_map(|name| position_of(name.as_bytes())).collect();
-    positions.retain(|&position| position >= first);
-    positions.sort_unstable();
-    let paths =
-        positions.into_iter().map(|position| folder.join(OsStr::from_bytes(&numbered_name(position))));
-    Ok(paths.filter(|path| !path.is_dir()).collect())
+    let names: Vec<_> = names.map_err(at(folder))?;
+    let is_later =
+        |name: &&OsString| file_number(name.as_bytes()).is_some_and(|number| number as usize > count);
+    Ok(names.iter().filter(is_later).map(|name| folder.join(name)).filter(|path| !path.is_dir()).collect())
 }
 
 /// The bytes of an archive of these files, which are stored.
@@ -138,4 +133,14 @@ pub fn zip_of(files: &[MadeFile]) -> Result<Vec<u8>> {
     }
     writer.finish(b"").map_err(Diagnostic::new)?;
     Ok(bytes)
+}
+
+/// The inverse of [`zip_of`].
+pub fn unzip(bytes: Vec<u8>) -> Result<Vec<MadeFile>> {
+    let archive = Archive::open(bytes.into())?;
+    let (data, records) = (archive.shared_data(), archive.records()?);
+    records
+        .iter()
+        .map(|record| Ok((record.name.to_vec(), record.member()?.read(&data)?.into_owned())))
+        .collect()
 }

@@ -16,7 +16,7 @@ use cortado_model::{Diagnostic, Result, bail};
 use tempfile::{TempDir, TempPath};
 
 use crate::Bundle;
-pub use dex::{DexOutput, MadeFile, zip_of};
+pub use dex::{DexOutput, MadeFile, unzip, zip_of};
 use plan::Plan;
 
 const TEMPORARY_PREFIX: &str = ".cortado-";

@@ -45,8 +45,7 @@ const REFUSED: Refused = &[
 ];
 
 /// The output is right with or without these.
-const IGNORED: [&str; 3] =
-    ["--android-platform-build", "--optimize-multidex-for-linearalloc", "--verbose-synthetic-names"];
+const IGNORED: [&str; 2] = ["--android-platform-build", "--optimize-multidex-for-linearalloc"];
 
 /// Gives the argument after a flag.
 pub type Values<'v, 'a> = &'v mut dyn FnMut() -> Result<&'a str>;
@@ -157,9 +156,10 @@ impl Flags {
                 flags.flag(argument, value, reporter)?;
             }
         }
-        if flags.writes_classes() && !flags.dex.startup_profiles.is_empty() {
-            bail!("--startup-profile is for DEX output, and cannot be used with --classfile.");
-        }
+        flags.refuse_with_classes(&[
+            ("--art-profile", !flags.dex.art_profiles.is_empty()),
+            ("--startup-profile", !flags.dex.startup_profiles.is_empty()),
+        ])?;
         tool.validate(&flags)?;
         Ok(flags)
     }
@@ -187,6 +187,7 @@ impl Flags {
             "--classpath" => self.inputs.class_path.push(value()?.into()),
             "--min-api" => self.set_api(value()?)?,
             "--no-desugaring" => self.dex.skips_desugaring = true,
+            "--verbose-synthetic-names" => self.dex.has_long_names = true,
             "--art-profile" => self.dex.art_profiles.push((value()?.into(), value()?.into())),
             "--startup-profile" => self.dex.startup_profiles.push(value()?.into()),
             "--pg-map-output" => self.mapping = Some(value()?.into()),
@@ -242,6 +243,14 @@ impl Flags {
 
     pub fn writes_classes(&self) -> bool {
         self.writes_classes == Some(true)
+    }
+
+    /// Takes flags that are only for DEX, each with whether it was given.
+    pub fn refuse_with_classes(&self, flags: &[(&str, bool)]) -> Result<()> {
+        match flags.iter().find(|&&(_, is_given)| is_given && self.writes_classes()) {
+            Some((flag, _)) => bail!("{flag} is not supported when compiling to class files."),
+            None => Ok(()),
+        }
     }
 
     pub fn dex_options(&self, is_debug: bool) -> DexOptions {

@@ -1,6 +1,7 @@
-//! The command lines of R8 and ProGuard, translated to a run of `shrink`. Like those tools, they exit with 1 for any
-//! failure. `docs/compatibility.md` lists the differences.
+//! The command lines of D8, R8 and ProGuard, translated to a run of `dex` or `shrink`. Like those tools, they exit
+//! with 1 for any failure. `docs/compatibility.md` lists the differences.
 
+mod d8;
 mod flags;
 mod folders;
 mod proguard;
@@ -14,6 +15,7 @@ use clap::Args;
 use cortado_driver::{Diagnostic, Result, ShrinkConfig, default_jdk};
 use cortado_rules::{Dialect, PathEntry, Rules};
 
+pub use self::d8::run as d8;
 pub use self::proguard::run as proguard;
 pub use self::r8::run as r8;
 
@@ -28,7 +30,9 @@ pub struct Verbatim {
 pub fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let name = arguments.first().and_then(|path| Path::new(path).file_stem()?.to_str());
-    if let Some(command) = ["r8", "proguard", "retrace"].into_iter().find(|&command| name == Some(command)) {
+    if let Some(command) =
+        ["d8", "r8", "proguard", "retrace"].into_iter().find(|&command| name == Some(command))
+    {
         arguments.insert(1, command.into());
     }
     arguments

@@ -70,12 +70,7 @@ Shrinks class files as R8 does. An argument file has one argument on each line.
     }
 
     fn validate(&self, flags: &Flags) -> Result<()> {
-        let for_dex =
-            [("--min-api", flags.api.is_some()), ("--art-profile", !flags.dex.art_profiles.is_empty())];
-        match for_dex.into_iter().find(|&(_, is_given)| is_given && flags.writes_classes()) {
-            Some((flag, _)) => bail!("{flag} is not supported when compiling to class files."),
-            None => Ok(()),
-        }
+        flags.refuse_with_classes(&[("--min-api", flags.api.is_some())])
     }
 
     fn execute(mut self, flags: Flags, reporter: &mut Reporter) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Prints diagnostics in R8's form, at the levels that `--map-diagnostics` gives them.
+//! Prints diagnostics in the form of D8 and R8, at the levels that `--map-diagnostics` gives them.
 
 use std::process::ExitCode;
 
@@ -11,6 +11,9 @@ const COMMAND_LINE: &str = "Command line";
 /// R8's names for the kinds of diagnostic that we tell apart.
 const MISSING: &str = "MissingDefinitionsDiagnostic";
 const CHECK_DISCARD: &str = "CheckDiscardDiagnostic";
+const MISSING_FOR_DESUGARING: &str = "InterfaceDesugarMissingTypeDiagnostic";
+/// It stands for all its subclasses too, whose names begin with `Unsupported`.
+const UNSUPPORTED: &str = "UnsupportedFeatureDiagnostic";
 const OTHER: &str = "StringDiagnostic";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +48,13 @@ impl Reporter {
                 "Invalid diagnostics level '{name}'. Valid levels are 'error', 'warning', 'info' and 'none'."
             ),
         };
-        let simple_name = kind.and_then(|kind| kind.rsplit('.').next()).map(str::to_owned);
-        self.mappings.push((simple_name, level(from)?, level(to)?));
+        let simple_name = kind.and_then(|kind| kind.rsplit('.').next());
+        let known = simple_name.map(|name| match name {
+            "DesugarDiagnostic" => MISSING_FOR_DESUGARING,
+            _ if name.starts_with("Unsupported") => UNSUPPORTED,
+            _ => name,
+        });
+        self.mappings.push((known.map(str::to_owned), level(from)?, level(to)?));
         Ok(())
     }
 
@@ -70,7 +78,17 @@ impl Reporter {
     pub fn warn(&mut self, warning: &Diagnostic) {
         let text = warning.to_string();
         let missing = self.missing.filter(|_| text.starts_with("Missing class "));
-        self.print(missing.unwrap_or_else(|| self.level(OTHER, Level::Warning)), &text);
+        let kind = match &text {
+            text if text.contains(" is needed to desugar ") => MISSING_FOR_DESUGARING,
+            text if text.contains(" needs --min-api ") || text.contains(" cannot be expressed in DEX") => {
+                UNSUPPORTED
+            }
+            _ => OTHER,
+        };
+        self.print(
+            missing.filter(|_| kind == OTHER).unwrap_or_else(|| self.level(kind, Level::Warning)),
+            &text,
+        );
     }
 
     pub fn has_failed(&self) -> bool {

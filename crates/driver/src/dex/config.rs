@@ -14,10 +14,18 @@ pub struct DexOptions {
     /// Keeps every local variable and every line.
     pub is_debug: bool,
     pub skips_desugaring: bool,
+    /// Names the classes of lambdas as `--verbose-synthetic-names` asks.
+    pub has_long_names: bool,
     /// Each profile to read, and where to write it in the names of the output.
     pub art_profiles: Vec<(PathBuf, PathBuf)>,
     /// These name the classes that go into the first file.
     pub startup_profiles: Vec<PathBuf>,
+}
+
+impl DexOptions {
+    pub(crate) fn has_profiles(&self) -> bool {
+        !self.art_profiles.is_empty() || !self.startup_profiles.is_empty()
+    }
 }
 
 /// How the classes are spread over files.
@@ -47,7 +55,7 @@ pub struct DexConfig {
     /// Whether nobody chose the level, so that it rises to what the DEX inputs need.
     pub infers_api: bool,
     pub layout: Layout,
-    /// Marks the synthetic classes, so that a later merge can remove duplicates among them.
+    /// Leaves D8's synthetic classes as they are, for a later merge.
     pub is_intermediate: bool,
     /// What `globals_output` was in the builds of the inputs.
     pub globals: Vec<PathBuf>,

@@ -2,7 +2,7 @@
 
 mod config;
 mod inputs;
-mod outputs;
+pub(crate) mod outputs;
 mod roots;
 
 use std::time::{Duration, Instant};

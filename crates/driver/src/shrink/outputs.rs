@@ -14,11 +14,12 @@ use rayon::prelude::*;
 use super::inputs::{Place, ShrinkInputs};
 use super::{ShrinkConfig, ShrinkSummary};
 
-pub(super) fn real_path(path: &Path) -> PathBuf {
+pub(crate) fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 use crate::Options;
 use crate::job::optimize_class;
+use crate::statistics::first_few;
 
 /// Refuses paths that would overwrite each other, or an input with a report.
 pub(super) fn check_paths<'d>(
@@ -65,18 +66,6 @@ pub(super) fn check_paths<'d>(
     Ok(())
 }
 
-/// A jar may have hundreds of entries with the same fault.
-fn first_few(mut warnings: Vec<Diagnostic>, shows_all: bool) -> Vec<Diagnostic> {
-    const SHOWN: usize = 8;
-    if warnings.len() > SHOWN + 1 && !shows_all {
-        let more = warnings.drain(SHOWN..).len();
-        warnings.push(Diagnostic::new(format_args!(
-            "and {more} more about entries, which the rule -verbose lists"
-        )));
-    }
-    warnings
-}
-
 pub(super) struct Outputs<'j> {
     pub inputs: &'j ShrinkInputs,
     pub config: &'j ShrinkConfig,
@@ -112,7 +101,10 @@ impl Outputs<'_> {
                 edits.extend(edit);
                 all_warnings.extend(warnings);
             }
-            summary.warnings.extend(first_few(all_warnings, self.config.rules.options.verbose));
+            summary.warnings.extend(match self.config.rules.options.verbose {
+                true => all_warnings,
+                false => first_few(all_warnings, "about entries, which the rule -verbose lists"),
+            });
             let kept = &self.config.rules.options.keep_directories;
             let mut edited = bundle.edited(edits, &|name| !self.config.trusts_rules || kept.matches(name))?;
             summary.warnings.extend(edited.warnings().iter().cloned());

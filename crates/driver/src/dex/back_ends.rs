@@ -1,0 +1,68 @@
+//! The two things that a desugared class can become: a DEX class, or a class file again.
+
+use cortado_classfile::{AttributeKinds, Bootstraps, Definition, Encoding, Writer};
+use cortado_dexfile::{Api, Class};
+use cortado_ir::{Body, Position};
+use cortado_model::{CallSite, MethodRef, Result, Type};
+use cortado_opt::Pipeline;
+
+use super::DexConfig;
+use super::compile::BackEnd;
+use super::source::ClassSource;
+
+impl BackEnd for cortado_dex::Compiler {
+    type Class = Class;
+    const ATTRIBUTES: AttributeKinds = AttributeKinds::ALL;
+    const PIPELINE: Pipeline = Pipeline::Dex;
+
+    fn class(&mut self, class: &mut Definition, source: &ClassSource, config: &DexConfig) -> Result<Class> {
+        let mut request = cortado_dex::Request {
+            api: config.dex.api,
+            is_debug: config.dex.is_debug,
+            check: config.options.check,
+            classes: source.view,
+            declared_method: &|class, name, proto| source.declared_method(class, name, proto),
+            lines: &mut |body: &Body, position: Position| body.positions[position].line,
+            bootstraps: &|site: CallSite| source.file.bootstrap(site.bootstrap, source.view),
+        };
+        Self::class(self, class, &mut request)
+    }
+
+    fn current_method(&self) -> Option<MethodRef> {
+        self.current_method
+    }
+}
+
+impl BackEnd for Writer {
+    type Class = (Type, Vec<u8>);
+    const ATTRIBUTES: AttributeKinds = AttributeKinds::ALL;
+    const PIPELINE: Pipeline = Pipeline::Size;
+
+    fn class(
+        &mut self,
+        class: &mut Definition,
+        source: &ClassSource,
+        config: &DexConfig,
+    ) -> Result<Self::Class> {
+        // Java 8 brought default methods, and later versions have nothing that desugaring leaves.
+        let highest = match config.dex.api {
+            _ if config.dex.skips_desugaring => u16::MAX,
+            api if api >= Api::SEALED_CLASSES => 61,
+            api if api >= Api::INTERFACE_METHODS => 52,
+            _ => 51,
+        };
+        // A shared class is the same whichever class needs it.
+        let version = if class.ty == source.file.ty { source.file.major_version } else { highest.min(52) };
+        let encoding = Encoding {
+            major_version: version.clamp(49, highest),
+            classes: source.view,
+            bootstraps: &Bootstraps::used_by(class, source.file, source.view)?,
+            parameters: &[],
+        };
+        Ok((class.ty, class.write(&encoding, self)?))
+    }
+
+    fn current_method(&self) -> Option<MethodRef> {
+        None
+    }
+}
