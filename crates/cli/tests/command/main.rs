@@ -3,6 +3,7 @@
 mod archives;
 mod bad_input;
 mod compatibility;
+mod dex;
 mod fixtures;
 mod inspection;
 mod native;

@@ -1,0 +1,7 @@
+package app;
+
+public interface Greeter {
+    default String greet(int hour) {
+        return "hello at " + Math.floorMod(hour, 24);
+    }
+}
