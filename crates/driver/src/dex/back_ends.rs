@@ -25,6 +25,7 @@ impl BackEnd for cortado_dex::Compiler {
             lines: &mut |body: &Body, position: Position| body.positions[position].line,
             bootstraps: &|site: CallSite| source.file.bootstrap(site.bootstrap, source.view),
         };
+        self.current_method = None;
         Self::class(self, class, &mut request)
     }
 

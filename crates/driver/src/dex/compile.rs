@@ -58,10 +58,10 @@ pub(super) struct Unit<C> {
 }
 
 /// What the threads share.
-pub(super) struct Build<'b> {
+pub(super) struct Build<'b, 'j> {
     config: &'b DexConfig,
     bundle: &'b Bundle,
-    world: &'b World<'b>,
+    world: &'b World<'j>,
     lowering: Lowering,
     outlines: Outlines,
     /// The shared synthetic classes that some thread has taken on.
@@ -88,8 +88,8 @@ enum Stage {
     Writing,
 }
 
-impl<'b> Build<'b> {
-    pub fn new(config: &'b DexConfig, bundle: &'b Bundle, world: &'b World<'b>) -> Self {
+impl<'b, 'j> Build<'b, 'j> {
+    pub fn new(config: &'b DexConfig, bundle: &'b Bundle, world: &'b World<'j>) -> Self {
         let lowering = Lowering::new(cortado_android::Options {
             is_debug: config.dex.is_debug,
             desugars: !config.dex.skips_desugaring,

@@ -54,7 +54,8 @@ pub(super) fn stage(
             if app.classes.is_empty() { Vec::new() } else { cortado_dexfile::write(app.classes, &options)? };
         summary.count(files.iter());
         let has_resources = !config.is_drop_in && DexOutput::of(&config.output)? == DexOutput::Archive;
-        if has_resources { bundle } else { &Bundle::default() }.stage_dex(files, &config.output)?
+        let resources = if has_resources { bundle } else { &Bundle::default() };
+        resources.stage_dex(files, &config.output)?
     } else {
         let files = write_each(groups(app, config.layout), b".dex", &options)?;
         summary.count(files.iter().map(|(_, content)| content));

@@ -15,14 +15,14 @@ const MAX_SUPERTYPES: usize = 256;
 /// The methods of the classes that have been asked about.
 pub(super) type Outlines = TypeTable<Box<[MethodOutline]>>;
 
-pub(super) struct ClassSource<'s> {
+pub(super) struct ClassSource<'s, 'j> {
     pub file: &'s ClassFile<'s>,
-    pub view: &'s View<'s, 's>,
-    pub world: &'s World<'s>,
+    pub view: &'s View<'s, 'j>,
+    pub world: &'s World<'j>,
     pub outlines: &'s Outlines,
 }
 
-impl ClassSource<'_> {
+impl ClassSource<'_, '_> {
     fn methods(&self, class: Type) -> &[MethodOutline] {
         let read = || self.world.with_file(class, |file| file.method_outlines().ok());
         self.outlines[class].get_or_init(|| read().unwrap_or_default().into())
@@ -63,14 +63,14 @@ impl ClassSource<'_> {
     }
 }
 
-impl Classes for ClassSource<'_> {
+impl Classes for ClassSource<'_, '_> {
     #[inline]
     fn class(&self, ty: Type) -> Option<&ClassInfo> {
         self.view.class(ty)
     }
 }
 
-impl Bootstraps for ClassSource<'_> {
+impl Bootstraps for ClassSource<'_, '_> {
     fn bootstrap(&self, holder: Type, index: u16) -> Result<Bootstrap> {
         if holder != self.file.ty {
             bail!("it links a call site of {}", holder.source_name());
@@ -83,7 +83,7 @@ impl Bootstraps for ClassSource<'_> {
     }
 }
 
-impl Source for ClassSource<'_> {
+impl Source for ClassSource<'_, '_> {
     fn outline(&self, ty: Type) -> Option<Outline> {
         let read = |file: &ClassFile| Outline::read(file, self.view).ok();
         if ty == self.file.ty && self.view.is_named_by_its_entry() {
