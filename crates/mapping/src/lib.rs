@@ -1,10 +1,12 @@
 //! Mapping files in the format of R8 and ProGuard, and the retracing of stack traces with them.
 
 mod information;
+mod partition;
 mod read;
 mod retrace;
 mod write;
 
+pub use partition::partitions;
 pub use read::{ClassMapping, Mapping, MemberMapping};
 pub use retrace::{RetraceOptions, retrace};
 pub use write::{ClassWriter, Frame, MappingFile, verify_hash};

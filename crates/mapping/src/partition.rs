@@ -1,9 +1,10 @@
 //! Splits a mapping by class, in the layout of R8's `--partition-map-output`, so that a service can retrace a
 //! frame without reading the rest.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use cortado_model::Result;
+use hashbrown::HashMap;
 
 use crate::{Mapping, VERSION};
 
@@ -17,7 +18,8 @@ pub fn partitions(text: &str) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
         }
         sections.last_mut().into_iter().for_each(|section| section.push(line));
     }
-    let positions: HashMap<&str, usize> = mapping.classes.iter().map(|class| class.original).zip(0..).collect();
+    let positions: HashMap<&str, usize> =
+        mapping.classes.iter().map(|class| class.original).zip(0..).collect();
     let mut entries = Vec::new();
     for (position, class) in mapping.classes.iter().enumerate() {
         let mut lines = sections[position].clone();
@@ -35,22 +37,4 @@ pub fn partitions(text: &str) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
     // The first two bytes say that an entry has the name of its class in the output.
     entries.push((b"METADATA".into(), [b"\0\0", VERSION.as_bytes()].concat()));
     Ok(entries)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_partition_has_its_class_and_the_source_files_of_what_was_inlined() {
-        let cart = "shop.Cart -> a:\n# {\"id\":\"sourceFile\",\"fileName\":\"Cart.kt\"}\n";
-        let main = "shop.Main -> b:\n    1:1:void shop.Cart.add():7:7 -> a\n    1:1:void run():3 -> a\n";
-        let entries = partitions(&format!("# compiler: R8\n{cart}    int size -> a\n{main}")).unwrap();
-        let expected = [
-            ("a", format!("{cart}    int size -> a\n")),
-            ("b", format!("{main}{cart}")),
-            ("METADATA", "\0\x002.2".into()),
-        ];
-        assert_eq!(entries, expected.map(|(name, content)| (name.into(), content.into())));
-    }
 }

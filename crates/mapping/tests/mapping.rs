@@ -182,3 +182,17 @@ fn what_is_written_has_the_published_form() {
     assert_eq!(verify_hash(&text.replace('\n', "\r\n")), Ok(()));
     assert!(verify_hash(&text.replace("cents", "euros")).is_err() && verify_hash(body).is_err());
 }
+
+#[test]
+fn a_partition_has_its_class_and_the_source_files_of_what_was_inlined() {
+    let cart = "shop.Cart -> a:\n# {\"id\":\"sourceFile\",\"fileName\":\"Cart.kt\"}\n";
+    let main = "shop.Main -> b:\n    1:1:void shop.Cart.add():7:7 -> a\n    1:1:void run():3 -> a\n";
+    let entries =
+        cortado_mapping::partitions(&format!("# compiler: R8\n{cart}    int size -> a\n{main}")).unwrap();
+    let expected = [
+        ("a", format!("{cart}    int size -> a\n")),
+        ("b", format!("{main}{cart}")),
+        ("METADATA", "\0\x002.2".into()),
+    ];
+    assert_eq!(entries, expected.map(|(name, content)| (name.into(), content.into())));
+}

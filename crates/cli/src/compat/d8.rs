@@ -100,6 +100,7 @@ Compiles class files to DEX, and merges DEX files, as D8 does. An argument file 
             assertions: flags.assertions(),
             input_mapping: self.input_mapping,
             mapping: flags.mapping,
+            partitioned_mapping: flags.partitioned_mapping,
             inputs: flags.inputs,
             ..DexConfig::default()
         })?;

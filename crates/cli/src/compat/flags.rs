@@ -19,6 +19,7 @@ const SHARED_USAGE: &str = "  \
   --classfile                  Write class files instead of DEX
   --no-desugaring              Rewrite nothing for the sake of older levels
   --pg-map-output FILE         Write the mapping
+  --partition-map-output FILE  Write the mapping as an archive, with an entry for each class
   --art-profile IN OUT         Carry a baseline profile over to the output
   --startup-profile FILE       Put the classes of this profile into the first DEX file
   --force-ea[:SCOPE], --force-da[:SCOPE], --force-pa[:SCOPE]
@@ -41,7 +42,6 @@ const REFUSED: Refused = &[
         "--main-dex-rules --main-dex-list --main-dex-list-output",
         "from API level 21, the lowest that cortado compiles for, Android loads every DEX file itself",
     ),
-    ("--partition-map-output", "write the mapping with --pg-map-output"),
 ];
 
 /// The output is right with or without these.
@@ -77,6 +77,7 @@ pub struct Flags {
     pub dex: DexOptions,
     assertions: Vec<Assertions>,
     pub mapping: Option<PathBuf>,
+    pub partitioned_mapping: Option<PathBuf>,
     metadata_output: Option<PathBuf>,
     pub threads: Option<NonZeroUsize>,
     warnings: Vec<Diagnostic>,
@@ -191,6 +192,7 @@ impl Flags {
             "--art-profile" => self.dex.art_profiles.push((value()?.into(), value()?.into())),
             "--startup-profile" => self.dex.startup_profiles.push(value()?.into()),
             "--pg-map-output" => self.mapping = Some(value()?.into()),
+            "--partition-map-output" => self.partitioned_mapping = Some(value()?.into()),
             "--build-metadata-output" => self.metadata_output = Some(value()?.into()),
             "--thread-count" => {
                 let count = value()?;

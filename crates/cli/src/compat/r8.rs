@@ -45,6 +45,7 @@ Shrinks class files as R8 does. An argument file has one argument on each line.
     const REFUSED: Refused = &[
         ("--feature", "an application cannot be split into feature modules"),
         ("--android-resources --android-resources-usage-log", "Android's resources are not shrunk"),
+        ("--partition-map-output", "write the mapping with --pg-map-output"),
         ("--pg-map", "mappings are not composed; retrace with each in turn"),
         ("--configuration-analysis-data-output", "ask `cortado why` what a rule keeps"),
     ];

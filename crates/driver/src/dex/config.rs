@@ -66,4 +66,6 @@ pub struct DexConfig {
     /// The mapping that the inputs were renamed by.
     pub input_mapping: Option<PathBuf>,
     pub mapping: Option<PathBuf>,
+    /// Where to write the mapping as an archive, with an entry for each class.
+    pub partitioned_mapping: Option<PathBuf>,
 }

@@ -7,7 +7,7 @@ mod d8_synthetics;
 mod globals;
 pub(crate) mod marker;
 pub(crate) mod merge;
-mod outputs;
+pub(crate) mod outputs;
 pub(crate) mod profile;
 mod source;
 pub(crate) mod synthesis;
@@ -225,7 +225,13 @@ fn check_reports(config: &DexConfig) -> Result<()> {
     let inputs =
         [&config.inputs.program, &config.inputs.libraries, &config.inputs.class_path, &config.globals];
     let profiles = config.dex.art_profiles.iter().map(|(_, output)| output);
-    let mut reports = config.mapping.iter().chain(&config.globals_output).chain(profiles).peekable();
+    let mut reports = config
+        .mapping
+        .iter()
+        .chain(&config.partitioned_mapping)
+        .chain(&config.globals_output)
+        .chain(profiles)
+        .peekable();
     if reports.peek().is_none() {
         return Ok(());
     }

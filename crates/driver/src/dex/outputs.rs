@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cortado_android::Sharing;
-use cortado_archive::{Bundle, DexOutput, MadeFile, Staged, to_utf8};
+use cortado_archive::{Bundle, DexOutput, MadeFile, Staged, to_utf8, zip_of};
 use cortado_dexfile::{Class, WriteOptions};
 use cortado_mapping::{ClassWriter, Mapping, MappingFile};
 use cortado_model::{Result, Symbol, Type, bail};
@@ -97,7 +97,9 @@ pub(super) fn stage_mapping(
         let id = text.lines().find_map(|line| Some(line.strip_prefix("# pg_map_id:")?.trim().to_owned()));
         earlier = Some((text, id));
     }
-    let Some(path) = &config.mapping else { return Ok(None) };
+    if config.mapping.is_none() && config.partitioned_mapping.is_none() {
+        return Ok(None);
+    }
     let (text, id) = earlier.unwrap_or_else(|| {
         let mut writers: Vec<_> = classes.map(|class| (class, ClassWriter::new(class, class))).collect();
         let positions: HashMap<_, _> = writers.iter().map(|&(class, _)| class).zip(0..).collect();
@@ -107,8 +109,15 @@ pub(super) fn stage_mapping(
         let file = MappingFile::new(&Vec::from_iter(writers.into_iter().map(|(_, writer)| writer)), None);
         (file.text, Some(file.id))
     });
-    summary.staged.push(Staged::file(path, text.as_bytes())?);
+    let whole = config.mapping.iter().map(|path| Staged::file(path, text.as_bytes()));
+    for staged in whole.chain(config.partitioned_mapping.iter().map(|path| stage_partitions(&text, path))) {
+        summary.staged.push(staged?);
+    }
     Ok(id)
+}
+
+pub(crate) fn stage_partitions(mapping: &str, path: &Path) -> Result<Staged> {
+    Staged::file(path, &zip_of(&cortado_mapping::partitions(mapping)?)?)
 }
 
 /// Takes the global classes out of `app`. With a file for each class, each class that needs any gets a file of them.

@@ -71,7 +71,10 @@ fn what_the_level_cannot_express_throws() {
     let raised = "d8 in.jar --output out.zip --map-diagnostics:UnsupportedFeatureDiagnostic warning error";
     scratch.refuses(raised, "Error in in.jar:\nhandles/Handles.class: call(");
     let warning = scratch.cortado("d8 in.jar --output old.zip").stderr;
-    assert!(warning.starts_with("Warning in in.jar:\n") && warning.contains("needs --min-api 26"), "{warning}");
+    assert!(
+        warning.starts_with("Warning in in.jar:\n") && warning.contains("needs --min-api 26"),
+        "{warning}"
+    );
     assert_eq!(scratch.run_dex("old.zip", "handles.Handles"), "thrown\n");
     assert_eq!(scratch.cortado("d8 in.jar --min-api 26 --output new.zip").stderr, "");
     assert_eq!(scratch.run_dex("new.zip", "handles.Handles"), "3\n");
@@ -101,7 +104,11 @@ fn assertions_are_off_unless_a_flag_says_otherwise() {
         ("--force-ea", "-da", "true true -1 second\n"),
         ("--force-pa", "-ea", "true true -1 second\n"),
         ("--force-ah:checked.Checked.report --force-da:checked.Checked$Derived", "-da", handled),
-        ("--release --force-ah:checked.Checked.report:checked... --force-da:checked.Checked$Derived", "-da", handled),
+        (
+            "--release --force-ah:checked.Checked.report:checked... --force-da:checked.Checked$Derived",
+            "-da",
+            handled,
+        ),
     ] {
         scratch.cortado(&format!("d8 in.jar {flags}"));
         assert_eq!(scratch.run_dex("classes.dex", &format!("{switch} checked.Checked")), printed, "{flags}");
@@ -141,6 +148,7 @@ fn a_mapping_names_moved_code_or_is_the_earlier_one() {
     let id = mapping.lines().find_map(|line| line.strip_prefix("# pg_map_id: ")).unwrap();
     assert!(scratch.text_of("classes.dex").contains(&format!("\"pg-map-id\":\"{id}\"")));
     scratch.write("earlier.map", b"shop.Cart -> app.App:\n");
-    scratch.cortado("d8 in.jar --pg-map earlier.map --pg-map-output both.map");
+    scratch.cortado("d8 in.jar --pg-map earlier.map --pg-map-output both.map --partition-map-output map.zip");
+    assert_eq!(scratch.names_in("map.zip"), ["app.App", "METADATA"]);
     assert_eq!(scratch.text_of("both.map"), "shop.Cart -> app.App:\n");
 }

@@ -49,7 +49,8 @@ fn global_classes_travel_apart() {
         scratch.cortado(&format!("d8 part.zip --globals {globals} --globals {globals}"));
         assert!(has_base("classes.dex"), "{flags}");
     }
-    scratch.refuses("d8 part.zip --globals in.jar --output out.zip", "it is not the output of --globals-output");
+    scratch
+        .refuses("d8 part.zip --globals in.jar --output out.zip", "it is not the output of --globals-output");
 }
 
 #[test]
@@ -63,11 +64,15 @@ fn a_duplicate_class_fails_d8_and_r8_but_not_dex() {
         ("d8 whole.dex greeter.jar", "whole.dex, greeter.jar: app/Greeter.class"),
         ("d8 greeter.dex whole.dex", "greeter.dex, whole.dex"),
     ] {
-        let message = format!("Error: Type app.Greeter is defined multiple times: {places}\nCompilation failed\n");
+        let message =
+            format!("Error: Type app.Greeter is defined multiple times: {places}\nCompilation failed\n");
         scratch.refuses(&format!("{inputs} --output out.zip"), &message);
     }
     let warning = scratch.cortado("dex greeter.jar whole.dex -o again.dex").stderr;
-    assert_eq!(warning, "warning: whole.dex: duplicate class app.Greeter; greeter.jar: app/Greeter.class is kept\n");
+    assert_eq!(
+        warning,
+        "warning: whole.dex: duplicate class app.Greeter; greeter.jar: app/Greeter.class is kept\n"
+    );
     assert!(scratch.read("again.dex") == scratch.read("whole.dex"));
 }
 
@@ -90,7 +95,8 @@ fn corrupt_dex_is_named_and_leaves_no_output() {
     flipped[good.len() / 2] ^= 0x55;
     for bytes in [&good[..good.len() / 2], &good[..40], &flipped, b"", b"text"] {
         scratch.write("bad.dex", bytes);
-        scratch.write("bad.apk", &zip(&[Entry::new("classes.dex", &*good), Entry::new("classes2.dex", bytes)]));
+        scratch
+            .write("bad.apk", &zip(&[Entry::new("classes.dex", &*good), Entry::new("classes2.dex", bytes)]));
         scratch.refuses("dex bad.dex -o out.zip", "error: bad.dex: ");
         scratch.refuses("d8 bad.apk --output out.zip", "Error in bad.apk:\nclasses2.dex: ");
     }
@@ -102,11 +108,16 @@ fn corrupt_dex_is_named_and_leaves_no_output() {
 /// A class of D8's kind whose one method returns `body`, and a class that calls it.
 fn write_user_of_synthetic(scratch: &Scratch, user: &str, body: &str) {
     let synthetic = format!("L{user}$$InternalSyntheticBackport$0;");
-    let method = |name, code| format!(".method public static {name}()I\n.registers 1\n{code}\nreturn v0\n.end method");
-    let mark = ".annotation build Lcom/android/tools/r8/annotations/SynthesizedClassV2;\nkind = 23\n.end annotation";
+    let method =
+        |name, code| format!(".method public static {name}()I\n.registers 1\n{code}\nreturn v0\n.end method");
+    let mark =
+        ".annotation build Lcom/android/tools/r8/annotations/SynthesizedClassV2;\nkind = 23\n.end annotation";
     let call = format!("invoke-static {{}}, {synthetic}->m()I\nmove-result v0");
     let texts = [
-        format!(".class public final synthetic {synthetic}\n.super Ljava/lang/Object;\n{mark}\n{}", method("m", body)),
+        format!(
+            ".class public final synthetic {synthetic}\n.super Ljava/lang/Object;\n{mark}\n{}",
+            method("m", body)
+        ),
         format!(".class public L{user};\n.super Ljava/lang/Object;\n{}", method("call", &call)),
     ];
     for (number, text) in texts.iter().enumerate() {

@@ -14,7 +14,9 @@ const APP_PRINTS: &str = "hello at 23 3 Point[x=1, y=2]\n";
 /// The classes of `tests/command/dex` whose paths start with `prefix`.
 fn classes(prefix: &str) -> Vec<Entry> {
     static COMPILED: LazyLock<Result<Vec<Entry>, String>> = LazyLock::new(|| {
-        compile(["App", "Checked", "Greeter", "Handles"].map(|name| source(&format!("command/dex/{name}.java"))))
+        compile(
+            ["App", "Checked", "Greeter", "Handles"].map(|name| source(&format!("command/dex/{name}.java"))),
+        )
     });
     checked(COMPILED.clone()).into_iter().filter(|entry| entry.name.starts_with(prefix)).collect()
 }
@@ -58,6 +60,8 @@ impl Scratch {
         let outcome = self.try_cortado(arguments);
         assert!(outcome.status == Some(1) && outcome.stderr.contains(message), "{outcome}");
         let mut names = self.path("").read_dir().unwrap().map(|file| file.unwrap().file_name());
-        assert!(!names.any(|name| ["out.", ".cortado"].iter().any(|it| name.to_string_lossy().starts_with(it))));
+        assert!(
+            !names.any(|name| ["out.", ".cortado"].iter().any(|it| name.to_string_lossy().starts_with(it)))
+        );
     }
 }

@@ -24,7 +24,8 @@ fn the_bytes_depend_on_neither_threads_nor_checks_nor_the_kind_of_output() {
 #[test]
 fn the_level_and_the_mode_are_in_the_file() {
     let scratch = app();
-    for (flags, version, mode, level) in [("", 35, "release", 21), ("--min-api 28 --debug", 39, "debug", 28)] {
+    for (flags, version, mode, level) in [("", 35, "release", 21), ("--min-api 28 --debug", 39, "debug", 28)]
+    {
         scratch.cortado(&format!("dex in.jar -o out.dex {flags}"));
         let text = scratch.text_of("out.dex");
         assert!(text.starts_with(&format!("dex\n0{version}")));
@@ -143,7 +144,10 @@ fn an_android_library_gives_all_its_jars() {
 fn assertions_are_as_on_a_jvm_without_ea() {
     let scratch = Scratch::with_jar(&classes("checked/"));
     scratch.cortado("dex in.jar -o out.dex --check");
-    assert_eq!(scratch.run_dex("out.dex", "-ea checked.Checked"), scratch.jdk("java", "-cp in.jar checked.Checked"));
+    assert_eq!(
+        scratch.run_dex("out.dex", "-ea checked.Checked"),
+        scratch.jdk("java", "-cp in.jar checked.Checked")
+    );
     assert!(!checked(android::dexdump(&scratch.path("out.dex"))).contains("second"));
 }
 
@@ -158,7 +162,10 @@ fn bad_input_is_named_and_leaves_no_output() {
     scratch.write("handles.jar", &zip(&classes("handles/")));
     scratch.write("empty.jar", &zip(&[Entry::new("a.txt", "a")]));
     scratch.refuses("dex cut.jar -o out.zip --threads 4", &format!("error: cut.jar: {}: ", entries[1].name));
-    scratch.refuses("dex handles.jar -o out.zip", "handles/Handles.class: call(Ljava/lang/invoke/MethodHandle;)I: ");
+    scratch.refuses(
+        "dex handles.jar -o out.zip",
+        "handles/Handles.class: call(Ljava/lang/invoke/MethodHandle;)I: ",
+    );
     scratch.refuses("dex handles.jar -o out.zip --min-api 25", "needs --min-api 26 or higher");
     scratch.refuses("dex empty.jar -o out.zip", "the inputs have no classes");
     scratch.refuses("dex gone.jar -o out.zip", "gone.jar: ");
