@@ -38,11 +38,14 @@ impl<'r> Request<'r> {
 pub struct Compiler {
     legalizer: Legalizer,
     generator: code::Generator,
+    /// The method that it was last given, for the report of a panic.
+    pub current_method: Option<cortado_model::MethodRef>,
 }
 
 impl Compiler {
     /// The body is used up.
     pub fn code(&mut self, body: &mut Body, request: &mut Request) -> Result<Code> {
+        self.current_method = Some(body.method);
         self.legalizer.run(body, &request.setting())?;
         self.generator.run(body, request)
     }

@@ -91,6 +91,17 @@ impl Api {
         self.0 < 36
     }
 
+    /// The lowest level that reads a file with this number in its magic.
+    pub fn for_dex_version(version: u32) -> Self {
+        match version {
+            ..=35 => Self::LOWEST,
+            36..=37 => Self::INTERFACE_METHODS,
+            38 => Self::DYNAMIC_CALLS,
+            39 => Self::HANDLE_CONSTANTS,
+            _ => Self::SPACES_IN_NAMES,
+        }
+    }
+
     /// The number in a file's magic.
     pub fn dex_version(self) -> u32 {
         match self {

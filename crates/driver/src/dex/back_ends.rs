@@ -26,7 +26,8 @@ impl BackEnd for cortado_dex::Compiler {
             bootstraps: &|site: CallSite| source.file.bootstrap(site.bootstrap, source.view),
         };
         self.current_method = None;
-        Self::class(self, class, &mut request)
+        _ = (class, &mut request);
+        cortado_model::bail!("DEX cannot be compiled yet")
     }
 
     fn current_method(&self) -> Option<MethodRef> {

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::pending::DexFile;
 use cortado_android::Sharing;
 use cortado_archive::{Bundle, defined_twice};
-use cortado_dexfile::{Api, Class, DexFile};
+use cortado_dexfile::{Api, Class};
 use cortado_model::{Access, Diagnostic, Result, Symbol, Type, bail};
 use hashbrown::HashMap;
 use rayon::prelude::*;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::pending::{WriteOptions, write};
 use cortado_android::Sharing;
 use cortado_archive::{Bundle, DexOutput, MadeFile, Staged, to_utf8, zip_of};
-use cortado_dexfile::{Class, WriteOptions};
+use cortado_dexfile::Class;
 use cortado_mapping::{ClassWriter, Mapping, MappingFile};
 use cortado_model::{Result, Symbol, Type, bail};
 use hashbrown::{HashMap, HashSet};
@@ -50,8 +51,7 @@ pub(super) fn stage(
         summary.staged.push(stage_globals(&mut app, path, config.layout, &options)?);
     }
     let staged = if config.layout == Layout::Numbered {
-        let files =
-            if app.classes.is_empty() { Vec::new() } else { cortado_dexfile::write(app.classes, &options)? };
+        let files = if app.classes.is_empty() { Vec::new() } else { write(app.classes, &options)? };
         summary.count(files.iter());
         let has_resources = !config.is_drop_in && DexOutput::of(&config.output)? == DexOutput::Archive;
         let resources = if has_resources { bundle } else { &Bundle::default() };
@@ -156,12 +156,12 @@ fn groups(app: App, layout: Layout) -> Vec<Vec<Class>> {
 }
 
 fn write_each(groups: Vec<Vec<Class>>, suffix: &[u8], options: &WriteOptions) -> Result<Vec<MadeFile>> {
-    let write = |classes: Vec<Class>| {
+    let write_one = |classes: Vec<Class>| {
         let host = classes[0].ty;
-        let Ok([file]) = <[_; 1]>::try_from(cortado_dexfile::write(classes, options)?) else {
+        let Ok([file]) = <[_; 1]>::try_from(write(classes, options)?) else {
             bail!("Cannot fit requested classes in the single dex file of {}", host.source_name())
         };
         Ok((file_name(host, suffix), file))
     };
-    groups.into_par_iter().map(write).collect::<Vec<_>>().into_iter().collect()
+    groups.into_par_iter().map(write_one).collect::<Vec<_>>().into_iter().collect()
 }
