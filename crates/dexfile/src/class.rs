@@ -3,7 +3,7 @@
 //! DEX does not record whether a method's owner is an interface, nor where a field is declared. So two
 //! handles that differ only in that are one item of a file, and the reader leaves both facts unset.
 
-use cortado_model::{Access, FieldRef, MethodHandle, MethodRef, Proto, Symbol, Type};
+use cortado_model::{Access, FieldRef, MethodHandle, MethodRef, Primitive, Proto, Shape, Symbol, Type};
 
 use crate::Code;
 
@@ -38,6 +38,12 @@ pub struct Class {
     pub annotations: Vec<AnnotationItem>,
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
+}
+
+impl Class {
+    pub fn supertypes(&self) -> impl Iterator<Item = Type> {
+        self.superclass.into_iter().chain(self.interfaces.iter().copied())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,6 +104,28 @@ pub enum EncodedValue {
     Annotation(Annotation),
     Null,
     Boolean(bool),
+}
+
+impl EncodedValue {
+    /// What a field of this type holds before it is written.
+    pub fn zero(ty: Type) -> Self {
+        Self::from_bits(ty, 0)
+    }
+
+    /// The value of a primitive type with these low bits, as a store to a field narrows them. Null for other types.
+    pub fn from_bits(ty: Type, bits: i64) -> Self {
+        match ty.shape {
+            Shape::Primitive(Primitive::Boolean) => Self::Boolean(bits & 1 != 0),
+            Shape::Primitive(Primitive::Byte) => Self::Byte(bits as i8),
+            Shape::Primitive(Primitive::Short) => Self::Short(bits as i16),
+            Shape::Primitive(Primitive::Char) => Self::Char(bits as u16),
+            Shape::Primitive(Primitive::Int) => Self::Int(bits as i32),
+            Shape::Primitive(Primitive::Long) => Self::Long(bits),
+            Shape::Primitive(Primitive::Float) => Self::Float(bits as u32),
+            Shape::Primitive(Primitive::Double) => Self::Double(bits as u64),
+            Shape::Primitive(Primitive::Void) | Shape::Class | Shape::Array(_) => Self::Null,
+        }
+    }
 }
 
 /// The operand of `invoke-custom`. A VM links each item once, so equal sites are not shared.

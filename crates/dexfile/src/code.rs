@@ -54,13 +54,27 @@ pub struct Handler {
 pub struct DebugInfo {
     /// Without the receiver. Those past the end have no name.
     pub parameter_names: Box<[Option<Symbol>]>,
+    /// Addresses in order, each with the line that starts there.
+    pub lines: Box<[(u32, u32)]>,
     /// Each with its address, in order.
     pub events: Box<[(u32, DebugEvent)]>,
 }
 
+impl DebugInfo {
+    /// Gives each address of a method the line `first_line + address`. Writing shares one item among all such
+    /// methods with as many parameters.
+    pub fn by_address(first_line: u32, units: usize) -> Self {
+        let lines = (0..units as u32).map(|address| (address, first_line.wrapping_add(address))).collect();
+        Self { lines, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.events.is_empty() && self.parameter_names.iter().all(Option::is_none)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DebugEvent {
-    Line(u32),
     StartLocal { register: u16, name: Option<Symbol>, ty: Option<Type>, signature: Option<Symbol> },
     EndLocal(u16),
     RestartLocal(u16),

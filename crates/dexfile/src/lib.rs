@@ -5,11 +5,36 @@
 mod api;
 mod class;
 mod code;
+mod format;
+mod instruction;
 mod opcode;
+mod read;
+mod references;
+mod system;
+mod text;
+mod write;
+
+use rayon::prelude::*;
 
 pub use api::Api;
 pub use class::{
     Annotation, AnnotationItem, CallSite, Class, EncodedValue, Field, Flags, Method, Visibility,
 };
 pub use code::{Code, DebugEvent, DebugInfo, Handler, Reference, Try};
+pub use instruction::{Instruction, Payload, instructions};
 pub use opcode::{Format, IndexKind, Opcode};
+pub use read::{DexFile, is_dex};
+pub use system::SystemAnnotation;
+pub use text::{check_names, level_of_member_name, level_of_type};
+pub use write::{WriteOptions, write, write_single};
+
+/// Below this many classes, waking other threads costs more than it saves.
+const FEW_CLASSES: usize = 16;
+
+fn map_in_parallel<T: Sync, U: Send>(classes: &[T], map: impl Fn(&T) -> U + Send + Sync) -> Vec<U> {
+    if classes.len() < FEW_CLASSES {
+        classes.iter().map(map).collect()
+    } else {
+        classes.par_iter().map(map).collect()
+    }
+}
