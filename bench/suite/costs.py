@@ -2,14 +2,11 @@
 import resource
 import statistics
 import time
-import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
-from . import tools
+from . import peer, tools
 from .tools import Word, jdk, run
-
-PEER_HEAP = "-Xmx8g"
 
 
 class Cost(NamedTuple):
@@ -45,21 +42,10 @@ def print_row(name: str, tool: str, figures: list[float], ours: Cost | None = No
 
 def compare_peer(tool: str, jar: Path, arguments: list[Word], warm_rounds: int, ours: Cost, scratch: Path) -> None:
     """Prints the rows of D8 or R8, cold and warm. Peak memory belongs to a process, so a warm round has none."""
-    java: list[Word] = [jdk() / "bin/java", PEER_HEAP, "-cp", tools.class_path([jar, tools.java_tool("Warm")])]
+    java: list[Word] = [jdk() / "bin/java", peer.HEAP, "-cp", tools.class_path([jar, tools.java_tool("Warm")])]
     main = f"com.android.tools.r8.{tool}"
     print_row("", tool, list(measure([*java, main, *arguments], scratch)), ours)
     if warm_rounds:
         printed = run(*java, "Warm", main, str(warm_rounds), *arguments).stdout
         last = [line for line in printed.splitlines() if line.startswith("round ")][-1]
         print_row("", f"{tool}, warm", [float(word) for word in last.split()[1:]], ours)
-
-
-def readable_by_peer(jar: Path, scratch: Path) -> Path:
-    """A copy that hides two attributes. Old D8 crashes on the nameless parameters that new javac writes, and old R8
-    refuses sealed classes."""
-    readable = scratch / f"readable-{jar.name}"
-    with zipfile.ZipFile(jar) as source, zipfile.ZipFile(readable, "w") as copy:
-        for entry in source.infolist():
-            content = source.read(entry).replace(b"\0\x10MethodParameters", b"\0\x10HiddenParameters")
-            copy.writestr(entry, content.replace(b"\0\x13PermittedSubclasses", b"\0\x13ConcealedSubclasses"))
-    return readable

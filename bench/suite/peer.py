@@ -52,12 +52,17 @@ def library() -> Path:
 
 
 def d8_output(r8_jar: Path, jars: list[Path], libraries: list[Path], api: int) -> Path:
-    """Returns an archive of the DEX files that D8 makes of the jars."""
+    """Returns an archive of the DEX files that D8 makes of the jars. It does not exist if the level cannot express them,
+    for an old D8 then gives up."""
 
     def compile_into(folder: Path) -> None:
         java: list[Word] = [jdk() / "bin/java", HEAP, *tools.BRIEF_JVM, "-cp", r8_jar, "com.android.tools.r8.D8"]
         flags: list[Word] = [f"--{MODE_AT_LEVEL[api]}", "--min-api", str(api), "--output", folder / "dex.zip"]
-        done = run(*java, *flags, *tools.repeated("--lib", [library(), *libraries]), program(jars))
-        (folder / "log").write_text(done.stdout + done.stderr)
+        try:
+            run(*java, *flags, *tools.repeated("--lib", [library(), *libraries]), program(jars))
+        except tools.Failure as failure:
+            if "only supported starting with" not in str(failure):
+                raise
+            (folder / "dex.zip").unlink(missing_ok=True)
 
     return tools.cached(f"d8-{jars[0].stem}-{api}", [r8_jar, *jars, *libraries], compile_into) / "dex.zip"

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from . import costs, shrink, tools, workloads
+from . import costs, peer, shrink, tools, workloads
 from .tools import Failure, Word, jdk
 
 INPUTS = ["h2", "javac", "ecj", "kotlinc"]
@@ -25,7 +25,7 @@ def measure_builds(name: str, options: argparse.Namespace, scratch: Path) -> Non
     if options.peer and "peer_bytes" in workloads.TABLE[name]:
         arguments: list[Word] = ["--classfile", "--release", "--lib", jdk(), "--output", scratch / "peer.jar"]
         arguments += ["--pg-conf", workloads.ROOT / name / "keep.pro"]
-        arguments += [costs.readable_by_peer(jar, scratch) for jar in workloads.jars(name)]
+        arguments += [peer.program(workloads.jars(name))]
         costs.compare_peer("R8", options.peer, arguments, options.warm_rounds, ours, scratch)
 
 

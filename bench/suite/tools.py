@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -83,7 +84,11 @@ def repeated(flag: str, values: Iterable[Word]) -> list[Word]:
 
 
 def install_packages(packages: Iterable[str], with_toolchain: bool = False) -> None:
-    function = "install_toolchain" if with_toolchain else "install_packages"
+    call_installer("install_toolchain" if with_toolchain else "install_packages", *packages)
+
+
+def call_installer(function: str, *packages: str) -> None:
+    """Calls a function of `scripts/packages.sh`."""
     script = f'set -e; source "$0"; {function} "$@"'
     if subprocess.run(["bash", "-c", script, REPOSITORY / "scripts/packages.sh", *packages]).returncode != 0:
         raise Failure("cannot install the Debian packages")
@@ -94,7 +99,7 @@ def cached(name: str, sources: Iterable[Path], make: Callable[[Path], object]) -
     stamps = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in sources]
     folder = CACHE / "derived" / f"{name}-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
     if not folder.exists():
-        partial = folder.with_name(f"{folder.name}.{os.getpid()}")
+        partial = folder.with_name(f"{folder.name}.{threading.get_native_id()}")
         partial.mkdir(parents=True)
         try:
             make(partial)

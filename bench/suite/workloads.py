@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import tomllib
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from . import tools
@@ -53,9 +54,9 @@ def jvm_options(name: str) -> list[str]:
     return [expand(word) for word in shlex.split(TABLE[name].get("jvm", ""))]
 
 
-def on_jvm(name: str, path: list[Path]) -> list[Word]:
+def on_jvm(name: str, path: list[Path], options: Iterable[str] = ()) -> list[Word]:
     absolute = tools.class_path(jar.absolute() for jar in path)
-    return [jdk() / "bin/java", *jvm_options(name), "-cp", absolute, TABLE[name]["main"]]
+    return [jdk() / "bin/java", *options, *jvm_options(name), "-cp", absolute, TABLE[name]["main"]]
 
 
 def as_executable(name: str, command: list[str]) -> list[Word]:
@@ -95,9 +96,9 @@ def difference(name: str, command: list[Word]) -> str:
     return "".join(list(difflib.unified_diff(want, got, "original", "compiled"))[:40])
 
 
-def problems(name: str, path: list[Path]) -> list[str]:
+def problems(name: str, path: list[Path], options: Iterable[str] = ()) -> list[str]:
     """Runs the job on these jars, and says what is wrong."""
     if not original_result(name).endswith(f"exit {TABLE[name].get('status', 0)}\n"):
         return ["the job fails on the original jars"]
-    found = difference(name, on_jvm(name, path))
+    found = difference(name, on_jvm(name, path, options))
     return [f"the result differs\n{found}"] if found else []

@@ -12,3 +12,4 @@ mod rules;
 mod shrink;
 #[path = "../toolchain/mod.rs"]
 mod toolchain;
+mod verifier;
