@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::pending::DexFile;
 use cortado_android::Sharing;
 use cortado_archive::{Bundle, defined_twice};
-use cortado_dexfile::{Api, Class};
+use cortado_dexfile::{Api, Class, DexFile};
 use cortado_model::{Access, Diagnostic, Result, Symbol, Type, bail};
 use hashbrown::HashMap;
 use rayon::prelude::*;
@@ -83,12 +82,10 @@ impl Merged {
             class,
         };
         let read = || {
-            let file = DexFile::parse(&bytes)?;
-            let classes: Vec<_> =
-                (0..file.class_count()).into_par_iter().map(|index| file.class(index)).collect();
+            let file = DexFile::parse(&*bytes)?;
             Ok(Self {
-                parts: classes.into_iter().map(|class| class.map(part)).collect::<Result<_>>()?,
-                markers: file.markers()?,
+                parts: file.classes()?.into_iter().map(part).collect(),
+                markers: file.markers(),
                 bytes: bytes.len() as u64,
                 newest: Some((Api::for_dex_version(file.version()), file.version(), place.clone())),
             })

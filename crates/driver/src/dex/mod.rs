@@ -8,7 +8,6 @@ mod globals;
 pub(crate) mod marker;
 pub(crate) mod merge;
 pub(crate) mod outputs;
-mod pending;
 pub(crate) mod profile;
 mod source;
 pub(crate) mod synthesis;

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::pending::{WriteOptions, write};
 use cortado_android::Sharing;
 use cortado_archive::{Bundle, DexOutput, MadeFile, Staged, to_utf8, zip_of};
-use cortado_dexfile::Class;
+use cortado_dexfile::{Class, WriteOptions, write, write_single};
 use cortado_mapping::{ClassWriter, Mapping, MappingFile};
-use cortado_model::{Result, Symbol, Type, bail};
+use cortado_model::{Result, Symbol, Type};
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -37,7 +36,7 @@ pub(super) fn stage(
     bundle: &Bundle,
     summary: &mut DexSummary,
 ) -> Result<()> {
-    let first = stage_profiles(&app, config, &mut summary.staged)?;
+    let startup = stage_profiles(&app, config, &mut summary.staged)?;
     let types = app.classes.iter().map(|class| class.ty);
     let map_id = stage_mapping(types, &app.synthesis, config, summary)?;
     let mut markers = std::mem::take(&mut app.markers);
@@ -46,12 +45,12 @@ pub(super) fn stage(
     }
     markers.sort_unstable_by_key(|marker| marker.bytes());
     markers.dedup();
-    let options = WriteOptions { api: config.dex.api, markers, first };
+    let options = WriteOptions { api: config.dex.api, markers, startup, ..WriteOptions::default() };
     if let Some(path) = &config.globals_output {
         summary.staged.push(stage_globals(&mut app, path, config.layout, &options)?);
     }
     let staged = if config.layout == Layout::Numbered {
-        let files = if app.classes.is_empty() { Vec::new() } else { write(app.classes, &options)? };
+        let files = write(app.classes, &options)?;
         summary.count(files.iter());
         let has_resources = !config.is_drop_in && DexOutput::of(&config.output)? == DexOutput::Archive;
         let resources = if has_resources { bundle } else { &Bundle::default() };
@@ -156,12 +155,7 @@ fn groups(app: App, layout: Layout) -> Vec<Vec<Class>> {
 }
 
 fn write_each(groups: Vec<Vec<Class>>, suffix: &[u8], options: &WriteOptions) -> Result<Vec<MadeFile>> {
-    let write_one = |classes: Vec<Class>| {
-        let host = classes[0].ty;
-        let Ok([file]) = <[_; 1]>::try_from(write(classes, options)?) else {
-            bail!("Cannot fit requested classes in the single dex file of {}", host.source_name())
-        };
-        Ok((file_name(host, suffix), file))
-    };
+    let write_one =
+        |classes: Vec<Class>| Ok((file_name(classes[0].ty, suffix), write_single(&classes, options)?));
     groups.into_par_iter().map(write_one).collect::<Vec<_>>().into_iter().collect()
 }
