@@ -47,6 +47,6 @@ impl Compiler {
     pub fn code(&mut self, body: &mut Body, request: &mut Request) -> Result<Code> {
         self.current_method = Some(body.method);
         self.legalizer.run(body, &request.setting())?;
-        self.generator.run(body, request)
+        self.generator.run(body, &self.legalizer.forms, request)
     }
 }

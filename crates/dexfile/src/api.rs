@@ -68,6 +68,64 @@ impl Api {
     }
 }
 
+/// Defects that bear on registers and on the order of instructions.
+impl Api {
+    /// The verifier takes the register in which `this` arrives to keep its type.
+    pub fn verifier_assumes_this_keeps_its_type(self) -> bool {
+        self.0 <= 22
+    }
+
+    /// On arm64, `long-to-int` into its own pair leaves the high bits set.
+    pub fn miscompiles_long_to_int_in_place(self) -> bool {
+        self.0 <= 22
+    }
+
+    /// `mul-int/2addr` is compiled wrongly.
+    pub fn miscompiles_two_address_multiply(self) -> bool {
+        self.0 <= 22
+    }
+
+    /// The compiler crashes on a constant between a comparison and the branch on it.
+    pub fn crashes_on_constant_after_compare(self) -> bool {
+        self.0 <= 22
+    }
+
+    /// The compiler crashes if a handler starts at the header of a loop.
+    pub fn crashes_on_handler_at_loop_header(self) -> bool {
+        self.0 <= 22
+    }
+
+    /// Long `add`, `sub`, `and`, `or` and `xor` go wrong if the result shares one register with an operand.
+    pub fn miscompiles_half_overlapping_pairs(self) -> bool {
+        self.0 <= 23
+    }
+
+    /// On arm32, `aget-wide` into its array's register throws the wrong exception.
+    pub fn miscompiles_aget_wide_over_its_array(self) -> bool {
+        self.0 <= 27
+    }
+
+    /// The JIT gives a `move-exception` one type, however many are caught there.
+    pub fn assumes_one_type_per_move_exception(self) -> bool {
+        self.0 <= 28
+    }
+
+    /// A new `String` that is moved before its constructor runs is not replaced everywhere by the real one.
+    pub fn loses_moved_new_string(self) -> bool {
+        self.0 <= 28
+    }
+
+    /// After `move-object a, b` and `instance-of b, a`, the verifier narrows `b` as if it were still the object.
+    pub fn mistypes_instance_of_after_move(self) -> bool {
+        self.0 <= 28
+    }
+
+    /// The debugger reads `this` from its register even where it is dead.
+    pub fn debugger_reads_dead_this(self) -> bool {
+        self.0 <= 28
+    }
+}
+
 impl Api {
     pub const LOWEST: Self = Self(21);
     /// Default, static and private methods of interfaces.

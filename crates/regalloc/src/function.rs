@@ -134,8 +134,15 @@ impl Function {
     }
 
     /// Where the block begins, as live ranges count. Past the last block, the greatest number.
-    pub(crate) fn position(&self, block: usize) -> u32 {
+    #[inline]
+    pub fn position(&self, block: usize) -> u32 {
         self.blocks.get(block).map_or(u32::MAX, |data| (data.accesses.start + block) as u32)
+    }
+
+    /// The position of the last access, or of the start of the last block if that has none.
+    #[inline]
+    pub fn last_position(&self) -> u32 {
+        (self.accesses.len() + self.blocks.len() - 1) as u32
     }
 
     pub(crate) fn access_count(&self) -> usize {

@@ -2,14 +2,16 @@
 //! variables are read and written; this crate knows nothing of instructions.
 //!
 //! [`Slots`] is the policy for JVM locals, where a variable keeps one place; [`Liveness`] and the symbolic
-//! [`check`] go with it. [`linear_scan`] is the policy for native code, where variables move, and has its own
-//! description of code.
+//! [`check`] go with it, and with [`dalvik`], the policy for DEX registers. [`linear_scan`] is the policy for
+//! native code, where variables move, and has its own description of code.
 
 mod check;
+pub mod dalvik;
 mod function;
 pub mod linear_scan;
 mod liveness;
 mod slots;
+mod webs;
 
 pub use check::check;
 pub use function::{Access, Function, Move, Var, VarData};

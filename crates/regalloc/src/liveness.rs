@@ -150,7 +150,7 @@ impl Liveness {
 
     /// In increasing order.
     #[inline]
-    pub(crate) fn ranges(&self, var: Var) -> impl Iterator<Item = Range<u32>> {
+    pub fn ranges(&self, var: Var) -> impl Iterator<Item = Range<u32>> {
         let first = self.ranges.get(self.first_range[var.index()] as usize);
         std::iter::successors(first, |(_, next)| self.ranges.get(*next as usize))
             .map(|(range, _)| range.clone())

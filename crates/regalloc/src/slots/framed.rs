@@ -126,7 +126,7 @@ impl Slots {
     ) {
         model.lifetimes.clear();
         for web in 0..function.vars.len() {
-            self.root(web);
+            self.webs.root(web);
             model.lifetimes.push(Birth { web, frame: 0, ty: 0, last_frame: 0 });
         }
         for frame in 0..hints.blocks.len() {

@@ -1,8 +1,7 @@
 //! JVM locals: coalesce, then first fit.
 //!
-//! Variables joined by moves or hints form a web when their ranges do not overlap, and a web has one slot.
-//! The busiest webs get the slots with one-byte loads and stores. The rest are placed in the order in which
-//! they begin, as scopes would place them, which keeps successive frames alike.
+//! A web has one slot. The busiest webs get the slots with one-byte loads and stores. The rest are placed
+//! in the order in which they begin, as scopes would place them, which keeps successive frames alike.
 
 mod framed;
 
@@ -13,7 +12,8 @@ use cranelift_entity::EntityRef;
 
 use self::framed::FrameModel;
 pub use self::framed::{FrameHints, FramedBlock};
-use crate::{Access, Function, Liveness, Var, VarData};
+use crate::webs::Webs;
+use crate::{Function, Liveness, Var};
 
 /// Slots below this have instructions of their own (`iload_3`).
 const SHORT_SLOTS: usize = 4;
@@ -21,20 +21,8 @@ const SHORT_SLOTS: usize = 4;
 const SLOT_LIMIT: usize = u16::MAX as usize - 1;
 
 #[derive(Default)]
-struct Web {
-    /// Itself, for the variable that represents a web. The other fields hold only there.
-    parent: usize,
-    data: VarData,
-    weight: u32,
-    /// Sorted and disjoint.
-    ranges: Vec<Range<u32>>,
-    slot: Option<usize>,
-}
-
-#[derive(Default)]
 pub struct Slots {
-    /// By variable. Those past the function's last keep their memory for later.
-    webs: Vec<Web>,
+    webs: Webs,
     order: Vec<usize>,
     /// For each slot, `words` of bits by position.
     occupied: Vec<u64>,
@@ -75,8 +63,8 @@ impl Slots {
         liveness: &Liveness,
         place: impl FnOnce(&mut Self, &mut Vec<usize>) -> bool,
     ) -> bool {
-        self.start_webs(function, liveness);
-        self.coalesce(function);
+        self.webs.start(function, liveness);
+        self.webs.coalesce(function);
         let count = function.vars.len();
         (self.words, self.slot_count) = (liveness.position_count().div_ceil(64), 0);
         self.occupied.clear();
@@ -99,7 +87,7 @@ impl Slots {
         let fits = place(self, &mut order);
         self.order = order;
         for index in 0..count {
-            let root = self.root(index);
+            let root = self.webs.root(index);
             self.webs[index].slot = self.webs[root].slot;
         }
         fits
@@ -119,79 +107,6 @@ impl Slots {
     /// `max_locals`.
     pub fn count(&self) -> u16 {
         self.slot_count as u16
-    }
-
-    fn start_webs(&mut self, function: &Function, liveness: &Liveness) {
-        if self.webs.len() < function.vars.len() {
-            self.webs.resize_with(function.vars.len(), Web::default);
-        }
-        for (var, &data) in function.vars.iter() {
-            let web = &mut self.webs[var.index()];
-            (web.parent, web.data, web.weight, web.slot) = (var.index(), data, 0, None);
-            web.ranges.clear();
-            web.ranges.extend(liveness.ranges(var));
-        }
-        for block in 0..function.block_count() {
-            for &(Access::Read(var) | Access::Write(var)) in function.accesses(block) {
-                self.webs[var.index()].weight += 1;
-            }
-        }
-    }
-
-    fn coalesce(&mut self, function: &Function) {
-        // Optional variables come last: leaving one out costs no more than its constant.
-        for is_optional in [false, true] {
-            for step in &function.moves {
-                match step.from {
-                    Some(from) if function.vars[from].is_optional == is_optional => self.unite(step.to, from),
-                    _ => {}
-                }
-            }
-            if !is_optional {
-                function.hints.iter().for_each(|&(a, b)| self.unite(a, b));
-            }
-        }
-        for step in &function.moves {
-            let (to, from) = (self.root(step.to.index()), step.from.map(|from| self.root(from.index())));
-            if from != Some(to) {
-                self.webs[to].weight += 1;
-                from.into_iter().for_each(|from| self.webs[from].weight += 1);
-            }
-        }
-    }
-
-    fn root(&mut self, index: usize) -> usize {
-        let mut root = index;
-        while self.webs[root].parent != root {
-            root = self.webs[root].parent;
-        }
-        self.webs[index].parent = root;
-        root
-    }
-
-    fn unite(&mut self, a: Var, b: Var) {
-        let (a, b) = (self.root(a.index()), self.root(b.index()));
-        let Ok([mut large, mut small]) = self.webs.get_disjoint_mut([a, b]) else { return };
-        if large.ranges.len() < small.ranges.len() {
-            (large, small) = (small, large);
-        }
-        let place = |ranges: &[Range<u32>], range: &Range<u32>| {
-            ranges.partition_point(|other| other.end <= range.start)
-        };
-        let overlaps = |range: &Range<u32>| {
-            large.ranges.get(place(&large.ranges, range)).is_some_and(|other| other.start < range.end)
-        };
-        if large.data.fixed.is_some() && small.data.fixed.is_some() || small.ranges.iter().any(overlaps) {
-            return;
-        }
-        for range in small.ranges.drain(..) {
-            large.ranges.insert(place(&large.ranges, &range), range);
-        }
-        small.parent = large.parent;
-        large.weight += small.weight;
-        large.data.fixed = large.data.fixed.or(small.data.fixed);
-        large.data.is_exclusive |= small.data.is_exclusive;
-        large.data.is_optional &= small.data.is_optional;
     }
 
     fn place(&mut self, index: usize, mut candidates: Range<usize>) -> bool {
