@@ -125,12 +125,13 @@ impl<'a> ClassFile<'a> {
         index: usize,
         first_bootstrap: u16,
         classes: &dyn Classes,
+        is_debug: bool,
         reader: &mut Reader,
         body: &mut Body,
     ) -> Result<()> {
         let mut pool = Pool::for_reading(self, classes);
         pool.first_bootstrap = first_bootstrap;
-        self.read_code(index, &mut pool, false, reader, body)
+        self.read_code(index, &mut pool, is_debug, reader, body)
     }
 
     pub(crate) fn read_code(

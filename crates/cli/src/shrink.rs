@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory};
-use cortado_driver::{Options, Result, Rules, ShrinkConfig, ShrinkJob, ShrinkSummary, default_jdk};
+use cortado_driver::{
+    Api, DexOptions, Options, Result, Rules, ShrinkConfig, ShrinkJob, ShrinkSummary, default_jdk,
+};
 
 use crate::arguments::{Arguments, Shared};
 use crate::{size_summary, start, with_spinner};
@@ -22,6 +24,12 @@ pub struct Shrink {
     /// Rename classes and members, and write the mapping that `cortado retrace` reads
     #[arg(long, value_name = "FILE")]
     mapping: Option<PathBuf>,
+    /// Write DEX for Android; OUT may then be a .dex file too
+    #[arg(long)]
+    dex: bool,
+    /// The lowest level of Android to run on [default: 21]
+    #[arg(long, value_name = "N", requires = "dex", value_parser = crate::dex::parse_api)]
+    min_api: Option<Api>,
 }
 
 // NAME is the last of the inputs, since a second positional argument could not follow a flag.
@@ -76,7 +84,9 @@ pub fn run(config: ShrinkConfig) -> Result<ShrinkSummary> {
 pub fn shrink(arguments: &Shrink) -> Result<String> {
     let started = Instant::now();
     let config = arguments.roots.config(&arguments.shared, Some(arguments.output.clone()))?;
-    let summary = run(ShrinkConfig { mapping: arguments.mapping.clone(), ..config })?;
+    let api = arguments.min_api.unwrap_or_default();
+    let dex = arguments.dex.then(|| DexOptions { api, ..DexOptions::default() });
+    let summary = run(ShrinkConfig { mapping: arguments.mapping.clone(), dex, ..config })?;
     summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     if arguments.shared.timings {
         eprint!("{summary}");

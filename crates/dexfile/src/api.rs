@@ -4,6 +4,27 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Api(pub u32);
 
+/// The level that brought the classes whose names, after `java/`, start in these ways.
+const LATER_CLASSES: [(u32, &str); 6] = [
+    (
+        24,
+        "util/function/ util/stream/ util/Optional util/Spliterator util/PrimitiveIterator util/StringJoiner \
+         util/SplittableRandom util/IntSummary util/LongSummary util/DoubleSummary io/UncheckedIOException \
+         util/concurrent/Completable util/concurrent/CompletionStage util/concurrent/CompletionException \
+         util/concurrent/CountedCompleter util/concurrent/locks/StampedLock util/concurrent/atomic/LongA \
+         util/concurrent/atomic/DoubleA util/concurrent/ConcurrentHashMap$KeySetView nio/channels/Seekable",
+    ),
+    (
+        26,
+        "time/ nio/file/ lang/invoke/ util/Base64 lang/reflect/Executable lang/reflect/Parameter \
+         nio/channels/Asynchronous nio/channels/CompletionHandler lang/BootstrapMethodError",
+    ),
+    (30, "util/concurrent/Flow"),
+    (33, "lang/invoke/VarHandle lang/ref/Cleaner util/concurrent/SubmissionPublisher"),
+    (34, "lang/StackWalker util/HexFormat time/InstantSource"),
+    (35, "util/Sequenced util/random/"),
+];
+
 impl Default for Api {
     fn default() -> Self {
         Self::LOWEST
@@ -158,6 +179,19 @@ impl Api {
             39 => Self::HANDLE_CONSTANTS,
             _ => Self::SPACES_IN_NAMES,
         }
+    }
+
+    /// Whether some device lacks a class of the JDK that later levels gained. Code that names it passes
+    /// verification only at run time, and up to level 32 may fail it for a subtype test or a handler.
+    pub fn lacks_class(self, name: &[u8]) -> bool {
+        let Some(name) = name.strip_prefix(b"java/") else { return false };
+        let is_listed = |starts: &str| starts.split(' ').any(|start| name.starts_with(start.as_bytes()));
+        LATER_CLASSES.iter().any(|&(level, starts)| self.0 < level && is_listed(starts))
+    }
+
+    /// The compiler of levels 21 and 22 can crash on a method that it inlines code using `sun.misc.Unsafe` into.
+    pub fn has_unsafe_inlining_bug(self) -> bool {
+        self.0 <= 22
     }
 
     /// The number in a file's magic.

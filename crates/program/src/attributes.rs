@@ -300,8 +300,14 @@ impl Analysis<'_> {
         match value {
             ElementValue::Number(..) | ElementValue::String(_) => {}
             ElementValue::Class(ty) => self.pin_output(Item::Class(ty.base()), Pin::LIVE | Pin::SHAPE | name),
-            ElementValue::Enum(ty, _) => {
+            ElementValue::Enum(ty, constant) => {
                 self.pin_output(Item::Class(*ty), Pin::LIVE | Pin::SHAPE);
+                // In DEX the value is a reference to the constant's field.
+                let (universe, field) =
+                    (self.world.universe, FieldId { holder: *ty, name: *constant, ty: *ty });
+                if universe.dex.is_some() && universe.field(field).is_some() {
+                    self.pin_output(Item::Field(field), Pin::KEPT);
+                }
                 // `Enum.valueOf` finds the constant through it.
                 if let Some(proto) = ty.array_of().and_then(|array| Proto::new([], array)) {
                     self.pin_declared(MethodRef::new(*ty, "values".into(), proto, false), Pin::KEPT);

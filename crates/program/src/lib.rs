@@ -41,7 +41,7 @@ pub use prepare::Scratch;
 pub use reach::{Analysis, Host, Roots, SCRATCH};
 pub use reached::{Reached, Targets, Usage};
 pub use rules::{Matched, RuleReport, check_target, matching_items};
-pub use universe::{ClassSource, Found, Universe};
+pub use universe::{ClassSource, DexReading, Found, Universe};
 
 /// The `value` and `coder` of a JDK 17 string: Latin-1 where that will do, else little-endian UTF-16.
 pub fn string_contents(text: cortado_model::Symbol) -> (Vec<u8>, u8) {

@@ -28,6 +28,12 @@ pub fn is_linked_by(bootstrap: &Bootstrap, factory: &str) -> bool {
         if method.owner.name().strip_prefix(b"java/lang/invoke/") == Some(factory.as_bytes()))
 }
 
+/// Whether desugaring knows what the bootstrap method does.
+fn is_standard(bootstrap: &Bootstrap) -> bool {
+    ["LambdaMetafactory", "StringConcatFactory"].iter().any(|factory| is_linked_by(bootstrap, factory))
+        || matches!(bootstrap.method.referent, Referent::Method(it) if it.owner.package() == b"java/lang/runtime")
+}
+
 /// What a body names, as operations. Threads gather these, so that the one which follows them
 /// need not read the code.
 pub(crate) fn references_of(body: &Body) -> Vec<Op> {
@@ -236,13 +242,24 @@ impl Analysis<'_> {
         is_foreign: bool,
         depth: u32,
     ) -> Result<()> {
-        self.scan_handle(from, bootstrap.method, is_foreign)?;
-        let is_lambda = is_linked_by(bootstrap, "LambdaMetafactory");
+        // A site that is still there in a repeat was not desugared after all.
+        let will_go = !self.is_repeat
+            && self.world.universe.dex.is_some_and(|dex| dex.desugars)
+            && is_standard(bootstrap);
+        if !will_go {
+            self.scan_handle(from, bootstrap.method, is_foreign)?;
+        }
+        // Whether no code of the program gets to see the arguments.
+        let are_hidden = will_go || is_linked_by(bootstrap, "LambdaMetafactory");
         bootstrap.arguments.iter().try_for_each(|&argument| match argument {
-            Loadable::MethodHandle(handle) if is_lambda => {
+            Loadable::MethodHandle(handle) if are_hidden => {
                 self.scan_handle(from, handle, is_foreign).map(drop)
             }
-            Loadable::MethodType(proto) if is_lambda => {
+            Loadable::Class(ty) if will_go => {
+                self.mention(ty, is_foreign);
+                Ok(())
+            }
+            Loadable::MethodType(proto) if are_hidden => {
                 proto.types().for_each(|ty| self.mention(ty, is_foreign));
                 Ok(())
             }

@@ -51,8 +51,18 @@ pub trait ClassSource: Sync {
     }
 }
 
+/// How a program that is compiled to DEX is read.
+#[derive(Clone, Copy, Default)]
+pub struct DexReading {
+    /// Whether the call sites of the JDK's own factories will be replaced by plain code.
+    pub desugars: bool,
+    /// Whether the output's bodies have their variables and all their lines.
+    pub is_debug: bool,
+}
+
 pub struct Universe<'a> {
     pub source: &'a dyn ClassSource,
+    pub dex: Option<DexReading>,
     classes: TypeTable<Result<Option<Box<Class>>>>,
     standings: TypeTable<Standing>,
     /// The worst standing of a class that counts as there.
@@ -80,6 +90,7 @@ impl<'a> Universe<'a> {
         let (classes, standings, noted_missing, handles) = Default::default();
         Self {
             source,
+            dex: None,
             classes,
             standings,
             tolerated: Standing::Optional,
@@ -180,7 +191,12 @@ impl<'a> Universe<'a> {
         if let Some(&known) = self.standings[ty].get() {
             return known;
         }
-        let standing = match self.unchecked(ty) {
+        let standing = self.find_standing(ty, depth);
+        *self.standings[ty].get_or_init(|| standing)
+    }
+
+    fn find_standing(&self, ty: Type, depth: u32) -> Standing {
+        match self.unchecked(ty) {
             None => Standing::Incomplete,
             Some(class) if depth >= DEPTH_LIMIT || self.unfit_supertype(class).is_some() => Standing::Broken,
             Some(class) => {
@@ -196,8 +212,7 @@ impl<'a> Universe<'a> {
                     _ => worst.min(self.check_supertypes(parent, depth + 1)),
                 })
             }
-        };
-        *self.standings[ty].get_or_init(|| standing)
+        }
     }
 
     fn load(&self, ty: Type) -> Result<Option<Box<Class>>> {
@@ -245,6 +260,17 @@ impl<'a> Universe<'a> {
         assert!(self.classes[ty].set(Ok(Some(Box::new(class)))).is_ok(), "{ty} was asked for before");
     }
 
+    /// As [`Universe::add`], in place of whatever the name led to.
+    pub fn replace(&mut self, class: Class) {
+        let ty = class.info.ty;
+        match self.classes.get_mut(ty) {
+            Some(slot) => *slot = Ok(Some(Box::new(class))),
+            None => self.add(class),
+        }
+        let standing = self.find_standing(ty, 0);
+        self.standings.get_mut(ty).into_iter().for_each(|known| *known = standing);
+    }
+
     pub fn field(&self, id: FieldId) -> Option<&FieldInfo> {
         self.get(id.holder)?.info.fields.iter().find(|field| field.name == id.name && field.ty == id.ty)
     }
@@ -271,6 +297,7 @@ impl<'a> Universe<'a> {
             *index,
             first_bootstrap,
             self,
+            class.is_output() && self.dex.is_some_and(|dex| dex.is_debug),
             reader,
             body,
         )?;

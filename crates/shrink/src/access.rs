@@ -7,12 +7,32 @@ use cortado_program::{Class, Item, Method, Pin};
 use hashbrown::HashSet;
 use rayon::prelude::*;
 
+use crate::output::private_member;
 use crate::{Config, Program};
 
 pub(crate) fn widen(program: &mut Program, config: &Config) -> Result<bool> {
-    if !config.widens_access {
-        return Ok(false);
+    if config.widens_access {
+        make_public(program, &|_| true);
     }
+    Ok(config.widens_access)
+}
+
+/// For the private members that other classes use, each of which would need an accessor in DEX.
+pub(crate) fn widen_within_nests(program: &mut Program) {
+    let universe = &program.universe;
+    let used = program.bodies.all.par_iter().flat_map_iter(|body| {
+        let from = body.method.owner;
+        let members = body.instructions().filter_map(move |it| private_member(universe, body[it].op, from));
+        members.filter(move |member| universe.is_member_accessible(member.class(), Access::PRIVATE, from))
+    });
+    let mut used: HashSet<Item> = used.collect::<Vec<_>>().into_iter().collect();
+    used.retain(|&member| !program.pins.has(member, Pin::SHAPE));
+    if !used.is_empty() {
+        make_public(program, &|item| used.contains(&item));
+    }
+}
+
+fn make_public(program: &mut Program, is_wanted: &dyn Fn(Item) -> bool) {
     let clashes: Vec<MethodRef> =
         program.classes.par_iter().flat_map_iter(|&ty| find_clashes(program, program.class(ty))).collect();
     let clashes: HashSet<MethodRef> = clashes.into_iter().collect();
@@ -20,11 +40,12 @@ pub(crate) fn widen(program: &mut Program, config: &Config) -> Result<bool> {
         program.classes.par_iter().flat_map_iter(|&ty| find_unlistable(program, program.class(ty))).collect();
     let unlistable: HashSet<Item> = unlistable.into_iter().collect();
     let Program { universe, classes, pins, reached, .. } = program;
-    let stays = |member: Item| pins.has(member, Pin::SHAPE) || unlistable.contains(&member);
+    let stays =
+        |member: Item| !is_wanted(member) || pins.has(member, Pin::SHAPE) || unlistable.contains(&member);
     let mut made_virtual = HashSet::new();
     for &ty in classes.iter() {
         let (class, pin) = (universe.class_mut(ty), pins.of(Item::Class(ty)));
-        if !pin.contains(Pin::SHAPE) {
+        if !pin.contains(Pin::SHAPE) && is_wanted(Item::Class(ty)) {
             class.info.access |= Access::PUBLIC;
         }
         if pin.contains(Pin::MEMBERS) {
@@ -55,7 +76,6 @@ pub(crate) fn widen(program: &mut Program, config: &Config) -> Result<bool> {
         }
     }
     follow(program, &made_virtual);
-    Ok(true)
 }
 
 /// The members whose types are missing. Were one public, listing the class's public members would throw.

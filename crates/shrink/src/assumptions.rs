@@ -1,11 +1,13 @@
 //! What rules ask us to take on trust: `-assumenosideeffects`, `-assumevalues` and their kin.
 
+use cortado_dexfile::Api;
 use cortado_ir::{Body, Condition, Constant, Op, Position, Value};
 use cortado_model::{Kind, MethodRef, Result, Type};
 use cortado_program::{Item, Matched, Pin, Reason, matching_items};
 use cortado_rules::{Inherited, RemovedLogs, Specification, Value as Stated};
 use hashbrown::{HashMap, HashSet};
 
+use crate::devices::VERSION_CLASS;
 use crate::values::{Fact, fits};
 use crate::{Config, Program};
 
@@ -47,6 +49,7 @@ pub(crate) fn collect(program: &mut Program, config: &Config) -> Result<bool> {
         }
     }
     options.removed_android_logs.iter().for_each(|logs| add_logs(program, logs, &mut all));
+    all.extend(config.dex.and_then(|dex| level_of_device(program, dex.api)));
     let null_checks = items(program, &options.convert_check_not_null);
     // They must stay what they are for as long as calls are looked up.
     for &item in all.iter().map(|(item, _)| item).chain(&null_checks) {
@@ -60,6 +63,14 @@ pub(crate) fn collect(program: &mut Program, config: &Config) -> Result<bool> {
     program.assumptions =
         Assumptions { by_member, null_checks: null_checks.into_iter().collect(), always_inlined };
     Ok(false)
+}
+
+/// It comes after the rules, since the first assumption about a member counts.
+fn level_of_device(program: &Program, api: Api) -> Option<(Item, Assumption)> {
+    let class = program.universe.get(Type::named(VERSION_CLASS)?).filter(|class| !class.is_output())?;
+    let field = class.field_ids().find(|field| field.name.bytes() == b"SDK_INT")?;
+    let value = Some(Stated::Range(api.0.into(), i32::MAX.into()));
+    Some((Item::Field(field), Assumption { value, ..Assumption::default() }))
 }
 
 fn add_logs(program: &Program, logs: &RemovedLogs, all: &mut Vec<(Item, Assumption)>) {

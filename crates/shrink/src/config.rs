@@ -1,12 +1,27 @@
 //! What is asked of one run, beyond its rules.
 
+use cortado_dexfile::Api;
 use cortado_model::{Symbol, Type};
+use cortado_opt::Pipeline;
 use cortado_program::Roots;
 use cortado_rules::Rules;
+
+/// For output in DEX.
+#[derive(Clone, Copy)]
+pub struct DexTarget {
+    pub api: Api,
+    pub desugars: bool,
+    /// Whether a debugger must find every line and variable. Nothing is optimized then.
+    pub is_debug: bool,
+    /// Whether [`crate::Written::sources`] is wanted.
+    pub traces_sources: bool,
+}
 
 #[derive(Clone)]
 pub struct Config<'r> {
     pub rules: &'r Rules,
+    /// `None` for class files.
+    pub dex: Option<DexTarget>,
     /// The classes whose `main` is an entry point.
     pub main_classes: Vec<Type>,
     /// What manifests, module descriptors and the layout of archives keep.
@@ -33,6 +48,23 @@ pub struct Config<'r> {
 }
 
 impl<'r> Config<'r> {
+    pub(crate) fn is_debug(&self) -> bool {
+        self.dex.is_some_and(|dex| dex.is_debug)
+    }
+
+    /// Whether instructions must go on telling where they came from.
+    pub(crate) fn keeps_positions(&self) -> bool {
+        self.keeps_lines || self.dex.is_some_and(|dex| dex.traces_sources)
+    }
+
+    pub(crate) fn pipeline(&self) -> Pipeline {
+        match self.dex {
+            None => Pipeline::Size,
+            Some(dex) if dex.is_debug => Pipeline::Debug,
+            Some(_) => Pipeline::Dex,
+        }
+    }
+
     pub(crate) fn roots(&self) -> Roots<'r> {
         let Self { rules, trusts_rules, is_compatible, .. } = *self;
         Roots { rules, service_providers: self.service_providers.clone(), trusts_rules, is_compatible }

@@ -6,12 +6,14 @@ mod access;
 mod assertions;
 mod assumptions;
 mod config;
+mod devices;
 mod distrust;
 mod effects;
 mod enums;
 mod families;
 mod kotlin;
 mod lines;
+mod lowering;
 mod merging;
 mod methods;
 mod naming;
@@ -31,9 +33,10 @@ use cortado_model::{Diagnostic, Result, Type};
 use cortado_program::{ClassSource, ClosedWorld};
 
 pub use assertions::force_assertions;
-pub use config::Config;
+pub use config::{Config, DexTarget};
+pub use lowering::Remarks;
 pub use naming::Names;
-pub use output::{Written, WrittenClass};
+pub use output::{Sources, Written, WrittenClass};
 pub use program::Program;
 
 pub struct Shrunk<'a> {
@@ -42,6 +45,8 @@ pub struct Shrunk<'a> {
     pub names: Names,
     pub written: Written,
     pub warnings: Vec<Diagnostic>,
+    /// Only for DEX.
+    pub remarks: Remarks,
     pub timings: Timings,
 }
 
@@ -71,16 +76,34 @@ pub fn shrink<'a>(
         let mut program = Program::analyze(source, config, &intact, inspect)?;
         assertions::force(&mut program, config);
         timings.lap("analyze");
+        let mut remarks = Remarks::default();
+        if let Some(target) = config.dex {
+            remarks = lowering::lower_code(&mut program, config, target)?;
+            timings.lap("lower-code");
+        }
         if config.optimizes {
             passes::optimize(&mut program, config, &mut timings)?;
+        } else if config.dex.is_some() {
+            methods::tidy_changed(&mut program, config)?;
+            timings.lap("tidy-methods");
+        }
+        let mut lowered = None;
+        if let Some(target) = config.dex {
+            lowered = Some((target, lowering::lower_members(&mut program, target, &mut remarks)?));
+            timings.lap("lower-members");
         }
         let mut names = Names::choose(&program, config)?;
         timings.lap("name");
-        let written = output::write_classes(&mut program, &names, config)?;
+        let written = match &lowered {
+            Some((target, step)) => {
+                output::write_dex(&mut program, &names, config, (*target, step), &mut remarks)?
+            }
+            None => output::write_classes(&mut program, &names, config)?,
+        };
         timings.lap("write-classes");
         if written.unfit.is_empty() {
             let warnings = std::mem::take(&mut names.warnings);
-            return Ok(Shrunk { program, names, written, warnings, timings });
+            return Ok(Shrunk { program, names, written, warnings, remarks, timings });
         }
         intact.extend(written.unfit);
     }

@@ -1,15 +1,16 @@
 //! The program as passes see and change it.
 
-use cortado_ir::Invoke;
-use cortado_model::{Access, MethodRef, Proto, Result, Type, bail};
+use cortado_ir::{Body, Invoke};
+use cortado_model::{Access, Classes, MethodRef, Proto, Result, Type, bail};
 use cortado_program::{
-    Analysis, Bodies, Class, ClassSource, ClosedWorld, Host, Item, Pin, Pins, Reached, Reason, Targets,
-    Universe,
+    Analysis, Bodies, Class, ClassSource, ClosedWorld, DexReading, Host, Item, Pin, Pins, Reached, Reason,
+    Targets, Universe,
 };
 use hashbrown::HashMap;
 
 use crate::Config;
 use crate::assumptions::Assumptions;
+use crate::devices::Devices;
 
 pub struct Program<'a> {
     /// The output's classes have only their live members. A class that is gone stays here, for its file.
@@ -23,7 +24,11 @@ pub struct Program<'a> {
     pub reached: Reached,
     /// For each member that is not as the input had it. `None` if a pass made it.
     pub(crate) origins: HashMap<Item, Option<Item>>,
+    /// Each class that was merged into another, with that one, in order.
+    pub(crate) merges: Vec<(Type, Type)>,
     pub(crate) assumptions: Assumptions,
+    /// `None` for class files.
+    pub(crate) devices: Option<Devices>,
     /// A hash of each body as the optimizer left it, which has nothing to add until that changes.
     pub(crate) tidied: HashMap<MethodRef, u64>,
 }
@@ -36,7 +41,8 @@ impl<'a> Program<'a> {
         intact: &[Type],
         inspect: &mut dyn FnMut(&ClosedWorld) -> Result<()>,
     ) -> Result<Self> {
-        let universe = Universe::open(source, config.trusts_rules);
+        let mut universe = Universe::open(source, config.trusts_rules);
+        universe.dex = config.dex.map(|dex| DexReading { desugars: dex.desugars, is_debug: dex.is_debug });
         let mut analysis = Analysis::new(&universe, Host::Jvm, config.roots());
         for &class in &config.main_classes {
             add_entry_point(&mut analysis, class)?;
@@ -67,10 +73,13 @@ impl<'a> Program<'a> {
             pins,
             reached,
             origins: HashMap::new(),
+            merges: Vec::new(),
             assumptions: Assumptions::default(),
+            devices: None,
             tidied: HashMap::new(),
         };
         crate::prune::run(&mut program);
+        program.devices = config.dex.map(|dex| Devices::survey(&program, dex.api));
         program.bodies.all.shrink_to_fit();
         for &ty in &program.classes {
             program.universe.class_mut(ty).file.iter_mut().for_each(|file| file.forget_resolved());
@@ -89,6 +98,18 @@ impl<'a> Program<'a> {
         (self.reached, self.bodies, self.pins) = (reached, bodies, pins);
         crate::prune::run(self);
         Ok(())
+    }
+
+    /// For each class, in the order of its methods.
+    pub(crate) fn take_bodies(&mut self) -> Vec<Vec<Body>> {
+        let mut all: Vec<Option<Body>> = std::mem::take(&mut self.bodies.all).into_iter().map(Some).collect();
+        let of_class = |&ty: &Type| {
+            let indices = self.class(ty).methods.iter().filter_map(|it| self.bodies.index_of(it.reference));
+            indices.filter_map(|index| all[index].take()).collect()
+        };
+        let bodies = self.classes.iter().map(of_class).collect();
+        self.bodies.reindex();
+        bodies
     }
 
     /// `ty` must be, or have been, a class of the output.
@@ -144,6 +165,18 @@ impl<'a> Program<'a> {
             Invoke::Special => Some(self.universe.super_target(from, call, resolved).ok()?.reference),
             _ => resolved.access.contains(Access::FINAL).then_some(resolved.reference),
         }
+    }
+
+    /// Whether the type is sure to load wherever code of `from` is verified.
+    #[inline]
+    pub(crate) fn is_sure(&self, ty: Type, from: Type) -> bool {
+        self.universe.is_loadable(ty)
+            && self.devices.as_ref().is_none_or(|devices| !devices.may_lack(&self.universe, ty.base(), from))
+    }
+
+    #[inline]
+    pub(crate) fn is_for_dex(&self) -> bool {
+        self.universe.dex.is_some()
     }
 
     pub fn is_intact(&self, ty: Type) -> bool {

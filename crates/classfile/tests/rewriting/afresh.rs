@@ -61,7 +61,7 @@ impl Renaming {
         let mut bodies = vec![None; outlines.len()];
         for (index, _) in outlines.iter().enumerate().filter(|(_, it)| it.code != CodeShape::Absent) {
             let body = bodies[index].insert(Body::default());
-            file.read_method(index, 0, &known, &mut Reader::default(), body).unwrap();
+            file.read_method(index, 0, &known, false, &mut Reader::default(), body).unwrap();
             edit(body);
             for value in body.instructions() {
                 if let Op::InvokeDynamic(site) = body[value].op {

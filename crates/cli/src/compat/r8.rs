@@ -45,7 +45,6 @@ Shrinks class files as R8 does. An argument file has one argument on each line.
     const REFUSED: Refused = &[
         ("--feature", "an application cannot be split into feature modules"),
         ("--android-resources --android-resources-usage-log", "Android's resources are not shrunk"),
-        ("--partition-map-output", "write the mapping with --pg-map-output"),
         ("--pg-map", "mappings are not composed; retrace with each in turn"),
         ("--configuration-analysis-data-output", "ask `cortado why` what a rule keeps"),
     ];
@@ -82,6 +81,7 @@ Shrinks class files as R8 does. An argument file has one argument on each line.
             dex: (!flags.writes_classes()).then(|| flags.dex_options(flags.is_debug == Some(true))),
             drops_resources: self.drops_resources,
             mapping: flags.mapping,
+            partitioned_mapping: flags.partitioned_mapping,
             configuration_output: self.configuration_output,
             ..ShrinkConfig::new(flags.inputs, Some(output), self.rules)
         });
@@ -101,7 +101,8 @@ impl R8 {
         self.rule_files.iter().try_for_each(|path| rules.add_file(path))?;
         if flags.is_debug == Some(true) {
             rules.add_text("--debug", "-dontoptimize -keepattributes LineNumberTable,SourceFile")?;
-            rules.warnings.push(Diagnostic::new("--debug keeps lines, but not the names of local variables"));
+            let warning = Diagnostic::new("--debug keeps lines, but not the names of local variables");
+            rules.warnings.extend(flags.writes_classes().then_some(warning));
         }
         rules.options.assertions = flags.assertions();
         for handler in flags.assertions().iter().filter_map(|assertions| assertions.handler) {
@@ -112,7 +113,8 @@ impl R8 {
             rules.add_text("--force-assertions-handler", &rule)?;
         }
         let options = &mut rules.options;
-        let has_mapping = flags.mapping.is_some() || options.print_mapping.is_some();
+        let has_mapping =
+            flags.mapping.is_some() || flags.partitioned_mapping.is_some() || options.print_mapping.is_some();
         if !has_mapping && options.source_file_template.as_ref().is_some_and(|text| text.contains('%')) {
             bail!("--source-file-template refers to the mapping, so it needs --pg-map-output.");
         }

@@ -26,6 +26,8 @@ pub struct ShrinkConfig {
     /// `None` writes class files.
     pub dex: Option<DexOptions>,
     pub mapping: Option<PathBuf>,
+    /// Where to write the mapping as an archive with a file for each class.
+    pub partitioned_mapping: Option<PathBuf>,
     /// Where to write all rules in force.
     pub configuration_output: Option<PathBuf>,
     /// Only `check` counts.

@@ -57,8 +57,10 @@ impl ShrinkInputs {
         for (group, bundle) in bundles.iter().enumerate() {
             let is_multi_release = bundle.is_multi_release();
             let entries = bundle.entries().iter().enumerate();
-            let loadable = entries
-                .filter(|(_, entry)| entry.is_class() && (is_multi_release || entry.release().is_none()));
+            let loadable = entries.filter(|(_, entry)| match config.dex {
+                Some(_) => entry.android_class_name().is_some(),
+                None => entry.is_class() && (is_multi_release || entry.release().is_none()),
+            });
             places.extend(loadable.map(|(index, _)| (group, index)));
         }
         let classes = ClassIndex::new(

@@ -1,6 +1,7 @@
 //! `shrink` and `why`: a whole program made smaller, with its resources and reports.
 
 mod config;
+mod dex;
 mod inputs;
 pub(crate) mod outputs;
 mod roots;
@@ -12,7 +13,7 @@ use cortado_model::{Diagnostic, Result, bail};
 use cortado_program::{ClassSource, ClosedWorld, Item, matching_items};
 use cortado_rules::{Destination, Dialect, Inherited, Specification};
 use cortado_shrink::reports::{self, Checks};
-use cortado_shrink::{Config, Program};
+use cortado_shrink::{Config, DexTarget, Program};
 
 pub use self::config::ShrinkConfig;
 use self::inputs::ShrinkInputs;
@@ -72,6 +73,9 @@ impl ShrinkJob {
                 "no library has java.lang.Object; set JAVA_HOME, or name a JDK with `--lib` or -libraryjars"
             );
         }
+        if config.dex.is_some() && config.is_drop_in {
+            inputs.bundles.iter().try_for_each(crate::dex::merge::refuse_duplicates)?;
+        }
         let roots = Roots::find(&inputs, &config)?;
         if !config.ignores_embedded_rules {
             roots::add_embedded_rules(&inputs, &mut config.rules)?;
@@ -82,22 +86,33 @@ impl ShrinkJob {
     fn core_config(&self) -> Result<Config<'_>> {
         let ShrinkConfig { ref rules, trusts_rules, is_drop_in, .. } = self.config;
         let options = &rules.options;
-        let writes_mapping = self.config.mapping.is_some() || options.print_mapping.is_some();
+        let writes_mapping = self.config.mapping.is_some()
+            || self.config.partitioned_mapping.is_some()
+            || options.print_mapping.is_some();
+        let dex = self.config.dex.as_ref().map(|dex| DexTarget {
+            api: dex.api,
+            desugars: !dex.skips_desugaring,
+            is_debug: dex.is_debug,
+            traces_sources: dex.has_profiles(),
+        });
+        let is_debug = dex.is_some_and(|dex| dex.is_debug);
         Ok(Config {
             rules,
+            dex,
             main_classes: self.roots.main_classes.clone(),
             other_roots: self.roots.others.clone(),
             service_providers: self.inputs.service_providers()?,
             trusts_rules,
             is_compatible: rules.is_compatible,
             removes: !options.dont_shrink,
-            optimizes: !options.dont_optimize,
+            optimizes: !options.dont_optimize && !is_debug,
             renames: !options.dont_obfuscate && (trusts_rules || writes_mapping),
-            repackages: !is_drop_in,
+            repackages: !is_drop_in || dex.is_some() && !is_debug,
             is_module: self.roots.is_module,
             widens_access: !is_drop_in || options.allow_access_modification,
             writes_mapping,
             keeps_lines: !trusts_rules
+                || is_debug
                 || writes_mapping
                 || options.keep_attributes.matches(b"LineNumberTable"),
             check: self.config.options.check,
@@ -167,7 +182,14 @@ impl ShrinkJob {
     /// Writes the outputs and the reports. None is replaced until all are made.
     pub fn shrink(&self) -> Result<ShrinkSummary> {
         let (config, destinations) = (self.core_config()?, self.destinations());
-        outputs::check_paths(&self.config, destinations.iter().map(|(_, destination)| destination))?;
+        let profiles = self.config.dex.iter().flat_map(|dex| &dex.art_profiles).map(|(_, output)| output);
+        let others: Vec<_> =
+            profiles.chain(&self.config.partitioned_mapping).cloned().map(Destination::File).collect();
+        outputs::check_paths(
+            &self.config,
+            destinations.iter().map(|(_, destination)| destination).chain(&others),
+        )?;
+        let profiles = self.config.dex.as_ref().map(dex::Profiles::read).transpose()?.unwrap_or_default();
         let mut findings = Findings::default();
         let mut inspect = |world: &ClosedWorld| self.inspect(world).map(|found| findings = found);
         let mut shrunk = cortado_shrink::shrink(&self.inputs, &config, &mut inspect)?;
@@ -178,18 +200,24 @@ impl ShrinkJob {
         summary.warnings.extend(findings.warnings.into_iter().chain(shrunk.warnings.drain(..)));
         let outputs =
             Outputs { inputs: &self.inputs, config: &self.config, dropped: &self.roots.dropped_modules };
-        let mut staged = outputs.stage(&mut shrunk, &config, &mut summary)?;
+        let mut staged = match &self.config.dex {
+            Some(options) => outputs.stage_dex(&mut shrunk, &config, options, &profiles, &mut summary)?,
+            None => outputs.stage(&mut shrunk, &config, &mut summary)?,
+        };
         for (report, destination) in destinations {
             let text = match report {
                 Report::Configuration => config.rules.configuration(),
                 Report::Seeds => &findings.seeds,
                 Report::Usage => &findings.usage,
-                Report::Mapping => shrunk.written.mapping.as_deref().unwrap_or_default(),
+                Report::Mapping => shrunk.written.mapping.as_ref().map_or("", |mapping| &mapping.text),
             };
             match destination {
                 Destination::StandardOutput => summary.printed += text,
                 Destination::File(path) => staged.push(Staged::file(&path, text.as_bytes())?),
             }
+        }
+        if let (Some(path), Some(mapping)) = (&self.config.partitioned_mapping, &shrunk.written.mapping) {
+            staged.push(crate::dex::outputs::stage_partitions(&mapping.text, path)?);
         }
         for output in staged {
             summary.warnings.extend(output.commit()?.warnings);

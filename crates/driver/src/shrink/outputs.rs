@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cortado_archive::{Bundle, Edit, Manifest, Staged, to_utf8};
+use cortado_archive::{Bundle, Edit, Entry, Manifest, Staged, to_utf8};
 use cortado_classfile::ClassFile;
 use cortado_model::{Diagnostic, Result, Type, bail};
 use cortado_program::{ClassSource, Item, Pin};
@@ -85,37 +85,50 @@ impl Outputs<'_> {
         }
         let (edits, mut staged) = (self.class_edits(shrunk), Vec::new());
         let resources = Resources::new(&shrunk.program, &shrunk.names, config);
-        for (group, mut edits) in edits.into_iter().enumerate() {
-            let bundle = &self.inputs.bundles[group];
-            let mut is_done = vec![false; bundle.entries().len()];
-            edits.iter().for_each(|edit| is_done[edit.from] = true);
-            let follow = |index| {
-                let mut warnings = Vec::new();
-                Ok((self.other_edit(&resources, group, index, &mut warnings)?, warnings))
-            };
-            let others: Vec<Result<_>> =
-                (0..is_done.len()).into_par_iter().filter(|&index| !is_done[index]).map(follow).collect();
-            let mut all_warnings = Vec::new();
-            for other in others {
-                let (edit, warnings) = other?;
-                edits.extend(edit);
-                all_warnings.extend(warnings);
-            }
-            summary.warnings.extend(match self.config.rules.options.verbose {
-                true => all_warnings,
-                false => first_few(all_warnings, "about entries, which the rule -verbose lists"),
-            });
-            let kept = &self.config.rules.options.keep_directories;
-            let mut edited = bundle.edited(edits, &|name| !self.config.trusts_rules || kept.matches(name))?;
-            summary.warnings.extend(edited.warnings().iter().cloned());
-            edited.store(|name| self.config.rules.options.dont_compress.matches(name));
-            count_classes(bundle, 0, summary)?;
+        for (group, edits) in edits.into_iter().enumerate() {
+            let mut edited = self.edited(&resources, group, edits, summary)?;
             count_classes(&edited, 1, summary)?;
             for output in &self.config.groups[group].outputs {
                 staged.push(edited.split_off(|name| output.accepts(name)).stage(&output.path)?);
             }
         }
         Ok(staged)
+    }
+
+    /// One group's entries, with `edits` for its classes, and what has become of its resources.
+    pub fn edited(
+        &self,
+        resources: &Resources,
+        group: usize,
+        mut edits: Vec<Edit>,
+        summary: &mut ShrinkSummary,
+    ) -> Result<Bundle> {
+        let (bundle, options) = (&self.inputs.bundles[group], &self.config.rules.options);
+        let is_left_out = |entry: &Entry| self.config.dex.is_some() && entry.is_class();
+        let mut is_done: Vec<bool> = bundle.entries().iter().map(is_left_out).collect();
+        edits.iter().for_each(|edit| is_done[edit.from] = true);
+        let follow = |index| {
+            let mut warnings = Vec::new();
+            Ok((self.other_edit(resources, group, index, &mut warnings)?, warnings))
+        };
+        let others: Vec<Result<_>> =
+            (0..is_done.len()).into_par_iter().filter(|&index| !is_done[index]).map(follow).collect();
+        let mut all_warnings = Vec::new();
+        for other in others {
+            let (edit, warnings) = other?;
+            edits.extend(edit);
+            all_warnings.extend(warnings);
+        }
+        summary.warnings.extend(match options.verbose {
+            true => all_warnings,
+            false => first_few(all_warnings, "about entries, which the rule -verbose lists"),
+        });
+        let is_kept = |name: &[u8]| !self.config.trusts_rules || options.keep_directories.matches(name);
+        let mut edited = bundle.edited(edits, &is_kept)?;
+        summary.warnings.extend(edited.warnings().iter().cloned());
+        edited.store(|name| options.dont_compress.matches(name));
+        count_classes(bundle, 0, summary)?;
+        Ok(edited)
     }
 
     fn optimize_intact_classes(&self, shrunk: &mut Shrunk) -> Result<()> {
@@ -170,7 +183,9 @@ impl Outputs<'_> {
         let name = match entry.class_name() {
             _ if entry.is_directory() || self.dropped.contains(&(group, index)) => return Ok(None),
             None | Some(b"module-info") => {
-                let is_needed = Manifest::is_named(entry.name()) && bundle.is_multi_release();
+                let is_needed = Manifest::is_named(entry.name())
+                    && bundle.is_multi_release()
+                    && self.config.dex.is_none();
                 let is_dropped = self.config.drops_resources && !is_needed;
                 return if is_dropped { Ok(None) } else { resources.follow(bundle, index, warnings) };
             }

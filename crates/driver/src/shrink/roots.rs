@@ -34,7 +34,8 @@ impl Roots {
             roots.main_classes.push(class);
         }
         let has_rules = !config.rules.keeps.is_empty() || config.rules.options.dont_shrink;
-        let modules = modules_of(inputs)?;
+        // Android has no modules.
+        let modules = if config.dex.is_some() { Vec::new() } else { modules_of(inputs)? };
         if !config.is_drop_in {
             roots.add_launchers(inputs, config, modules.iter().map(|(_, module)| module), has_rules)?;
         }

@@ -27,22 +27,27 @@ pub(super) struct Place {
 }
 
 impl Place {
-    fn new(class: &Class, confinement: Confinement) -> Option<Self> {
-        let (ty, file) = (class.info.ty, class.file.as_ref()?);
-        let host = || file.nest_host().ok().flatten().unwrap_or(ty);
+    fn new(program: &Program, class: &Class, confinement: Confinement) -> Option<Self> {
+        let (ty, file) = (class.info.ty, class.file.as_ref());
+        let host = || file.and_then(|file| file.nest_host().ok()?).unwrap_or(ty);
+        let (version, has_frames) = match file {
+            _ if program.is_for_dex() => (u16::MAX, true),
+            // Only at this version may a JVM fall back to verifying without them.
+            Some(file) => (file.major_version, file.major_version != 50 || file.has_frames()),
+            None => return None,
+        };
         Some(Self {
             package: (confinement >= Confinement::Package).then(|| ty.package()),
             nest: (confinement == Confinement::Nest).then(host),
-            version: file.major_version,
-            // Only at this version may a JVM fall back to verifying without them.
-            has_frames: file.major_version != 50 || file.has_frames(),
+            version,
+            has_frames,
             is_public: class.info.access.contains(Access::PUBLIC),
         })
     }
 
     /// Whether `host` can hold the members of a class with this place, and stand for it.
-    pub fn admits(self, host: &Class) -> bool {
-        Self::new(host, Confinement::Nest).is_some_and(|host| {
+    pub fn admits(self, program: &Program, host: &Class) -> bool {
+        Self::new(program, host, Confinement::Nest).is_some_and(|host| {
             (host.version, host.has_frames) == (self.version, self.has_frames)
                 && (host.is_public || !self.is_public)
                 && self.package.is_none_or(|package| host.package == Some(package))
@@ -93,7 +98,7 @@ impl Profile {
         let mut bodies = class.methods.iter().filter_map(|method| program.bodies.get(method.reference));
         bodies.try_for_each(|body| profiler.body(body))?;
         let Profiler { confinement, entries, size, .. } = profiler;
-        Some(Self { ty, place: Place::new(class, confinement)?, entries, size })
+        Some(Self { ty, place: Place::new(program, class, confinement)?, entries, size })
     }
 }
 
@@ -143,7 +148,7 @@ impl Profiler<'_> {
 
     /// The verifier may load it.
     fn require(&mut self, ty: Type) -> Option<()> {
-        self.program.universe.is_loadable(ty).then_some(())
+        self.program.is_sure(ty, self.class.info.ty).then_some(())
     }
 
     fn class(&mut self, ty: Type) -> Option<()> {

@@ -216,12 +216,15 @@ impl<'p> Pair<'p> {
     fn fits(&self) -> bool {
         let profile = |class: &Class| Profile::of(self.program, class.info.ty);
         let pool_size = |class: &Class| class.file.as_ref().map_or(0, |file| file.bytes().len());
-        let Some(upper) = profile(self.upper).filter(|upper| upper.place.admits(self.lower)) else {
+        let Some(upper) = profile(self.upper).filter(|upper| upper.place.admits(self.program, self.lower))
+        else {
             return false;
         };
         let is_bare = self.upper.info.fields.is_empty() && self.upper.methods.iter().all(Method::is_abstract);
         // With no code or fields to move, the lower class need not be looked at.
-        is_bare && self.universe().is_loadable(self.lower.info.ty) && pool_size(self.lower) < SIZE_LIMIT
+        is_bare
+            && self.program.is_sure(self.lower.info.ty, self.upper.info.ty)
+            && pool_size(self.lower) < SIZE_LIMIT
             || profile(self.lower).is_some_and(|lower| {
                 upper.size + lower.size < SIZE_LIMIT
                     && upper.entries.len() + lower.entries.len() < ENTRY_LIMIT

@@ -1,16 +1,16 @@
-//! Which calls are inlined into class files: those where it saves bytes, the constant pools' included.
+//! Which calls are inlined: those where it saves bytes, in class files the constant pools' included.
 
 use cortado_ir::{Block, Body, Checks, Constant, Invoke, Op, StaticType, Value};
 use cortado_model::{Access, Answer, Classes, Kind, MethodRef, Type};
-use cortado_opt::{Inliner, estimate_bytes};
+use cortado_opt::estimate_bytes;
 use cortado_program::{Scratch, is_linked_by};
 use cranelift_entity::EntityRef;
 use hashbrown::HashMap;
 
-use super::Round;
 use super::construction::find_unconstructed;
 use super::order::{Entry, for_each_entry};
 use super::scope::Scope;
+use super::{Round, dex_bytes};
 
 /// A `method_info` and the header of its code, with a share of its name and descriptor.
 const METHOD_BYTES: i32 = 40;
@@ -45,15 +45,18 @@ pub(super) struct Summary {
 impl Summary {
     /// `None` for a body that is never inlined. Locks stay in their own frames, where VMs can pair them.
     pub fn of(round: &Round, body: &Body) -> Option<Self> {
-        let bytes = estimate_bytes(body);
-        if body.has_monitors || body.access.contains(Access::SYNCHRONIZED) || bytes > CALLER_LIMIT {
+        let (bytes, devices) = (round.estimate(body), round.program.devices.as_ref());
+        let locks = body.has_monitors || body.access.contains(Access::SYNCHRONIZED);
+        if locks || bytes > CALLER_LIMIT || devices.is_some_and(|it| it.forbids_inlining(body)) {
             return None;
         }
         let mut entries: Vec<(Entry, u32)> = Vec::new();
-        for_each_entry(body, |entry| match entries.iter_mut().find(|(known, _)| *known == entry) {
-            Some((_, count)) => *count += 1,
-            None => entries.push((entry, 1)),
-        });
+        if !round.program.is_for_dex() {
+            for_each_entry(body, |entry| match entries.iter_mut().find(|(known, _)| *known == entry) {
+                Some((_, count)) => *count += 1,
+                None => entries.push((entry, 1)),
+            });
+        }
         let has_state = body.instructions().any(|value| {
             matches!(body[value].op, Op::InvokeDynamic(site)
                 if !is_linked_by(round.program.bodies.bootstrap(site), "StringConcatFactory"))
@@ -84,6 +87,15 @@ impl Callee {
         });
         self.is_straight() && is_cheap
     }
+}
+
+/// The bytes of inlining one call, beside those of the instructions.
+struct Balance {
+    per_call: i32,
+    /// The callee's locals, frames and moves take more among the caller's.
+    spread: i32,
+    /// What goes with the callee.
+    removal: i32,
 }
 
 /// What one caller has decided so far.
@@ -157,8 +169,13 @@ impl Round<'_, '_> {
             && callee.summary.scope.admits(program, target.owner, class, !callee.is_straight())
             && (!is_locked || callee.suits_lock() && !needs_cast)
             && (!needs_cast || program.universe.is_resolvable(target.owner, class));
-        let overhead =
-            i32::from(needs_cast) * CAST_BYTES + null_check_bytes(&scratch.inliner, body, call, callee);
+        let (cast, null_check) = match program.is_for_dex() {
+            true => (dex_bytes::CAST, dex_bytes::NULL_CHECK),
+            false => (CAST_BYTES, NULL_CHECK_BYTES),
+        };
+        let needs_null_check =
+            body[call].checks.contains(Checks::NULL) && !scratch.inliner.checks_receiver(&callee.body);
+        let overhead = i32::from(needs_cast) * cast + i32::from(needs_null_check) * null_check;
         if !is_legal || !self.pays(body, call, index, callee, overhead) {
             return None;
         }
@@ -167,10 +184,11 @@ impl Round<'_, '_> {
                 choices.unconstructed.get_or_insert_with(|| find_unconstructed(body, &mut scratch.cfg));
             (!unconstructed[call.index()]).then_some(())?;
         }
-        let growth = callee.summary.bytes - call_bytes(body, call);
+        let growth = callee.summary.bytes - self.call_bytes(body, call);
         if growth > 0 {
-            let bytes = choices.bytes.get_or_insert_with(|| estimate_bytes(body));
-            let limit = if *bytes <= HOT_INLINE_LIMIT { HOT_INLINE_LIMIT } else { CALLER_LIMIT };
+            let bytes = choices.bytes.get_or_insert_with(|| self.estimate(body));
+            let may_be_inlined = *bytes <= HOT_INLINE_LIMIT && !program.is_for_dex();
+            let limit = if may_be_inlined { HOT_INLINE_LIMIT } else { CALLER_LIMIT };
             *bytes = Some(*bytes + growth).filter(|&bytes| bytes <= limit)?;
         }
         choices.callees.insert(call, &callee.body);
@@ -191,35 +209,60 @@ impl Round<'_, '_> {
         if self.program.assumptions.is_always_inlined(callee.body.method) {
             return true;
         }
-        let (class, home) = (body.method.owner, callee.body.method.owner);
-        let (mut gained, mut freed) = (0, 0);
-        for &(entry, count) in summary.entries.iter().filter(|_| class != home) {
-            gained += if self.census.uses(class, entry) == 0 { self.entry_bytes(entry) } else { 0 };
-            freed += if self.census.uses(home, entry) <= count { self.entry_bytes(entry) } else { 0 };
-        }
-        let Op::Invoke(_, _, named) = body[call].op else { return false };
-        // What the caller's class gains and loses is shared by its calls of this method.
-        let pool_growth =
-            (gained - MEMBER_BYTES) / self.census.uses(class, Entry::Method(named)).max(1) as i32;
-        let growth = summary.bytes - call_bytes(body, call) + overhead + pool_growth;
-        // Its locals and frames are larger among the caller's.
-        let spread = summary.bytes / 10;
-        let headers = if callee.is_straight() { 0 } else { 8 } + if self.config.keeps_lines { 8 } else { 0 };
+        let Balance { per_call, spread, removal } = if self.program.is_for_dex() {
+            self.dex_balance(callee)
+        } else {
+            self.balance(body, call, callee)
+        };
+        let growth = summary.bytes - self.call_bytes(body, call) + overhead + per_call;
         match self.census.calls_to_remove(index) {
             _ if growth <= 0 && summary.bytes <= TINY_LIMIT => {
                 options.allows_optimization("method/inlining/short")
             }
-            Some(calls)
-                if (growth + spread) * calls as i32 <= summary.bytes + freed + METHOD_BYTES + headers =>
-            {
-                options.allows_optimization(if calls == 1 {
+            Some(calls) if (growth + spread) * calls as i32 <= summary.bytes + removal => options
+                .allows_optimization(if calls == 1 {
                     "method/inlining/unique"
                 } else {
                     "method/inlining/short"
-                })
-            }
+                }),
             _ => false,
         }
+    }
+
+    fn balance(&self, body: &Body, call: Value, callee: &Callee) -> Balance {
+        let (class, home) = (body.method.owner, callee.body.method.owner);
+        let (mut gained, mut freed) = (0, 0);
+        for &(entry, count) in callee.summary.entries.iter().filter(|_| class != home) {
+            gained += if self.census.uses(class, entry) == 0 { self.entry_bytes(entry) } else { 0 };
+            freed += if self.census.uses(home, entry) <= count { self.entry_bytes(entry) } else { 0 };
+        }
+        let Op::Invoke(_, _, named) = body[call].op else { unreachable!("only calls are inlined") };
+        let headers = if callee.is_straight() { 0 } else { 8 } + if self.config.keeps_lines { 8 } else { 0 };
+        Balance {
+            // What the caller's class gains and loses is shared by its calls of this method.
+            per_call: (gained - MEMBER_BYTES) / self.census.uses(class, Entry::Method(named)).max(1) as i32,
+            spread: callee.summary.bytes / 10,
+            removal: freed + METHOD_BYTES + headers,
+        }
+    }
+
+    fn dex_balance(&self, callee: &Callee) -> Balance {
+        let removal = dex_bytes::METHOD + if self.config.keeps_lines { dex_bytes::LINES } else { 0 };
+        Balance { per_call: 0, spread: callee.summary.bytes / 16, removal }
+    }
+
+    fn estimate(&self, body: &Body) -> i32 {
+        if self.program.is_for_dex() { dex_bytes::estimate(body) } else { estimate_bytes(body) }
+    }
+
+    /// What the callee's estimate counts that the call has too: in a class file, loading each argument once,
+    /// and leaving.
+    fn call_bytes(&self, body: &Body, call: Value) -> i32 {
+        if self.program.is_for_dex() {
+            return dex_bytes::call(body, call);
+        }
+        let is_interface = matches!(body[call].op, Op::Invoke(Invoke::Interface, ..));
+        4 + 2 * i32::from(is_interface) + body.operands(call).len() as i32
     }
 
     fn entry_bytes(&self, entry: Entry) -> i32 {
@@ -235,17 +278,6 @@ impl Round<'_, '_> {
             Entry::Constant(constant) => 1 + 4 * i32::from(constant.kind().width()),
         }
     }
-}
-
-/// What the callee's estimate counts that the call has too: loading each argument once, and leaving.
-fn call_bytes(body: &Body, call: Value) -> i32 {
-    let is_interface = matches!(body[call].op, Op::Invoke(Invoke::Interface, ..));
-    4 + 2 * i32::from(is_interface) + body.operands(call).len() as i32
-}
-
-fn null_check_bytes(inliner: &Inliner, body: &Body, call: Value, callee: &Callee) -> i32 {
-    let is_left = body[call].checks.contains(Checks::NULL) && !inliner.checks_receiver(&callee.body);
-    i32::from(is_left) * NULL_CHECK_BYTES
 }
 
 /// The analysis has shown that the cast passes.

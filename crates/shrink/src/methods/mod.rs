@@ -4,6 +4,7 @@
 //! have finished, so the result does not depend on threads.
 
 mod construction;
+mod dex_bytes;
 mod inline;
 mod objects;
 mod order;
@@ -139,11 +140,11 @@ fn summarize(body: &Body) -> u64 {
 
 /// Runs the optimizer on a body that is swept and has only reachable blocks.
 pub(crate) fn tidy(program: &Program, config: &Config, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
-    if !config.keeps_lines {
+    if !config.keeps_positions() {
         forget_positions(body);
     }
     let mut failure = config.check.then(|| check(body, "a whole-program rewrite").err()).flatten();
-    run_pipeline(program, body, scratch, Pipeline::Size, &mut |pass, body| {
+    run_pipeline(program, body, scratch, config.pipeline(), &mut |pass, body| {
         if config.check && failure.is_none() {
             failure = check(body, pass).err();
         }

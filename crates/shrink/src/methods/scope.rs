@@ -26,6 +26,9 @@ const INVOKEDYNAMIC: u16 = 51;
 const INTERFACE_CODE: u16 = 52;
 
 fn version_of(program: &Program, ty: Type) -> u16 {
+    if program.is_for_dex() {
+        return u16::MAX;
+    }
     let class = program.class(ty);
     let file = class.file.as_ref().or_else(|| program.class(class.host?).file.as_ref());
     file.map_or(INTERFACE_CODE, |file| file.major_version)
@@ -34,7 +37,8 @@ fn version_of(program: &Program, ty: Type) -> u16 {
 impl Scope {
     /// Of the instructions that `counts` accepts.
     pub fn of(program: &Program, body: &Body, counts: impl Fn(Value) -> bool) -> Self {
-        let mut survey = Survey { program, scope: Self { reach: Reach::Anywhere, version: 0 } };
+        let (home, scope) = (body.method.owner, Self { reach: Reach::Anywhere, version: 0 });
+        let mut survey = Survey { program, home, scope };
         body.method.proto.types().for_each(|ty| survey.load(ty));
         for &block in &body.layout {
             body[block]
@@ -77,6 +81,7 @@ impl Scope {
 
 struct Survey<'s, 'a> {
     program: &'s Program<'a>,
+    home: Type,
     scope: Scope,
 }
 
@@ -91,7 +96,7 @@ impl Survey<'_, '_> {
 
     /// The verifier may load it, and if it is absent another class would fail than did.
     fn load(&mut self, ty: Type) {
-        if !self.program.universe.is_loadable(ty) {
+        if !self.program.is_sure(ty, self.home) {
             self.narrow(Reach::Class);
         }
     }

@@ -27,7 +27,9 @@ pub(super) fn choose(naming: &Naming, names: &mut Names) -> Result<()> {
     let alphabet = Alphabet::for_members(naming.config.rules.options.member_dictionary.as_deref())?;
     let mut chooser = Chooser::new(naming, alphabet, &groups, names);
     let uses = uses(naming, &groups, &group_of);
-    for bucket in buckets(&groups, &uses) {
+    // In DEX, methods that have their names to themselves can share their line tables.
+    let overloads = naming.config.dex.is_none() || !naming.config.writes_mapping;
+    for bucket in buckets(&groups, &uses, overloads) {
         for &group in &bucket {
             groups[group].choice = Choice::Fixed(chooser.choose(&groups[group], &uses[group]));
         }
@@ -103,11 +105,12 @@ fn uses(naming: &Naming, groups: &[Group], group_of: &[u32]) -> Vec<Vec<Use>> {
 }
 
 /// The free groups by descriptor. Crowded descriptors come first, since they force many names into pools, which
-/// the others then have for nothing; and so do the groups that are used most.
-fn buckets(groups: &[Group], uses: &[Vec<Use>]) -> Vec<Vec<usize>> {
+/// the others then have for nothing; and so do the groups that are used most. Unless `overloads`, all methods compete.
+fn buckets(groups: &[Group], uses: &[Vec<Use>], overloads: bool) -> Vec<Vec<usize>> {
     let (mut buckets, mut indices) = (Vec::<Vec<usize>>::new(), HashMap::new());
     for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.choice == Choice::Free) {
-        let bucket = *indices.entry(group.descriptor).or_insert(buckets.len());
+        let key = Some(group.descriptor).filter(|it| overloads || matches!(it, Descriptor::Field(_)));
+        let bucket = *indices.entry(key).or_insert(buckets.len());
         buckets.resize_with(buckets.len().max(bucket + 1), Vec::new);
         buckets[bucket].push(index);
     }

@@ -11,6 +11,7 @@ mod packages;
 mod partition;
 mod pools;
 
+use cortado_android::SHARED_PACKAGE;
 use cortado_model::{Diagnostic, FieldId, MethodRef, Proto, Result, Symbol, Type};
 use cortado_program::Item;
 use hashbrown::HashMap;
@@ -20,6 +21,8 @@ use self::applied::Applied;
 use self::hierarchy::Hierarchy;
 use self::pools::Pool;
 use crate::{Config, Program};
+
+const UNSHARED_PACKAGE: &[u8] = b"-shrunk/";
 
 /// Only what changes is listed.
 #[derive(Default)]
@@ -43,10 +46,23 @@ struct Naming<'a> {
 
 impl Names {
     pub(crate) fn choose(program: &Program, config: &Config) -> Result<Self> {
-        let (mut names, options) = (Self::default(), &config.rules.options);
-        if !config.renames && options.apply_mapping.is_none() {
-            return Ok(names);
+        let has_choice = config.renames || config.rules.options.apply_mapping.is_some();
+        let mut names = if has_choice { Self::choose_freely(program, config)? } else { Self::default() };
+        // Under its own name, a class that desugaring shares passes for a copy of the whole of it.
+        for &ty in
+            program.classes.iter().filter(|&&ty| program.is_for_dex() && program.class(ty).file.is_none())
+        {
+            if let Some(rest) = names.class(ty).name().strip_prefix(SHARED_PACKAGE.as_bytes()) {
+                names
+                    .classes
+                    .insert(ty, Type::named(&[UNSHARED_PACKAGE, rest].concat()).expect("a valid name"));
+            }
         }
+        Ok(names)
+    }
+
+    fn choose_freely(program: &Program, config: &Config) -> Result<Self> {
+        let (mut names, options) = (Self::default(), &config.rules.options);
         let applied = Applied::read(options.apply_mapping.as_deref(), program)?;
         let hierarchy = Hierarchy::new(program, options.use_unique_class_member_names);
         let pools = program.classes.par_iter().map(|&ty| Pool::scan(program, &hierarchy, ty)).collect();

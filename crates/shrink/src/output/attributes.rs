@@ -70,19 +70,21 @@ impl Output<'_> {
         names
     }
 
-    pub(super) fn class_attributes(&self, class: &Class, has_lines: bool) -> Vec<ParsedAttribute> {
+    /// Without those of its source file and its nest.
+    pub(super) fn class_attributes(&self, class: &Class) -> Vec<ParsedAttribute> {
         let (info, item) = (&class.info, Item::Class(class.info.ty));
         let is_same = || {
             let input = origin_file(self.program, item).and_then(|file| file.info(Origin::Program).ok());
-            input.is_some_and(|input| input.supertypes().eq(info.supertypes()))
+            input.is_some_and(|input| {
+                // Desugaring gives a record another superclass, which its signature need not tell.
+                let is_record = input.superclass.is_some_and(|it| it.name() == b"java/lang/Record");
+                input.interfaces == info.interfaces && (is_record || input.superclass == info.superclass)
+            })
         };
-        let mut attributes = self.retained(item, || Some(None), is_same);
-        attributes.extend(self.source_file(item, has_lines).map(|name| SourceFile.with(Content::Text(name))));
-        attributes.extend(self.nests.attribute(info.ty));
-        attributes
+        self.retained(item, || Some(None), is_same)
     }
 
-    fn source_file(&self, class: Item, has_lines: bool) -> Option<Symbol> {
+    pub(super) fn source_file(&self, class: Item, has_lines: bool) -> Option<Symbol> {
         let (config, is_asked) = (self.config, self.retention.keeps_source_file);
         // The JVM prints a line only after the name of a file.
         let is_needed = if config.writes_mapping { has_lines } else { !config.trusts_rules };
@@ -92,7 +94,13 @@ impl Output<'_> {
             Some(name) => Some(name),
             // The attribute's own name is in the pool anyway.
             None if is_in_mapping => Some(SourceFile.name().into()),
-            None => origin_file(self.program, class)?.text_attribute(None, SourceFile.name()).ok()?,
+            None => {
+                let host = || origin_file(self.program, Item::Class(self.program.class(class.class()).host?));
+                origin_file(self.program, class)
+                    .or_else(host)?
+                    .text_attribute(None, SourceFile.name())
+                    .ok()?
+            }
         }
     }
 

@@ -58,7 +58,11 @@ impl Output<'_> {
             let code = body.as_mut().map(|body| NewCode { body, writer, lines, parameters });
             builder.method(method.reference, method.access, code, &self.method_attributes(method))?;
         }
-        builder.finish(&self.class_attributes(class, has_lines))
+        let (mut attributes, file) =
+            (self.class_attributes(class), self.source_file(Item::Class(ty), has_lines));
+        attributes.extend(file.map(|name| AttributeKind::SourceFile.with(Content::Text(name))));
+        attributes.extend(self.nests.attribute(ty));
+        builder.finish(&attributes)
     }
 
     fn header<'c>(&self, class: &'c Class) -> ClassHeader<'c> {

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod class;
+mod dex;
 mod inner_classes;
 mod nests;
 mod owners;
@@ -17,7 +18,9 @@ use cortado_program::{Item, Retention};
 use rayon::prelude::*;
 
 use self::class::Scratch;
-use self::nests::Nests;
+pub use self::dex::Sources;
+pub(crate) use self::dex::write_dex;
+pub(crate) use self::nests::{Nests, private_member};
 use self::sealed::Subtypes;
 use self::strings::ClassStrings;
 use crate::lines::{self, ClassLines};
@@ -32,9 +35,12 @@ pub struct WrittenClass {
 
 #[derive(Default)]
 pub struct Written {
-    /// In the order of [`Program::classes`].
+    /// In the order of [`Program::classes`]. Either these or the next are written.
     pub classes: Vec<WrittenClass>,
-    pub mapping: Option<String>,
+    pub dex_classes: Vec<cortado_dexfile::Class>,
+    /// Only if [`crate::DexTarget::traces_sources`].
+    pub sources: Sources,
+    pub mapping: Option<MappingFile>,
     /// Classes with a method that could not be written. If there are any, the rest is void.
     pub unfit: Vec<Type>,
 }
@@ -55,20 +61,12 @@ struct Output<'o> {
 /// Uses up the program's bodies.
 pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Config) -> Result<Written> {
     let nests = Nests::compute(program, names);
-    let number = |&ty: &Type| ClassLines::new(program, names, config, ty);
-    let mut lines: Vec<ClassLines> = program.classes.par_iter().map(number).collect();
-    let mapping = config.writes_mapping.then(|| lines::mapping(program, config, &mut lines));
-    let bodies = take_bodies(program);
-    let output = Output {
-        program,
-        names,
-        config,
-        retention: Retention::new(&config.roots()),
-        source_file: chosen_source_file(config, mapping.as_ref()),
-        nests,
-        subtypes: Subtypes::compute(program),
-        strings: ClassStrings::compute(program, names, config),
-    };
+    let mut lines = ClassLines::of_all(program, names, config);
+    let mapping =
+        config.writes_mapping.then(|| lines::mapping(program, names, config, &mut lines, Vec::new()));
+    let bodies = program.take_bodies();
+    let source_file = chosen_source_file(config, mapping.as_ref());
+    let output = Output { nests, source_file, ..Output::new(program, names, config) };
     let write = |scratch: &mut Scratch, (&ty, (bodies, lines)): (&Type, (Vec<Body>, ClassLines))| {
         let bytes = (!program.is_intact(ty)).then(|| output.write_class(ty, bodies, &lines, scratch));
         bytes.transpose().map(|bytes| WrittenClass { ty, bytes }).map_err(|_| ty)
@@ -76,11 +74,7 @@ pub(crate) fn write_classes(program: &mut Program, names: &Names, config: &Confi
     let code = bodies.into_par_iter().zip(lines);
     let results: Vec<_> = program.classes.par_iter().zip(code).map_init(Scratch::default, write).collect();
     let unfit = results.iter().filter_map(|result| result.as_ref().err().copied()).collect();
-    Ok(Written {
-        classes: results.into_iter().flatten().collect(),
-        mapping: mapping.map(|file| file.text),
-        unfit,
-    })
+    Ok(Written { classes: results.into_iter().flatten().collect(), mapping, unfit, ..Written::default() })
 }
 
 fn chosen_source_file(config: &Config, mapping: Option<&MappingFile>) -> Option<Symbol> {
@@ -93,19 +87,20 @@ fn chosen_source_file(config: &Config, mapping: Option<&MappingFile>) -> Option<
     text.as_deref().map(Symbol::from)
 }
 
-/// For each class, in the order of its methods.
-fn take_bodies(program: &mut Program) -> Vec<Vec<Body>> {
-    let mut all: Vec<Option<Body>> = std::mem::take(&mut program.bodies.all).into_iter().map(Some).collect();
-    let of_class = |&ty: &Type| {
-        let indices = program.class(ty).methods.iter().filter_map(|it| program.bodies.index_of(it.reference));
-        indices.filter_map(|index| all[index].take()).collect()
-    };
-    let bodies = program.classes.iter().map(of_class).collect();
-    program.bodies.reindex();
-    bodies
-}
+impl<'o> Output<'o> {
+    fn new(program: &'o Program, names: &'o Names, config: &'o Config) -> Self {
+        Self {
+            program,
+            names,
+            config,
+            retention: Retention::new(&config.roots()),
+            source_file: None,
+            nests: Nests::default(),
+            subtypes: Subtypes::compute(program),
+            strings: ClassStrings::compute(program, names, config),
+        }
+    }
 
-impl Output<'_> {
     /// Whether a class of the input, or an array of one, was removed or merged into another.
     fn is_gone(&self, ty: Type) -> bool {
         self.program.universe.is_output(ty.base()) && !self.program.reached.is_reached(ty.base())

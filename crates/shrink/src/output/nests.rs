@@ -14,7 +14,7 @@ use crate::{Names, Program};
 const NESTS_VERSION: u16 = 55;
 
 #[derive(Default)]
-pub(super) struct Nests {
+pub(crate) struct Nests {
     /// A forest, whose roots are the hosts and are not keys.
     parents: HashMap<Type, Type>,
     /// By host.
@@ -104,7 +104,8 @@ fn private_holders(program: &Program, body: &Body) -> Vec<Type> {
         return holders;
     }
     let mut note = |op: Op| {
-        let holder = private_holder(&program.universe, op, from).filter(|holder| !holders.contains(holder));
+        let holder =
+            private_member(&program.universe, op, from).map(Item::class).filter(|it| !holders.contains(it));
         holders.extend(holder.filter(|&it| program.universe.is_member_accessible(it, Access::PRIVATE, from)));
     };
     let mut seen = Vec::new();
@@ -113,21 +114,23 @@ fn private_holders(program: &Program, body: &Body) -> Vec<Type> {
     holders
 }
 
+/// The private member of another class of the output that code in `from` names.
 #[inline]
-fn private_holder(universe: &Universe, op: Op, from: Type) -> Option<Type> {
-    let (holder, access) = match op {
+pub(crate) fn private_member(universe: &Universe, op: Op, from: Type) -> Option<Item> {
+    let (member, access) = match op {
         Op::GetField(field) | Op::PutField(field) | Op::GetStatic(field) | Op::PutStatic(field) => {
             let is_suspect =
                 field.declaration.is_some_and(|it| it.holder != from && it.access.contains(Access::PRIVATE));
             let id = field.id().filter(|_| is_suspect)?;
-            (id.holder, universe.field(id)?.access)
+            (Item::Field(id), universe.field(id)?.access)
         }
         Op::Invoke(_, _, method) if universe.is_output(method.owner) => {
-            universe.resolve(method).ok().map(|it| (it.reference.owner, it.access))?
+            universe.resolve(method).ok().map(|it| (Item::Method(it.reference), it.access))?
         }
         _ => return None,
     };
-    (holder != from && access.contains(Access::PRIVATE) && universe.is_output(holder)).then_some(holder)
+    let holder = member.class();
+    (holder != from && access.contains(Access::PRIVATE) && universe.is_output(holder)).then_some(member)
 }
 
 /// The operation, or those of the method handles that it resolves. `seen` holds dynamic constants.

@@ -253,7 +253,7 @@ impl Output<'_> {
     }
 
     /// By the names of the output.
-    fn is_nameable(&self, ty: Type, from: Type) -> bool {
+    pub(super) fn is_nameable(&self, ty: Type, from: Type) -> bool {
         self.program.universe.get(ty).is_some_and(|class| {
             class.info.access.contains(Access::PUBLIC) && self.program.universe.is_loadable(ty)
                 || class.is_output() && self.names.class(ty).package() == self.names.class(from).package()

@@ -13,6 +13,7 @@ const SHOWN: usize = 3;
 /// rules ignore warnings.
 pub fn missing_classes(world: &ClosedWorld, options: &Options, is_fatal: bool) -> Result<Option<Diagnostic>> {
     let is_silenced = |ty: Type| options.dont_warn.matches(ty.name());
+    let desugars = world.universe.dex.is_some_and(|dex| dex.desugars);
     let user = |reason| match reason {
         Some(Reason::Item(item)) => Some(item),
         Some(Reason::Reflection(_) | Reason::Root(_)) | None => None,
@@ -20,7 +21,10 @@ pub fn missing_classes(world: &ClosedWorld, options: &Options, is_fatal: bool) -
     let mut missing: Vec<(Type, Item)> =
         world.missing.iter().filter_map(|&(ty, reason)| Some((ty, user(reason)?))).collect();
     missing.retain(|&(ty, user)| {
-        world.universe.is_output(user.class()) && !is_silenced(ty) && !is_silenced(user.class())
+        world.universe.is_output(user.class())
+            && !is_silenced(ty)
+            && !is_silenced(user.class())
+            && !(desugars && is_desugared(ty))
     });
     missing.sort_unstable_by_key(|(ty, _)| ty.name());
     if missing.is_empty() {
@@ -37,6 +41,12 @@ pub fn missing_classes(world: &ClosedWorld, options: &Options, is_fatal: bool) -
         return Err(Diagnostic::new(format_args!("{lines}\n{advice}")));
     }
     Ok(Some(Diagnostic::new(lines)))
+}
+
+/// Android's library need not have what only desugared constructs, or instructions that become throws, name.
+fn is_desugared(ty: Type) -> bool {
+    matches!(ty.package(), b"java/lang/invoke" | b"java/lang/runtime")
+        || matches!(ty.name(), b"java/lang/Record" | b"java/lang/MatchException")
 }
 
 fn short_warning(missing: &[(Type, Item)]) -> Diagnostic {

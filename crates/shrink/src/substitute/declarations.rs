@@ -22,6 +22,7 @@ pub(super) fn rewrite(program: &mut Program, table: &Table) {
         rewrite_methods(program, ty, table, &mut arrivals, &mut changes);
         if table.ty(ty) != ty {
             hand_over_supertypes(program, ty, table.ty(ty));
+            program.merges.push((ty, table.ty(ty)));
         }
     }
     program.classes.retain(|&ty| table.ty(ty) == ty);

@@ -2,6 +2,7 @@
 
 mod archives;
 mod bad_input;
+mod dex;
 mod enums;
 mod groups;
 mod kotlin;

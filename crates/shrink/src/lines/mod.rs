@@ -2,13 +2,17 @@
 //! and a line, so each line under one name stands for one place in the input, with the calls that it was inlined
 //! through.
 
+mod addresses;
+
 use cortado_ir::{Body, Position, PositionData};
 use cortado_mapping::{ClassWriter, Frame, Lines, MappingFile, REMOVED_CLASS_PREFIX, UNKNOWN_SOURCE};
 use cortado_model::{MethodRef, Symbol, Type};
 use cortado_program::Item;
 use cranelift_entity::EntityRef;
 use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
 
+pub(crate) use self::addresses::{Candidate, share_tables};
 use crate::{Config, Names, Program};
 
 const LAST_LINE: u32 = u16::MAX as u32;
@@ -18,18 +22,26 @@ const LAST_LINE: u32 = u16::MAX as u32;
 pub(crate) struct ClassLines {
     /// By position, for each method that needs a table. Line 0 is none. `None` if no mapping is written.
     tables: Option<HashMap<MethodRef, Vec<u16>>>,
+    /// Without the methods, until [`mapping`] adds them.
     text: Option<ClassWriter>,
+    methods: Vec<Code>,
+    places: Vec<Place>,
     /// The classes of the input that the text names, with their source files.
     holders: HashMap<Type, Option<Symbol>>,
 }
 
 impl ClassLines {
-    pub fn new(program: &Program, names: &Names, config: &Config, ty: Type) -> Self {
+    /// In the order of [`Program::classes`].
+    pub fn of_all(program: &Program, names: &Names, config: &Config) -> Vec<Self> {
+        program.classes.par_iter().map(|&ty| Self::new(program, names, config, ty)).collect()
+    }
+
+    fn new(program: &Program, names: &Names, config: &Config, ty: Type) -> Self {
         if !config.writes_mapping {
             return Self::default();
         }
         let (all, indices, holders, declared) = Default::default();
-        let mut places = Places { program, all, indices, holders, declared };
+        let mut places = Places { program, is_debug: config.is_debug(), all, indices, holders, declared };
         let mut text = ClassWriter::new(ty, names.class(ty));
         text.source_file(places.source_file(ty).unwrap_or_else(|| UNKNOWN_SOURCE.into()));
         let class = program.class(ty);
@@ -44,9 +56,21 @@ impl ClassLines {
         let code = |method: MethodRef| Code::new(method, names.method(method), &mut places);
         let mut methods: Vec<Code> = class.methods.iter().map(|method| method.reference).map(code).collect();
         number(&mut methods, &places);
-        methods.iter().for_each(|code| code.write(&mut text, &places, names));
         let tables = methods.iter().filter_map(|code| Some((code.method, code.table(&places)?))).collect();
-        Self { tables: Some(tables), text: Some(text), holders: places.holders }
+        Self { tables: Some(tables), text: Some(text), methods, places: places.all, holders: places.holders }
+    }
+
+    /// `None` if no mapping is written.
+    pub fn text(&mut self) -> Option<&mut ClassWriter> {
+        self.text.as_mut()
+    }
+
+    fn take_text(&mut self, program: &Program, names: &Names) -> Option<ClassWriter> {
+        let mut text = self.text.take()?;
+        std::mem::take(&mut self.methods)
+            .iter()
+            .for_each(|it| it.write(&mut text, &self.places, program, names));
+        Some(text)
     }
 
     /// For an instruction that can throw.
@@ -61,14 +85,22 @@ impl ClassLines {
     }
 }
 
-/// Takes the text of each class of the output.
-pub(crate) fn mapping(program: &Program, config: &Config, classes: &mut [ClassLines]) -> MappingFile {
+/// Takes the text of each class of the program. `more` is of classes that were made as those were written.
+pub(crate) fn mapping(
+    program: &Program,
+    names: &Names,
+    config: &Config,
+    classes: &mut [ClassLines],
+    more: Vec<ClassWriter>,
+) -> MappingFile {
     let live: HashSet<Type> = program.classes.iter().copied().collect();
     let holders = classes.iter().flat_map(|class| &class.holders).filter(|(ty, _)| !live.contains(*ty));
     let mut removed: Vec<(Type, Option<Symbol>)> = holders.map(|(&ty, &file)| (ty, file)).collect();
     removed.sort_unstable_by_key(|(ty, _)| ty.name());
     removed.dedup();
-    let mut parts: Vec<ClassWriter> = classes.iter_mut().filter_map(|class| class.text.take()).collect();
+    let mut parts: Vec<ClassWriter> =
+        classes.par_iter_mut().filter_map(|class| class.take_text(program, names)).collect();
+    parts.extend(more);
     for (index, (ty, file)) in removed.into_iter().enumerate() {
         let name = Type::named(format!("{REMOVED_CLASS_PREFIX}{index}").as_bytes()).expect("a valid name");
         let mut text = ClassWriter::new(ty, name);
@@ -106,6 +138,8 @@ struct Place {
 /// The distinct places of one class. A body may have several positions for one.
 struct Places<'a> {
     program: &'a Program<'a>,
+    /// A debugger stops at any instruction, and knows nothing of the mapping.
+    is_debug: bool,
     all: Vec<Place>,
     indices: HashMap<Place, usize>,
     holders: HashMap<Type, Option<Symbol>>,
@@ -184,14 +218,26 @@ struct Code {
     runs: Vec<Run>,
     /// Whether its name alone tells the one place that it has.
     needs_no_table: bool,
+    /// Whether no other method of the class has its name.
+    is_alone: bool,
+    /// If its lines count addresses: the one after the last. Each run is then one place, and lasts until the next.
+    addresses_end: Option<u32>,
 }
 
 impl Code {
     fn new(method: MethodRef, name: Symbol, places: &mut Places) -> Self {
-        let mut code = Self { method, name, shown: Vec::new(), runs: Vec::new(), needs_no_table: false };
+        let mut code = Self {
+            method,
+            name,
+            shown: Vec::new(),
+            runs: Vec::new(),
+            needs_no_table: false,
+            is_alone: false,
+            addresses_end: None,
+        };
         let Some(body) = places.program.bodies.get(method) else { return code };
         let values = body.instructions().chain(body.layout.iter().map(|&block| body[block].terminator));
-        let throwing = values.filter(|&value| body.needs_handlers(value));
+        let throwing = values.filter(|&value| places.is_debug || body.needs_handlers(value));
         let mut positions: Vec<Position> = throwing.map(|value| body[value].position).collect();
         positions.sort_unstable();
         positions.dedup();
@@ -233,8 +279,8 @@ impl Code {
         Some(table)
     }
 
-    fn write(&self, text: &mut ClassWriter, places: &Places, names: &Names) {
-        let (program, member) = (places.program, Item::Method(self.method));
+    fn write(&self, text: &mut ClassWriter, places: &[Place], program: &Program, names: &Names) {
+        let member = Item::Method(self.method);
         let origin = program.origin(member);
         let original = if let Some(Item::Method(original)) = origin { original } else { self.method };
         if self.runs.is_empty() {
@@ -242,14 +288,16 @@ impl Code {
             return annotate(text, program, names, member);
         }
         let (mut frames, mut is_annotated) = (Vec::new(), false);
-        for run in &self.runs {
-            let stack = std::iter::successors(Some(run.place), |place| Some(places.all[place.caller?]));
+        for (index, run) in self.runs.iter().enumerate() {
+            let stack = std::iter::successors(Some(run.place), |place| Some(places[place.caller?]));
             frames.clear();
             frames.extend(
                 stack.clone().map(|place| Frame { method: place.method, lines: Lines::single(place.line) }),
             );
             frames[0].lines.last = run.last_line;
-            let lines = Lines { first: run.start, last: run.start + run.len() - 1 };
+            let next = |end| self.runs.get(index + 1).map_or(end, |next| next.start);
+            let lines =
+                Lines { first: run.start, last: self.addresses_end.map_or(run.start + run.len(), next) - 1 };
             text.range(if self.needs_no_table { Lines::ALL } else { lines }, &frames, self.name);
             let outermost = stack.last().unwrap_or(run.place);
             if outermost.is_synthesized {
@@ -265,6 +313,13 @@ impl Code {
 
 /// Gives each run its lines in the output.
 fn number(methods: &mut [Code], places: &Places) {
+    if places.is_debug {
+        for code in methods {
+            code.split(places, LAST_LINE);
+            code.runs.iter_mut().for_each(|run| run.start = run.place.line);
+        }
+        return;
+    }
     let mut overloads: Vec<&mut Code> = methods.iter_mut().collect();
     overloads.sort_by_key(|code| code.name.bytes());
     for group in overloads.chunk_by_mut(|a, b| a.name == b.name) {
@@ -274,6 +329,7 @@ fn number(methods: &mut [Code], places: &Places) {
             place_runs(group, gap != 0)
         });
         if let [only] = group {
+            only.is_alone = true;
             only.needs_no_table = matches!(&only.runs[..], [run] if run.len() == 1);
         }
     }
