@@ -1,5 +1,7 @@
 //! The DEX back end: a class in SSA becomes a [`cortado_dexfile::Class`].
 
+mod annotations;
+mod class;
 mod code;
 mod legalize;
 

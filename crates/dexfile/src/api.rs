@@ -170,6 +170,16 @@ impl Api {
         self.0 < 36
     }
 
+    /// dex2oat crashes on a file with more than 32,768 types.
+    pub fn crashes_on_many_types(self) -> bool {
+        self.0 <= 25
+    }
+
+    /// dex2oat rewrites code in place for one method, which spoils it for others that share the item.
+    pub fn mishandles_shared_code(self) -> bool {
+        self.0 <= 30
+    }
+
     /// The lowest level that reads a file with this number in its magic.
     pub fn for_dex_version(version: u32) -> Self {
         match version {
