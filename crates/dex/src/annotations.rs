@@ -42,7 +42,9 @@ pub(crate) fn of_parameters(attributes: &[ParsedAttribute]) -> Vec<Vec<Annotatio
     for attribute in attributes {
         if let Content::ParameterAnnotations(parameters) = &attribute.content {
             sets.resize_with(sets.len().max(parameters.len()), Vec::new);
-            sets.iter_mut().zip(parameters).for_each(|(set, more)| set.extend(declared(attribute.kind, more)));
+            sets.iter_mut()
+                .zip(parameters)
+                .for_each(|(set, more)| set.extend(declared(attribute.kind, more)));
         }
     }
     if sets.iter().all(Vec::is_empty) { Vec::new() } else { sets.into_iter().map(finished).collect() }
@@ -61,9 +63,13 @@ pub(crate) fn of_class(class: &Definition, api: Api) -> Vec<AnnotationItem> {
                 });
             }
             (AttributeKind::SourceDebugExtension, Content::Bytes(bytes)) => {
-                items.push(SystemAnnotation::SourceDebugExtension.with([EncodedValue::String(Symbol::new(bytes))]));
+                items.push(
+                    SystemAnnotation::SourceDebugExtension.with([EncodedValue::String(Symbol::new(bytes))]),
+                );
             }
-            (AttributeKind::PermittedSubclasses, Content::Classes(permitted)) if api >= Api::SEALED_CLASSES => {
+            (AttributeKind::PermittedSubclasses, Content::Classes(permitted))
+                if api >= Api::SEALED_CLASSES =>
+            {
                 items.push(SystemAnnotation::PermittedSubclasses.with([types(permitted.iter().copied())]));
             }
             (_, Content::Record(components)) if api >= Api::RECORDS => items.push(record(components)),
@@ -76,9 +82,15 @@ pub(crate) fn of_class(class: &Definition, api: Api) -> Vec<AnnotationItem> {
 }
 
 /// ART takes a class with `InnerClass` for nested and then needs what encloses it, so neither comes alone.
-fn nesting(ty: Type, rows: &[InnerClass], enclosing: Option<AnnotationItem>, items: &mut Vec<AnnotationItem>) {
+fn nesting(
+    ty: Type,
+    rows: &[InnerClass],
+    enclosing: Option<AnnotationItem>,
+    items: &mut Vec<AnnotationItem>,
+) {
     if let Some(own) = rows.iter().find(|row| row.inner == ty) {
-        let declaring = own.outer.map(|outer| SystemAnnotation::EnclosingClass.with([EncodedValue::Type(outer)]));
+        let declaring =
+            own.outer.map(|outer| SystemAnnotation::EnclosingClass.with([EncodedValue::Type(outer)]));
         if let Some(around) = enclosing.or(declaring) {
             let name = string_or_null(own.simple_name);
             items.extend([around, SystemAnnotation::InnerClass.with([flags(own.access), name])]);
@@ -105,7 +117,8 @@ fn defaults(class: &Definition) -> Option<AnnotationItem> {
 
 fn record(components: &[RecordComponent]) -> AnnotationItem {
     let is_declared = |item: &AnnotationItem| item.visibility != Visibility::System;
-    let split = |component: &RecordComponent| of_member(&component.attributes).into_iter().partition(is_declared);
+    let split =
+        |component: &RecordComponent| of_member(&component.attributes).into_iter().partition(is_declared);
     let items: Vec<(Vec<AnnotationItem>, Vec<AnnotationItem>)> = components.iter().map(split).collect();
     let nested = |item: &AnnotationItem| EncodedValue::Annotation(item.annotation.clone());
     SystemAnnotation::Record.with([
@@ -145,7 +158,10 @@ fn declared(
 }
 
 fn annotation(annotation: &cortado_classfile::Annotation) -> Annotation {
-    Annotation { ty: annotation.ty, elements: annotation.elements.iter().map(|(name, it)| (*name, value(it))).collect() }
+    Annotation {
+        ty: annotation.ty,
+        elements: annotation.elements.iter().map(|(name, it)| (*name, value(it))).collect(),
+    }
 }
 
 fn value(element: &ElementValue) -> EncodedValue {

@@ -1,6 +1,8 @@
 //! A class and its members: flags as ART's loader wants them, static values, and code.
 
-use cortado_classfile::{AttributeKind, Content, Definition, FieldDefinition, MethodDefinition, ParsedAttribute};
+use cortado_classfile::{
+    AttributeKind, Content, Definition, FieldDefinition, MethodDefinition, ParsedAttribute,
+};
 use cortado_dexfile::{Class, EncodedValue, Field, Flags, Method};
 use cortado_ir::Constant;
 use cortado_model::{Access, FieldRef, Kind, MethodRef, Result, Type, bail};
@@ -21,11 +23,14 @@ impl Compiler {
         let mut methods = Vec::with_capacity(class.methods.len());
         for method in &mut class.methods {
             let reference = method.reference;
-            let name = |error: cortado_model::Diagnostic| error.within(format_args!("{}{}", reference.name, reference.proto));
+            let name = |error: cortado_model::Diagnostic| {
+                error.within(format_args!("{}{}", reference.name, reference.proto))
+            };
             methods.push(self.method(class.ty, method, request).map_err(name)?);
         }
         // Before version 50, an interface need not say that it is abstract.
-        let implied = if class.access.contains(Access::INTERFACE) { Access::ABSTRACT } else { Access::empty() };
+        let implied =
+            if class.access.contains(Access::INTERFACE) { Access::ABSTRACT } else { Access::empty() };
         let source_file = class.attributes.iter().find_map(|attribute| match attribute.content {
             Content::Text(name) if attribute.kind == AttributeKind::SourceFile => Some(name),
             _ => None,
@@ -42,7 +47,12 @@ impl Compiler {
         })
     }
 
-    fn method(&mut self, holder: Type, method: &mut MethodDefinition, request: &mut Request) -> Result<Method> {
+    fn method(
+        &mut self,
+        holder: Type,
+        method: &mut MethodDefinition,
+        request: &mut Request,
+    ) -> Result<Method> {
         let flags = method_flags(method);
         if method.body.is_some() == flags.access().intersects(Access::ABSTRACT | Access::NATIVE) {
             bail!("a method has code unless it is abstract or native");
@@ -86,7 +96,8 @@ fn method_flags(method: &MethodDefinition) -> Flags {
 
 fn field(holder: Type, field: &FieldDefinition) -> Field {
     let info = field.info;
-    let value = field.constant.filter(|_| info.access.contains(Access::STATIC)).map(|it| encoded(it, info.ty));
+    let value =
+        field.constant.filter(|_| info.access.contains(Access::STATIC)).map(|it| encoded(it, info.ty));
     Field {
         reference: FieldRef::new(holder, info.name, info.ty, None),
         flags: Flags(bits(info.access, &field.attributes) & FIELD_FLAGS),

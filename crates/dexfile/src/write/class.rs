@@ -61,8 +61,14 @@ struct Encoder<'e> {
 }
 
 impl EncodedClass {
-    pub fn new(class: &Class, first_call_site: u32, indices: &Indices, options: &WriteOptions) -> Result<Self> {
-        let units: usize = class.methods.iter().flat_map(|method| &method.code).map(|code| code.units.len()).sum();
+    pub fn new(
+        class: &Class,
+        first_call_site: u32,
+        indices: &Indices,
+        options: &WriteOptions,
+    ) -> Result<Self> {
+        let units: usize =
+            class.methods.iter().flat_map(|method| &method.code).map(|code| code.units.len()).sum();
         let out = Self {
             bytes: Vec::with_capacity(units * 5 / 2 + 32 * class.methods.len() + 64),
             ty: indices.ty(class.ty),
@@ -131,16 +137,20 @@ impl Encoder<'_> {
     }
 
     fn methods(&mut self, class: &Class) -> Result<()> {
-        let methods = match sorted(&class.methods, |method| self.indices.of(Reference::Method(method.reference))) {
-            Ok(methods) => methods,
-            Err(Method { reference, .. }) => bail!("method {}{} is defined twice", reference.name, reference.proto),
-        };
+        let methods =
+            match sorted(&class.methods, |method| self.indices.of(Reference::Method(method.reference))) {
+                Ok(methods) => methods,
+                Err(Method { reference, .. }) => {
+                    bail!("method {}{} is defined twice", reference.name, reference.proto)
+                }
+            };
         for (index, Method { reference, flags, code, annotations, parameter_annotations }) in methods {
             assert_eq!(reference.owner, class.ty, "a method belongs to its class");
             let is_direct = flags.access().intersects(Access::STATIC | Access::PRIVATE)
                 || flags.0 & Flags::CONSTRUCTOR != 0
                 || reference.is_constructor();
-            let mut member = Member { list: if is_direct { 2 } else { 3 }, index, flags: flags.0, ..Member::default() };
+            let mut member =
+                Member { list: if is_direct { 2 } else { 3 }, index, flags: flags.0, ..Member::default() };
             if let Some(code) = code {
                 self.code(&mut member, code, reference.proto.parameters.len())
                     .map_err(|error| error.within(format_args!("{}{}", reference.name, reference.proto)))?;
@@ -188,7 +198,8 @@ impl Encoder<'_> {
         }
         let first_set = self.out.sets.len();
         for set in sets {
-            let mut items: Vec<_> = set.iter().map(|item| (self.indices.ty(item.annotation.ty), item)).collect();
+            let mut items: Vec<_> =
+                set.iter().map(|item| (self.indices.ty(item.annotation.ty), item)).collect();
             items.sort_by_key(|&(ty, _)| ty);
             items.dedup_by_key(|&mut (ty, _)| ty);
             let first = self.out.annotations.len();

@@ -50,12 +50,14 @@ impl Indices {
 
     /// Returns how many there are. Equal handlers are written once, and unused ones not at all.
     fn put_tries(&self, out: &mut Vec<u8>, code: &Code) -> Result<u16> {
-        let (mut list, mut offsets, mut rows) = (Vec::new(), HashMap::new(), Vec::with_capacity(code.tries.len()));
+        let (mut list, mut offsets, mut rows) =
+            (Vec::new(), HashMap::new(), Vec::with_capacity(code.tries.len()));
         let mut offsets_by_position = vec![None; code.handlers.len()];
         for range in code.tries.iter().filter(|range| range.start < range.end) {
             let handler = &code.handlers[range.handler as usize];
-            let offset = *offsets_by_position[range.handler as usize]
-                .get_or_insert_with(|| *offsets.entry(handler).or_insert_with(|| self.put_handler(&mut list, handler)));
+            let offset = *offsets_by_position[range.handler as usize].get_or_insert_with(|| {
+                *offsets.entry(handler).or_insert_with(|| self.put_handler(&mut list, handler))
+            });
             let mut start = range.start;
             while start < range.end {
                 let (end, next) = split_try(code, start, range.end)?;

@@ -14,7 +14,8 @@ const LINE_STEP: i32 = debug::LINE_BASE + debug::LINE_RANGE as i32 - 1;
 pub(super) fn first_line_by_address(code: &Code) -> Option<u32> {
     let DebugInfo { parameter_names, lines, events } = &code.debug;
     let &(_, first) = lines.first().filter(|_| lines.len() == code.units.len())?;
-    let is_counting = (0..).zip(lines).all(|(address, &entry)| entry == (address, first.wrapping_add(address)));
+    let is_counting =
+        (0..).zip(lines).all(|(address, &entry)| entry == (address, first.wrapping_add(address)));
     (is_counting && events.is_empty() && parameter_names.is_empty()).then_some(first)
 }
 
@@ -23,11 +24,13 @@ impl Indices {
         let (mut address, mut line) = (0, info.lines.first().map_or(0, |&(_, line)| line));
         out.uleb(line);
         out.uleb(parameters as u32);
-        (0..parameters).for_each(|position| self.put_name(out, info.parameter_names.get(position).copied().flatten()));
+        (0..parameters)
+            .for_each(|position| self.put_name(out, info.parameter_names.get(position).copied().flatten()));
         let mut events = &info.events[..];
         for &(next_address, next_line) in &info.lines {
             if !events.is_empty() {
-                let early = events.split_off(..count_before_line(events, next_address)).expect("it counted them");
+                let early =
+                    events.split_off(..count_before_line(events, next_address)).expect("it counted them");
                 self.put_events(out, &mut address, early);
             }
             put_line(out, next_address - address, next_line.wrapping_sub(line) as i32);
@@ -49,7 +52,8 @@ impl Indices {
             }
             match event {
                 DebugEvent::StartLocal { register, name, ty, signature } => {
-                    let opcode = if signature.is_some() { debug::START_GENERIC_LOCAL } else { debug::START_LOCAL };
+                    let opcode =
+                        if signature.is_some() { debug::START_GENERIC_LOCAL } else { debug::START_LOCAL };
                     put_with_operand(out, opcode, register.into());
                     self.put_name(out, name);
                     out.uleb(ty.map_or(0, |ty| self.ty(ty) + 1));
@@ -58,7 +62,9 @@ impl Indices {
                     }
                 }
                 DebugEvent::EndLocal(register) => put_with_operand(out, debug::END_LOCAL, register.into()),
-                DebugEvent::RestartLocal(register) => put_with_operand(out, debug::RESTART_LOCAL, register.into()),
+                DebugEvent::RestartLocal(register) => {
+                    put_with_operand(out, debug::RESTART_LOCAL, register.into())
+                }
                 DebugEvent::PrologueEnd => out.push(debug::PROLOGUE_END),
                 DebugEvent::EpilogueBegin => out.push(debug::EPILOGUE_BEGIN),
                 DebugEvent::SourceFile(name) => {

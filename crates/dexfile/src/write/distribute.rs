@@ -113,10 +113,12 @@ pub(super) fn distribute(classes: Vec<Class>, order: &[usize], options: &WriteOp
 
 fn file_numbers(classes: &[Class], options: &WriteOptions) -> Vec<usize> {
     let api = options.api;
-    let startup: HashMap<Type, usize> = options.startup.iter().enumerate().rev().map(|(rank, &ty)| (ty, rank)).collect();
+    let startup: HashMap<Type, usize> =
+        options.startup.iter().enumerate().rev().map(|(rank, &ty)| (ty, rank)).collect();
     // Each start-up class is a group of its own, and so is each package after them.
     let group = |ty: Type| (startup.get(&ty).copied().unwrap_or(usize::MAX), ty.package());
-    let mut sorted: Vec<_> = classes.iter().zip(0..).map(|(class, at)| (group(class.ty), class.ty.name(), at)).collect();
+    let mut sorted: Vec<_> =
+        classes.iter().zip(0..).map(|(class, at)| (group(class.ty), class.ty.name(), at)).collect();
     sorted.sort_unstable();
     let (mut numbers, mut file, mut tally) = (vec![0; classes.len()], 0, Tally::default());
     for members in sorted.chunk_by(|left, right| left.0 == right.0) {

@@ -40,7 +40,12 @@ pub(super) fn widen(code: &Code, needs_jumbo: impl Fn(Reference) -> bool) -> Res
     new.debug.events.iter_mut().for_each(|(address, _)| move_to(address));
     new.tries.iter_mut().flat_map(|range| [&mut range.start, &mut range.end]).for_each(move_to);
     for handler in &mut new.handlers {
-        handler.catches.iter_mut().map(|(_, address)| address).chain(&mut handler.catch_all).for_each(move_to);
+        handler
+            .catches
+            .iter_mut()
+            .map(|(_, address)| address)
+            .chain(&mut handler.catch_all)
+            .for_each(move_to);
     }
     Ok(new)
 }

@@ -16,7 +16,9 @@ pub(super) fn file(classes: &[EncodedClass], rows: &Rows, api: Api) -> Result<Ve
     let mut out = Output::default();
     let items: usize = classes.iter().map(|class| class.bytes.len() + 16 * class.members.len() + 64).sum();
     let strings: usize = rows.strings.iter().map(|text| text.bytes.len() + 8).sum();
-    out.bytes.reserve(items + strings + 8 * (rows.fields.len() + rows.methods.len() + 4 * rows.protos.len()) + 512);
+    out.bytes.reserve(
+        items + strings + 8 * (rows.fields.len() + rows.methods.len() + 4 * rows.protos.len()) + 512,
+    );
     out.table(section::HEADER, 1);
     let strings = out.table(section::STRINGS, rows.strings.len());
     let types = out.table(section::TYPES, rows.types.len());
@@ -51,7 +53,8 @@ pub(super) fn file(classes: &[EncodedClass], rows: &Rows, api: Api) -> Result<Ve
     for (row, class) in classes.iter().enumerate() {
         let data = class_data(&mut out, &class.members, &mut code);
         let EncodedClass { ty, flags, superclass, source_file, .. } = *class;
-        let words = [ty, flags, superclass, interfaces[row], source_file, directories[row], data, values[row]];
+        let words =
+            [ty, flags, superclass, interfaces[row], source_file, directories[row], data, values[row]];
         out.set_row(definitions + 32 * row, words);
     }
     finish(out, data as u32, api)
@@ -70,7 +73,8 @@ fn type_list(out: &mut Output, types: &[u32]) -> u32 {
 /// Returns the offset of each code item, in the order of the members that have one.
 fn code_and_debug_info(out: &mut Output, classes: &[EncodedClass], api: Api) -> Vec<u32> {
     let members = classes.iter().flat_map(|class| class.members.iter().map(move |member| (class, member)));
-    let methods: Vec<(&EncodedClass, &Member)> = members.filter(|(_, member)| !member.code.is_empty()).collect();
+    let methods: Vec<(&EncodedClass, &Member)> =
+        members.filter(|(_, member)| !member.code.is_empty()).collect();
     let (debug_section, debug_ends) = debug_info(&methods);
     let largest_early = largest_early_code(&methods, out.bytes.len());
     let (mut offsets, mut debug_fields) = (vec![0; methods.len()], Vec::with_capacity(methods.len()));
@@ -110,17 +114,19 @@ fn debug_info(methods: &[(&EncodedClass, &Member)]) -> (Output, Vec<u32>) {
         }
     }
     let mut out = Output::default();
-    let mut add = |program: &[u8]| out.shared_item(section::DEBUG_INFO, |out| out.extend_from_slice(program)) + 1;
-    let place = |&(class, member): &(&EncodedClass, &Member)| {
-        match member.debug_family.and_then(|family| longest.get_mut(&family)) {
-            Some((program, placed @ 0)) => {
-                *placed = add(program);
-                *placed
-            }
-            Some((_, placed)) => *placed,
-            None if member.debug.is_empty() => 0,
-            None => add(class.item(&member.debug)),
+    let mut add =
+        |program: &[u8]| out.shared_item(section::DEBUG_INFO, |out| out.extend_from_slice(program)) + 1;
+    let place = |&(class, member): &(&EncodedClass, &Member)| match member
+        .debug_family
+        .and_then(|family| longest.get_mut(&family))
+    {
+        Some((program, placed @ 0)) => {
+            *placed = add(program);
+            *placed
         }
+        Some((_, placed)) => *placed,
+        None if member.debug.is_empty() => 0,
+        None => add(class.item(&member.debug)),
     };
     let offsets = methods.iter().map(place).collect();
     (out, offsets)
@@ -131,7 +137,9 @@ fn debug_info(methods: &[(&EncodedClass, &Member)]) -> (Output, Vec<u32>) {
 fn largest_early_code(methods: &[(&EncodedClass, &Member)], start: usize) -> usize {
     let sizes = methods.iter().map(|(_, member)| member.code.len().next_multiple_of(4));
     let code = start..start + sizes.clone().sum::<usize>();
-    let Some(point) = [1 << 21, 1 << 14].into_iter().find(|point| code.contains(point)) else { return usize::MAX };
+    let Some(point) = [1 << 21, 1 << 14].into_iter().find(|point| code.contains(point)) else {
+        return usize::MAX;
+    };
     let mut sizes: Vec<usize> = sizes.collect();
     sizes.sort_unstable();
     let mut end = start;
@@ -148,12 +156,15 @@ fn annotations(out: &mut Output, classes: &[EncodedClass]) -> Vec<u32> {
         if offsets.is_empty() {
             return 0;
         }
-        out.shared_item(kind, |out| [offsets.len() as u32].iter().chain(offsets).for_each(|&word| out.u32(word)))
+        out.shared_item(kind, |out| {
+            [offsets.len() as u32].iter().chain(offsets).for_each(|&word| out.u32(word))
+        })
     }
     // Each step turns the offsets of a class's items into those of the items that list them.
     let mut offsets: Vec<Vec<u32>> = vec![Vec::new(); classes.len()];
     for (class, offsets) in classes.iter().zip(&mut offsets) {
-        let item = |span| out.shared_item(section::ANNOTATIONS, |out| out.extend_from_slice(class.item(span)));
+        let item =
+            |span| out.shared_item(section::ANNOTATIONS, |out| out.extend_from_slice(class.item(span)));
         *offsets = class.annotations.iter().map(item).collect();
     }
     for (class, offsets) in classes.iter().zip(&mut offsets) {

@@ -56,7 +56,8 @@ pub fn write(classes: Vec<Class>, options: &WriteOptions) -> Result<Vec<Vec<u8>>
 
 /// Writes one file, or fails if the classes need more.
 pub fn write_single(classes: &[Class], options: &WriteOptions) -> Result<Vec<u8>> {
-    let ordered: Vec<&Class> = supertypes_first(classes)?.into_iter().map(|position| &classes[position]).collect();
+    let ordered: Vec<&Class> =
+        supertypes_first(classes)?.into_iter().map(|position| &classes[position]).collect();
     unsealed_file(&ordered, Indices::collect(&ordered), options).map(output::seal)
 }
 
@@ -87,10 +88,11 @@ fn unsealed_file(classes: &[&Class], mut indices: Indices, options: &WriteOption
         }
         (class, first)
     });
-    let encoded = crate::map_in_parallel(&with_first_call_site.collect::<Vec<_>>(), |&(class, first_call_site)| {
-        EncodedClass::new(class, first_call_site, &indices, options)
-            .map_err(|error| error.within(class.ty.source_name()))
-    });
+    let encoded =
+        crate::map_in_parallel(&with_first_call_site.collect::<Vec<_>>(), |&(class, first_call_site)| {
+            EncodedClass::new(class, first_call_site, &indices, options)
+                .map_err(|error| error.within(class.ty.source_name()))
+        });
     layout::file(&encoded.into_iter().collect::<Result<Vec<_>>>()?, &rows, options.api)
 }
 
@@ -123,7 +125,9 @@ fn supertypes_first(classes: &[Class]) -> Result<Vec<usize>> {
             State::Waiting => {
                 states[position] = State::Open;
                 stack.push((position, true));
-                stack.extend(classes[position].supertypes().filter_map(|ty| Some((*positions.get(&ty)?, false))));
+                stack.extend(
+                    classes[position].supertypes().filter_map(|ty| Some((*positions.get(&ty)?, false))),
+                );
             }
         }
     }

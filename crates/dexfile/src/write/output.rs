@@ -121,7 +121,9 @@ impl Output {
     /// Adds sections that were written as if at offset zero, and need no alignment.
     pub fn append(&mut self, other: &Self) {
         let base = self.bytes.len() as u32;
-        self.sections.extend(other.sections.iter().map(|&section| Section { offset: section.offset + base, ..section }));
+        self.sections.extend(
+            other.sections.iter().map(|&section| Section { offset: section.offset + base, ..section }),
+        );
         self.bytes.extend_from_slice(&other.bytes);
     }
 

@@ -111,7 +111,9 @@ impl Indices {
     pub fn collect(classes: &[&Class]) -> Self {
         let collect = |classes: &[&Class]| {
             let mut indices = Self::default();
-            classes.iter().for_each(|class| class.for_each_reference(&mut |reference| indices.add(reference)));
+            classes
+                .iter()
+                .for_each(|class| class.for_each_reference(&mut |reference| indices.add(reference)));
             indices
         };
         if classes.len() < crate::FEW_CLASSES {
@@ -119,7 +121,11 @@ impl Indices {
         }
         // Merging is serial, so there are few parts.
         let parts = rayon::current_num_threads().min(4);
-        classes.par_chunks(classes.len().div_ceil(parts)).map(collect).reduce_with(Self::merge).unwrap_or_default()
+        classes
+            .par_chunks(classes.len().div_ceil(parts))
+            .map(collect)
+            .reduce_with(Self::merge)
+            .unwrap_or_default()
     }
 
     fn merge(mut self, other: Self) -> Self {
@@ -156,9 +162,12 @@ impl Indices {
     }
 
     pub fn has_valid_names(&self, api: Api) -> bool {
-        let names = self.fields.keys().map(|field| field.name).chain(self.methods.keys().map(|method| method.name));
+        let names =
+            self.fields.keys().map(|field| field.name).chain(self.methods.keys().map(|method| method.name));
         let types = self.types.keys().copied().map(text::level_of_type);
-        types.chain(names.map(text::level_of_member_name)).all(|level| level.is_some_and(|level| level <= api))
+        types
+            .chain(names.map(text::level_of_member_name))
+            .all(|level| level.is_some_and(|level| level <= api))
     }
 
     /// `texts` is where descriptors and shorties are spelled out.
@@ -167,7 +176,14 @@ impl Indices {
         let Self { strings: string, types: ty, protos: proto, fields, methods, .. } = self;
         let types = rank(ty.values_mut().map(|descriptor| (*descriptor, descriptor)));
         let protos = rank(proto.iter_mut().map(|(proto, shorty)| {
-            ((ty[&proto.result], proto.parameters.iter().map(|parameter| ty[parameter]).collect(), *shorty), shorty)
+            (
+                (
+                    ty[&proto.result],
+                    proto.parameters.iter().map(|parameter| ty[parameter]).collect(),
+                    *shorty,
+                ),
+                shorty,
+            )
         }));
         let field_row = |field: &FieldRef| [ty[&field.owner], string[&field.name], ty[&field.ty]];
         let method_row = |method: &MethodRef| [ty[&method.owner], string[&method.name], proto[&method.proto]];

@@ -9,7 +9,8 @@ impl Indices {
     /// Of elements with one name the last counts, as on the JVM.
     pub fn put_annotation(&self, out: &mut Vec<u8>, annotation: &Annotation) {
         out.uleb(self.ty(annotation.ty));
-        let mut elements: Vec<_> = annotation.elements.iter().rev().map(|(name, it)| (self.string(*name), it)).collect();
+        let mut elements: Vec<_> =
+            annotation.elements.iter().rev().map(|(name, it)| (self.string(*name), it)).collect();
         elements.sort_by_key(|&(name, _)| name);
         elements.dedup_by_key(|&mut (name, _)| name);
         out.uleb(elements.len() as u32);

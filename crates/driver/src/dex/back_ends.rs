@@ -26,8 +26,7 @@ impl BackEnd for cortado_dex::Compiler {
             bootstraps: &|site: CallSite| source.file.bootstrap(site.bootstrap, source.view),
         };
         self.current_method = None;
-        _ = (class, &mut request);
-        cortado_model::bail!("DEX cannot be compiled yet")
+        Self::class(self, class, &mut request)
     }
 
     fn current_method(&self) -> Option<MethodRef> {
