@@ -55,9 +55,9 @@ def difference(test: Path, result: Result) -> str:
     return "timed out" if result.status is None else ""
 
 
-def source_sets(test: Path) -> list[list[Path]]:
+def source_sets(test: Path, first: str = "") -> list[list[Path]]:
     """The files of each run of javac. `src2` replaces classes of `src`, to change them behind their users' backs."""
-    first = "src" if (test / "src").exists() else "src-art"
+    first = first or ("src" if (test / "src").exists() else "src-art")
     sets = [[first, "src-multidex"], ["src2"]]
     found = [sorted(file for name in names for file in (test / name).rglob("*.java")) for names in sets]
     return [files for files in found if files]
@@ -67,13 +67,16 @@ def source_text(test: Path) -> str:
     return "".join(text(file) for files in source_sets(test) for file in files)
 
 
+def excluded(test: Path, sources: str) -> str:
+    """Returns why a test is not run, whatever it is written in, or nothing."""
+    if LEFT_OUT.search(test.name + text(test / "info.txt")) or "fuzz" in sources.lower():
+        return "left out: about fuzzing, a crash or security"
+    return "needs a JVMTI agent" if "--jvmti" in text(test / "run") else ""
+
+
 def screen(test: Path) -> str:
     """Returns why a test is not even compiled, or nothing."""
-    if LEFT_OUT.search(test.name + text(test / "info.txt")) or "fuzz" in source_text(test).lower():
-        return "left out: about fuzzing, a crash or security"
-    if "--jvmti" in text(test / "run"):
-        return "needs a JVMTI agent"
-    return "" if source_sets(test) else "has no Java source"
+    return excluded(test, source_text(test)) or ("" if source_sets(test) else "has no Java source")
 
 
 def loads_classes(test: Path, classes: Path, log: str) -> bool:
@@ -92,14 +95,20 @@ def judge(test: Path, classes: Path) -> str:
     return "loads classes at run time" if loads_classes(test, classes, text(log)) else ELIGIBLE
 
 
+def run_jobs(tool: str, libraries: list[Path], jobs: list[list[Path]], folder: Path) -> list[str]:
+    """Returns the outputs that could not be made."""
+    (folder / "jobs").write_text("".join("\t".join(map(str, job)) + "\n" for job in jobs))
+    java: list[Word] = [jdk() / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+    class_path = tools.class_path([tools.java_tool(tool, libraries), *libraries])
+    return run(*java, "-cp", class_path, tool, folder / "jobs").stdout.splitlines()
+
+
 def survey(tests: list[Path], folder: Path) -> None:
     verdicts = {test.name: screen(test) for test in tests}
     candidates = [test for test in tests if not verdicts[test.name]]
     print(f"compiling {len(candidates)} tests and running them on HotSpot, once", file=sys.stderr)
     jobs = [[folder / test.name, *files] for test in candidates for files in source_sets(test)]
-    (folder / "jobs").write_text("".join("\t".join(map(str, job)) + "\n" for job in jobs))
-    java: list[Word] = [jdk() / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-    failed = run(*java, "-cp", tools.java_tool("CompileAll"), "CompileAll", folder / "jobs").stdout.splitlines()
+    failed = run_jobs("CompileAll", [], jobs, folder)
     for test in candidates:
         classes = folder / test.name
         verdicts[test.name] = "does not compile with javac" if str(classes) in failed else judge(test, classes)
@@ -108,11 +117,16 @@ def survey(tests: list[Path], folder: Path) -> None:
     (folder / "verdicts.json").write_text(json.dumps(verdicts, indent=0))
 
 
-def eligibility(root: Path) -> tuple[Path, dict[str, str]]:
-    """Returns a folder with the classes of each eligible test, and every test's verdict."""
+def all_tests(root: Path) -> list[Path]:
     tests = sorted(expected.parent for expected in root.glob("[0-9]*/expected.txt"))
     if not tests:
         raise Failure(f"{root} holds no run-tests: `apt-get source android-platform-art` gives SOURCE")
+    return tests
+
+
+def eligibility(root: Path) -> tuple[Path, dict[str, str]]:
+    """Returns a folder with the classes of each eligible test, and every test's verdict."""
+    tests = all_tests(root)
     sources = [Path(__file__), jdk() / "bin/java", *(test / "expected.txt" for test in tests)]
     folder = tools.cached("art", sources, lambda folder: survey(tests, folder))
     return folder, json.loads((folder / "verdicts.json").read_text())

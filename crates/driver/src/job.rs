@@ -11,7 +11,7 @@ use cortado_opt::Program;
 
 use crate::method::Compiler;
 use crate::world::World;
-use crate::{Inputs, Options, Outcome, Statistics};
+use crate::{Inputs, Options, Outcome, Statistics, dex_input};
 
 pub struct Job {
     pub(crate) bundle: Bundle,
@@ -40,10 +40,14 @@ thread_local! {
 
 impl Job {
     pub fn open(inputs: &Inputs) -> Result<Self> {
-        let bundle = Bundle::open(&inputs.program)?;
+        let mut bundle = Bundle::open(&inputs.program)?;
+        dex_input::add_classes(
+            std::slice::from_mut(&mut bundle),
+            inputs.libraries.iter().chain(&inputs.class_path),
+        )?;
         let paths = [
-            (ClassPath::open(&inputs.libraries)?, Origin::Library),
-            (ClassPath::open(&inputs.class_path)?, Origin::ClassPath),
+            (dex_input::class_path(&inputs.libraries)?, Origin::Library),
+            (dex_input::class_path(&inputs.class_path)?, Origin::ClassPath),
             (bundle.implied_class_path()?, Origin::ClassPath),
         ];
         Ok(Self { bundle, paths })

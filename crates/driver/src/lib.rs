@@ -4,6 +4,7 @@ mod bisect;
 mod class_index;
 mod config;
 mod dex;
+mod dex_input;
 mod dump;
 mod job;
 mod method;

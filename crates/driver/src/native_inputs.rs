@@ -11,8 +11,8 @@ use cortado_native::Environment;
 use cortado_program::{ClassSource, Found};
 use cortado_shrink::resources::providers;
 
-use crate::Inputs;
 use crate::class_index::ClassIndex;
+use crate::{Inputs, dex_input};
 
 /// The release whose class library the overlay adapts, and its class-file version.
 const RELEASE: u32 = 17;
@@ -52,7 +52,7 @@ impl NativeInputs {
     pub fn open(inputs: &Inputs) -> Result<Self> {
         const ADVICE: &str = "install JDK 17 (on Debian: apt-get install openjdk-17-jdk-headless), and name its home with JAVA_HOME or `--lib`";
         let Some(home) = inputs.libraries.first().cloned() else { bail!("no JDK was found; {ADVICE}") };
-        let library = ClassPath::open(&inputs.libraries)
+        let library = dex_input::class_path(&inputs.libraries)
             .map_err(|error| Diagnostic::new(format_args!("{error}; {ADVICE}")))?;
         let version = library
             .find(Type::object().name())?
@@ -61,8 +61,9 @@ impl NativeInputs {
         if version != Some(CLASS_VERSION) || library.module_of(Type::object().name()).is_none() {
             bail!("{} is not the home of a JDK {RELEASE}; {ADVICE}", home.display());
         }
-        let bundle =
+        let mut bundle =
             open_with_dependencies(inputs.program.iter().chain(&inputs.class_path).cloned().collect())?;
+        dex_input::add_classes(std::slice::from_mut(&mut bundle), &inputs.libraries)?;
         let newest = if bundle.is_multi_release() { RELEASE } else { 0 };
         let loadable =
             bundle.entries().iter().enumerate().filter(|(_, entry)| entry.release() <= Some(newest));

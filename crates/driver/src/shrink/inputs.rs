@@ -12,6 +12,7 @@ use hashbrown::HashMap;
 
 use super::ShrinkConfig;
 use crate::class_index::ClassIndex;
+use crate::dex_input;
 
 /// A bundle's position, and an entry's within it.
 pub(super) type Place = (usize, usize);
@@ -42,7 +43,7 @@ fn symbol(name: &[u8]) -> Symbol {
 impl ShrinkInputs {
     pub fn open(config: &ShrinkConfig) -> Result<Self> {
         let (mut bundles, mut libraries) = (Vec::new(), ClassPath::default());
-        let mut class_path = ClassPath::open(&config.class_path)?;
+        let mut class_path = dex_input::class_path(&config.class_path)?;
         for group in &config.groups {
             let inputs: Vec<_> =
                 group.inputs.iter().map(|input| (input.path.clone(), filter_of(input))).collect();
@@ -50,8 +51,13 @@ impl ShrinkInputs {
             class_path.append(bundle.implied_class_path()?, None);
             bundles.push(bundle);
         }
+        let library_paths = config.libraries.iter().map(|library| &library.path);
+        dex_input::add_classes(&mut bundles, library_paths.chain(&config.class_path))?;
         for library in &config.libraries {
-            libraries.append(ClassPath::open(std::slice::from_ref(&library.path))?, Some(filter_of(library)));
+            libraries.append(
+                dex_input::class_path(std::slice::from_ref(&library.path))?,
+                Some(filter_of(library)),
+            );
         }
         let mut places = Vec::new();
         for (group, bundle) in bundles.iter().enumerate() {

@@ -1,0 +1,3 @@
+# R8 has inlined its constructor.
+.class public LMiddle;
+.super LBase;
