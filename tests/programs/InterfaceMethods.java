@@ -2,6 +2,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Which default method is selected, and when an interface is initialized. */
@@ -75,6 +76,11 @@ public class InterfaceMethods {
 
     interface Countdown extends Iterator<Integer> {
         default void remove() { note("removed"); }
+
+        default void forEachRemaining(Consumer<? super Integer> action) {
+            note("counting down");
+            Iterator.super.forEachRemaining(action);
+        }
     }
 
     interface Sized {

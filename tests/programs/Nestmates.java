@@ -1,7 +1,3 @@
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -83,20 +79,12 @@ public class Nestmates {
         }
     }
 
-    static void identities() {
-        Set<Supplier<List<String>>> sites = new HashSet<>();
-        sites.add(ArrayList::new);
-        sites.add(ArrayList::new);
-        System.out.println(sites.size());
-    }
-
     public static void main(String[] args) {
         Inner inner = new Nestmates().new Inner();
         System.out.println(inner.use() + inner.use() + inner.reference().get());
         Child child = new Child(2);
         System.out.println(child.later().get() + ", " + ((Parent) child).who() + ", " + ((Parent) child).name);
         references();
-        identities();
         System.out.println(Singleton.INSTANCE.count);
     }
 }

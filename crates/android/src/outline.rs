@@ -1,7 +1,7 @@
 //! What lowering one class must know of another, beyond its `ClassInfo`.
 
 use cortado_classfile::{AttributeKind, ClassFile, Content, Definition, MemberUse};
-use cortado_ir::Op;
+use cortado_ir::{Invoke, Op};
 use cortado_model::{Access, Classes, MethodRef, Referent, Result, Type};
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Outline {
     pub nest_members: Vec<Type>,
     /// For a class in a nest: at least its uses of its nestmates' private members.
     pub(crate) uses: Vec<MemberUse>,
+    /// For an interface: the methods of other interfaces that it calls as `Other.super.method()`.
+    pub(crate) super_calls: Vec<MethodRef>,
 }
 
 impl Outline {
@@ -19,15 +21,19 @@ impl Outline {
             methods: file.method_outlines()?.iter().map(|method| (method.method, method.access)).collect(),
             nest_host: file.nest_host()?,
             nest_members: file.class_list(None, "NestMembers")?.unwrap_or_default(),
-            uses: Vec::new(),
+            ..Self::default()
         };
+        if file.access.contains(Access::INTERFACE) {
+            outline.super_calls = file.interface_super_calls(classes)?;
+        }
         if outline.is_in_nest() {
             outline.uses = file.possible_nest_uses(classes)?;
         }
         Ok(outline)
     }
 
-    /// It needs the attributes `NestHost` and `NestMembers`, and the bodies only if it has one of them.
+    /// It needs the attributes `NestHost` and `NestMembers`, and the bodies only if it has one of them or is an
+    /// interface.
     pub fn of(class: &Definition) -> Self {
         let methods = class.methods.iter().map(|method| (method.reference, method.access)).collect();
         let mut outline = Self { methods, ..Self::default() };
@@ -38,10 +44,18 @@ impl Outline {
                 _ => {}
             }
         }
+        let bodies = class.methods.iter().filter_map(|method| method.body.as_deref());
+        let ops = || bodies.clone().flat_map(|body| body.instructions().map(|value| body[value].op));
         if outline.is_in_nest() {
-            for body in class.methods.iter().filter_map(|method| method.body.as_deref()) {
-                outline.uses.extend(body.instructions().filter_map(|value| member_use(body[value].op)));
-            }
+            outline.uses.extend(ops().filter_map(member_use));
+        }
+        if class.access.contains(Access::INTERFACE) {
+            outline.super_calls.extend(ops().filter_map(|op| match op {
+                Op::Invoke(Invoke::Special, _, it) if it.owner_is_interface && it.owner != class.ty => {
+                    Some(it)
+                }
+                _ => None,
+            }));
         }
         outline
     }

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::bytes::u16_at;
 use crate::class::ClassFile;
 use crate::entries::tag;
-use crate::opcode::{GETFIELD, GETSTATIC, PUTFIELD, PUTSTATIC, for_each_instruction};
+use crate::opcode::*;
 use crate::pool::{Item, Pool};
 use crate::signature::visit_signature;
 
@@ -63,16 +63,46 @@ impl ClassFile<'_> {
                 access(u16_at(link, 0), *kind > 2);
             }
         }
+        self.for_each_member_instruction(|opcode, index| {
+            if matches!(opcode, GETSTATIC | PUTSTATIC | GETFIELD | PUTFIELD) {
+                access(index, matches!(opcode, PUTSTATIC | PUTFIELD));
+            }
+        })?;
+        Ok(uses)
+    }
+
+    /// The methods of other interfaces that it calls by `invokespecial`.
+    pub fn interface_super_calls(&self, classes: &dyn Classes) -> Result<Vec<MethodRef>> {
+        let mut indices = Vec::new();
+        self.for_each_member_instruction(|opcode, index| {
+            let is_wanted =
+                opcode == INVOKESPECIAL && self.entries.payload(index, tag::INTERFACE_METHOD).is_ok();
+            indices.extend(is_wanted.then_some(index));
+        })?;
+        let mut calls = Vec::new();
+        for index in indices {
+            let owner = self.entries.class(u16_at(self.entries.get(index), 1))?;
+            if owner != self.ty
+                && let Item::Method(method) = Pool::for_reading(self, classes).item(index)?
+            {
+                calls.push(method);
+            }
+        }
+        Ok(calls)
+    }
+
+    /// Gives the opcode and the index of each instruction that names a field or a method.
+    fn for_each_member_instruction(&self, mut visit: impl FnMut(u8, u16)) -> Result<()> {
         for method in 0..self.methods.len() {
             let Some(code) = self.code(method)? else { continue };
             for_each_instruction(code.bytes, |_, bytes| {
-                if let opcode @ (GETSTATIC | PUTSTATIC | GETFIELD | PUTFIELD) = bytes[0] {
-                    access(u16_at(bytes, 1), matches!(opcode, PUTSTATIC | PUTFIELD));
+                if let opcode @ GETSTATIC..=INVOKEINTERFACE = bytes[0] {
+                    visit(opcode, u16_at(bytes, 1));
                 }
                 Ok(())
             })?;
         }
-        Ok(uses)
+        Ok(())
     }
 
     /// Everything, for a class that is copied as it is and so needs it all to stay.

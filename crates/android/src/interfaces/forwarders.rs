@@ -10,8 +10,8 @@ use hashbrown::HashSet;
 
 use super::companion::moved;
 use super::initialization::initialize;
-use super::miss;
 use super::selection::{Selection, is_virtual, select};
+use super::{miss, platform_supers};
 use crate::Need;
 use crate::code::{begin, finish, function};
 use crate::hierarchy::Hierarchy;
@@ -22,31 +22,35 @@ pub(super) fn add(host: &mut Host) {
     let own = hierarchy.closure(host.class.interfaces.iter().copied());
     own.iter().filter(|&&ty| hierarchy.info(ty).is_none()).for_each(|&ty| miss(host, ty));
     let superclasses: Vec<Type> = hierarchy.chain(host.class.superclass).collect();
-    let lowered = superclasses.iter().filter(|&&ty| hierarchy.is_lowered(ty));
     let direct = |ty: &Type| hierarchy.info(*ty).into_iter().flat_map(|info| info.interfaces.iter().copied());
-    let may_inherit = hierarchy.closure(lowered.flat_map(direct));
-    if own.iter().chain(&may_inherit).all(|&ty| defaults(hierarchy, ty).next().is_none()) {
-        return initialize(host, own.into_iter().filter(|ty| !may_inherit.contains(ty)));
-    }
     let inherited = hierarchy.closure(superclasses.iter().flat_map(direct));
     let new: Vec<Type> = own.into_iter().filter(|ty| !inherited.contains(ty)).collect();
-    let all = [&inherited[..], &new].concat();
+    if !new.is_empty() && new.iter().chain(&inherited).any(|&ty| defaults(hierarchy, ty).next().is_some()) {
+        forward(host, &superclasses, &inherited, &new);
+    }
+    platform_supers::implement(host, &new);
+    initialize(host, new.into_iter());
+}
+
+/// The interfaces are those that the superclass has, and the others.
+fn forward(host: &mut Host, superclasses: &[Type], inherited: &[Type], new: &[Type]) {
+    let hierarchy = host.hierarchy;
+    let all = [inherited, new].concat();
     let mut seen: HashSet<_> =
         host.class.methods.iter().map(|it| (it.reference.name, it.reference.proto)).collect();
     // The inherited come first, so a default method that the superclass knows is met as one of those.
-    for (place, &interface) in all.iter().enumerate().filter(|_| !new.is_empty()) {
+    for (place, &interface) in all.iter().enumerate() {
         for like in defaults(hierarchy, interface).filter(|it| seen.insert((it.name, it.proto))) {
             let selection = select(hierarchy, &all, like);
             let is_inherited = place < inherited.len();
-            if (!is_inherited || selection != select(hierarchy, &inherited, like))
-                && !is_declared(host, &superclasses, like)
+            if (!is_inherited || selection != select(hierarchy, inherited, like))
+                && !is_declared(host, superclasses, like)
                 && let Some(method) = forwarder(host, like, selection, is_inherited)
             {
                 host.add_method(method);
             }
         }
     }
-    initialize(host, new.into_iter());
 }
 
 /// The default methods that the interface loses.
@@ -70,20 +74,22 @@ fn is_declared(host: &mut Host, superclasses: &[Type], like: MethodRef) -> bool 
 
 /// `None` if the device selects the same by itself, which it cannot where a superclass may have a forwarder.
 fn forwarder(
-    host: &Host,
+    host: &mut Host,
     like: MethodRef,
     selection: Selection,
     is_inherited: bool,
 ) -> Option<MethodDefinition> {
     let (method, access) = (host.method(like.name, like.proto), Access::PUBLIC | Access::SYNTHETIC);
     let error = match selection {
+        Selection::Default(found, _) if !host.hierarchy.is_lowered(found.owner) => {
+            return is_inherited.then(|| platform_supers::call_super(host, method, access, found));
+        }
         Selection::Default(found, flags) => {
-            let (invoke, callee) = match host.hierarchy.is_lowered(found.owner) {
-                true => (Invoke::Static, moved(found, flags)?),
-                false => is_inherited.then_some((Invoke::Special, found))?,
-            };
-            let access = access | flags & (Access::VARARGS | Access::BRIDGE);
-            return Some(function(method, access, |code, arguments| code.call(invoke, callee, arguments)));
+            let (callee, access) =
+                (moved(found, flags)?, access | flags & (Access::VARARGS | Access::BRIDGE));
+            return Some(function(method, access, |code, arguments| {
+                code.call(Invoke::Static, callee, arguments)
+            }));
         }
         Selection::Abstract => is_inherited.then_some("java/lang/AbstractMethodError")?,
         Selection::Conflict => "java/lang/IncompatibleClassChangeError",

@@ -7,16 +7,17 @@
 mod companion;
 mod forwarders;
 mod initialization;
+mod platform_supers;
 mod selection;
 
 use cortado_classfile::MethodDefinition;
 use cortado_dexfile::Api;
-use cortado_ir::{Body, Invoke, Op, Value};
+use cortado_ir::{Body, CallEffect, Invoke, Op, Value};
 use cortado_model::{Access, Kind, MethodRef, Type};
 
 use self::companion::moved;
-use self::selection::{Selection, select};
-use crate::code::splice;
+use self::selection::super_target;
+use crate::code::{set_op, splice};
 use crate::host::Host;
 use crate::{Need, Unsupported};
 
@@ -83,7 +84,12 @@ fn rewrite_calls(host: &mut Host, body: &mut Body) {
             }
             Some(callee) => changes.push((value, Change::Call(callee))),
             // Only an instance method can make a special call.
-            None if will_move && !is_static => changes.push((value, Change::Refuse(method))),
+            None if will_move && !is_static => match platform_supers::declare(host, method) {
+                Some(bridge) => {
+                    set_op(body, value, Op::Invoke(Invoke::Interface, CallEffect::Unknown, bridge))
+                }
+                None => changes.push((value, Change::Refuse(method))),
+            },
             None => {}
         }
     }
@@ -118,9 +124,6 @@ fn special_callee(host: &mut Host, method: MethodRef) -> Option<MethodRef> {
         return moved(own.reference, own.access)
             .filter(|_| !own.access.intersects(Access::ABSTRACT | Access::STATIC));
     }
-    let interfaces = host.hierarchy.closure([method.owner].into_iter());
-    match select(host.hierarchy, &interfaces, method) {
-        Selection::Default(found, access) if host.hierarchy.is_lowered(found.owner) => moved(found, access),
-        _ => None,
-    }
+    let (found, access) = super_target(host.hierarchy, method)?;
+    moved(found, access).filter(|_| host.hierarchy.is_lowered(found.owner))
 }

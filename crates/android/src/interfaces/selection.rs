@@ -32,3 +32,11 @@ pub(super) fn select(hierarchy: Hierarchy, interfaces: &[Type], like: MethodRef)
         (Some(_), Some(_)) => Selection::Conflict,
     }
 }
+
+/// The default method that `Interface.super.method()` runs.
+pub(super) fn super_target(hierarchy: Hierarchy, call: MethodRef) -> Option<(MethodRef, Access)> {
+    match select(hierarchy, &hierarchy.closure([call.owner].into_iter()), call) {
+        Selection::Default(method, access) if call.owner_is_interface => Some((method, access)),
+        _ => None,
+    }
+}

@@ -163,9 +163,16 @@ fn what_the_level_lacks_is_reported_and_throws() {
     assert!(lower("Shapes$Handles", 28).1.unsupported.is_empty());
     let for_classes = Options { is_for_dex: false, ..Options::new(Api(21)) };
     assert!(lower_with("Shapes$Handles", for_classes, &[]).1.unsupported.is_empty());
+}
 
-    assert_eq!(lower("Shapes$Climbing", 21).1.unsupported[0].needs, Some(Api(24)));
-    assert!(lower("Shapes$Climbing", 24).1.unsupported.is_empty());
+#[test]
+fn a_super_call_of_the_platform_goes_through_the_receiver() {
+    let has_bridge = |name, api| names(&lower(name, api).0).iter().any(|name| name.starts_with("$super$"));
+    assert!(has_bridge("InterfaceMethods$Countdown", 23) && !has_bridge("InterfaceMethods$Countdown", 24));
+    assert!(!has_bridge("InterfaceMethods$Left", 23) && !has_bridge("InterfaceMethods$Diamond", 23));
+    let (_, lowered) =
+        lower_with("InterfaceMethods$Countdown", Options::new(Api(23)), &["java/util/Iterator"]);
+    assert_eq!(lowered.unsupported[0].needs, Some(Api(24)));
 }
 
 #[test]

@@ -22,6 +22,8 @@ public class Evolved extends other.Base {
         attempt(new Evolved()::inherited);
         attempt(other.Base::shared);
         new Visible();
+        Supplier<Object> one = Object::new, another = Object::new;
+        System.out.println(one == another);
         System.out.println(First.local().getClass().getEnclosingMethod().getName());
     }
 }

@@ -42,10 +42,6 @@ class Shapes {
         static Object ask(VarHandle handle) { return handle.getClass(); }
     }
 
-    interface Climbing extends Iterable<String> {
-        default java.util.Spliterator<String> spliterator() { return Iterable.super.spliterator(); }
-    }
-
     sealed interface Shape permits Point {}
 
     record Point(int x, long y) implements Shape {

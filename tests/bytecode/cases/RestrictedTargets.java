@@ -8,7 +8,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Method references to what only their own class may call. For these javac writes a lambda instead. */
-public final class LambdaTargets implements Opcodes {
+public final class RestrictedTargets implements Opcodes {
     private static final String TYPE = "Ljava/lang/invoke/MethodType;", LIST = "java/util/ArrayList";
     private static final Handle FACTORY = new Handle(H_INVOKESTATIC, "java/lang/invoke/LambdaMetafactory", "metafactory",
         ClassBuilder.BOOTSTRAP_START + TYPE + TYPE + "Ljava/lang/invoke/MethodHandle;" + TYPE
@@ -16,15 +16,10 @@ public final class LambdaTargets implements Opcodes {
     private static final String GET = "invokeinterface java/util/function/IntSupplier.getAsInt ()I";
 
     public static void write(Program program) {
-        String name = "LambdaTargets$List";
+        String name = "RestrictedTargets$List";
         ClassBuilder c = program.add(V1_8, name, LIST, Program.Presence.INPUT).withDefaultConstructor();
         String make = "new this; dup; invokespecial this.<init> ()V; ";
         Type supplies = Type.getMethodType("()I");
-
-        c.method(ACC_PUBLIC, "size", "()I", "push 99; ireturn");
-        c.define("super", new Site("getAsInt", "(L" + name + ";)Ljava/util/function/IntSupplier;", FACTORY, supplies,
-            new Handle(H_INVOKESPECIAL, LIST, "size", "()I", false), supplies));
-        c.probe("superclass", make + "site super; " + GET + "; ireturn");
 
         Type consumes = Type.getMethodType("(I)V");
         c.define("protected", new Site("accept", "(L" + name + ";I)Ljava/util/function/IntConsumer;", FACTORY, consumes,
