@@ -203,7 +203,6 @@ impl DexOutput<'_> {
             lines,
             bootstraps: &|site| program.bootstrap(site.holder, site.bootstrap),
         };
-        _ = (class, &mut request);
-        cortado_model::bail!("DEX cannot be compiled yet")
+        SCRATCH.with_borrow_mut(|(compiler, _)| compiler.class(class, &mut request))
     }
 }
