@@ -9,6 +9,7 @@ use cortado_model::{Answer, ClassInfo, Classes, FieldRef, MethodRef, Origin, Typ
 use hashbrown::HashSet;
 
 use crate::Program;
+use crate::linkage::is_capture;
 
 /// How many supertypes of a class are looked at.
 const WALK_LIMIT: u32 = 200;
@@ -96,10 +97,53 @@ impl Program for OnDevices<'_> {
     }
 
     fn is_trusted_final(&self, field: FieldRef) -> bool {
-        self.0.is_trusted_final(field)
+        is_capture(field) || self.0.is_trusted_final(field)
     }
 
     fn is_null_check(&self, method: MethodRef) -> bool {
         self.0.is_null_check(method)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cortado_ir::Op;
+    use cortado_model::{Access, Declaration};
+
+    use super::*;
+    use crate::{Optimizer, Pipeline, Request};
+
+    /// How many loads stay of a synthetic final field that `method` may store and then reads around a call.
+    fn loads(name: &str, method: &str, store: &str) -> usize {
+        let field = format!("C.{name}:LC;");
+        let read = |value: &str| format!("{value} = get_field {field} c\ninvoke_static C.g(LC;)V {value}");
+        let code = [store.replace("FIELD", &field), read("x"), read("y")].join("\n");
+        let text = format!(
+            "class C {{ final {name}:LC; }}\nmethod C.{method}(LC;)V {{\ne(c, outer):\n{code}\nreturn\n}}"
+        );
+        let mut module = cortado_ir::parse(&text).unwrap();
+        let body = &mut module.bodies[0];
+        for value in body.instructions().collect::<Vec<_>>() {
+            if let Op::GetField(field) | Op::PutField(field) = &mut body[value].op {
+                let declaration =
+                    Declaration { holder: field.owner, access: Access::FINAL | Access::SYNTHETIC };
+                *field = FieldRef::new(field.owner, field.name, field.ty, Some(declaration));
+            }
+        }
+        let request = Request {
+            program: &module.classes,
+            pipeline: Pipeline::Dex,
+            rewrite_limit: None,
+            collide_hashes: false,
+        };
+        Optimizer::default().run(body, &request, &mut |_, _, _| {});
+        body.to_string().matches("get_field").count()
+    }
+
+    #[test]
+    fn only_captures_outlive_calls() {
+        let store = "put_field FIELD c, outer\ninvoke_special java/lang/Object.<init>()V c";
+        assert_eq!([loads("this$0", "f", ""), loads("val$x", "<init>", store)], [1, 0]);
+        assert_eq!([loads("a", "f", ""), loads("a", "<init>", store)], [2, 2]);
     }
 }

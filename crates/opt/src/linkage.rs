@@ -60,6 +60,13 @@ pub(crate) fn is_invariant(program: &dyn Program, body: &Body, load: Value) -> b
     !may_change && program.class(declared.holder).is_some_and(|class| class.has_strict_finals)
 }
 
+/// Whether an inner class holds its outer instance or a local in this field, which only the start of a constructor
+/// writes. The flags alone do not tell, since obfuscators call everything synthetic.
+pub(crate) fn is_capture(field: FieldRef) -> bool {
+    field.declaration.is_some_and(|declared| declared.access.contains(Access::FINAL | Access::SYNTHETIC))
+        && [&b"this$"[..], b"val$"].iter().any(|prefix| field.name.bytes().starts_with(prefix))
+}
+
 /// Whether a constructor of `class` is among the instruction's frames, which inlining adds to.
 fn is_in_constructor(body: &Body, value: Value, class: Type) -> bool {
     let frame = |position| &body.positions[position];

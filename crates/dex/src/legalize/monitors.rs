@@ -1,20 +1,21 @@
-//! Locks as ART wants them: taken and released by instructions, visibly on one value, and with a catch-all for every
-//! opcode that can throw in between.
+//! Locks as ART wants them: taken and released by instructions, with a catch-all for every opcode that can throw in
+//! between.
 
-use cortado_desugar::{expand_synchronized, map_instructions};
-use cortado_ir::{Block, Body, Catch, Cfg, Checks, Constant, Op, Value, ValueList};
-use cortado_model::{Access, Kind};
+use cortado_desugar::expand_synchronized;
+use cortado_ir::{Block, Body, Catch, Cfg, Checks, Dominators, Op, Value};
+use cortado_model::Access;
 use cranelift_entity::EntityRef;
 
-use super::guards::add_rethrow;
+use super::guards::{add_rethrow, guard, lay_out_rests};
 
 pub(super) fn legalize(body: &mut Body, cfg: &mut Cfg) {
     if body.access.contains(Access::SYNCHRONIZED) {
-        body.has_monitors = true;
-        place_strings(body, cfg);
+        let has_handlers = body.layout.iter().any(|&block| body.guarded(block).is_some());
+        if has_handlers && !body.has_monitors {
+            extend_handlers(body, cfg);
+        }
         expand_synchronized(body);
     }
-    name_locks_once(body);
     cfg.compute(body);
     let locking = Locking::of(body, cfg);
     if locking.is_structured {
@@ -39,58 +40,36 @@ pub(super) fn legalize(body: &mut Body, cfg: &mut Cfg) {
     body.remove_unreachable(cfg);
 }
 
-fn is_string(body: &Body, value: Value) -> bool {
-    matches!(body.constant(value), Some(Constant::String(_)))
-}
-
-/// Makes an instruction of each use of a string, since loading one can throw. One for an instruction shares its
-/// handlers, so as not to break their range. A result is loaded when the lock is released.
-fn place_strings(body: &mut Body, cfg: &mut Cfg) {
-    for place in 0..body.layout.len() {
-        let block = body.layout[place];
-        let exit = body[block].terminator;
-        let own = (body[exit].op != Op::Return).then_some(body[exit].operands);
-        let lists: Vec<ValueList> = body[block].edges.iter().map(|edge| edge.arguments).chain(own).collect();
-        for (list, index) in lists.into_iter().flat_map(|list| (0..list.len()).map(move |at| (list, at))) {
-            if is_string(body, body[list][index]) {
-                let (string, at) = (body[list][index], body[exit].position);
-                let load = body.create(block, Op::Materialize, Kind::Reference, &[string], at);
-                let end = body[block].instructions.len() - usize::from(body.guarded(block).is_some());
-                body[block].instructions.insert(end, load);
-                body[list][index] = load;
+/// Gives each instruction that was proved safe the handlers of the latest that was not. Under the method's lock it
+/// needs a catch-all, and with that alone it would break their range in two.
+///
+/// The earlier instruction dominates it, so all that the handlers use exists.
+fn extend_handlers(body: &mut Body, cfg: &mut Cfg) {
+    cfg.compute(body);
+    let mut dominators = Dominators::default();
+    dominators.compute(body, cfg);
+    // By block: the block whose handlers are in force at its end.
+    let mut sources = vec![None; body.block_count()];
+    let mut covered = Vec::new();
+    for &block in cfg.reverse_postorder() {
+        let parent = dominators.parent(block).filter(|_| !cfg.is_handler(body, block));
+        let follows =
+            |&parent: &Block| body.guarded(parent).is_none() || body[parent].edges[0].target == block;
+        let mut source = parent.filter(follows).and_then(|parent| sources[parent.index()]);
+        for &value in &body[block].instructions {
+            if body.guarded(block) == Some(value) {
+                source = body[block].edges.iter().all(|edge| edge.arguments.is_empty()).then_some(block);
+            } else if body.effects(value).may_throw {
+                source = None;
+            } else if body[value].op.can_trap(body[value].kind) {
+                covered.extend(source.map(|source: Block| (value, body[source].edges[1..].to_vec())));
             }
         }
+        sources[block.index()] = source;
     }
-    map_instructions(body, cfg, |editor, _, value| {
-        let (op, list) = (editor.body[value].op, editor.body[value].operands);
-        for index in (0..list.len()).filter(|_| op != Op::Materialize) {
-            let operand = editor.body[list][index];
-            if is_string(editor.body, operand) {
-                editor.body[list][index] = editor.emit(Op::Materialize, Kind::Reference, &[operand]);
-            }
-        }
-        editor.keep(value);
-    });
-}
-
-/// The verifier does not know that a copy made before the lock was taken, or a string loaded twice, is one object.
-fn name_locks_once(body: &mut Body) {
-    let is_lock = |&value: &Value| matches!(body[value].op, Op::MonitorEnter | Op::MonitorExit);
-    let mut strings: Vec<(Value, Value)> = Vec::new();
-    for user in body.instructions().filter(is_lock).collect::<Vec<_>>() {
-        let mut lock = body.original(body.operands(user)[0]);
-        if is_string(body, lock) {
-            lock = strings.iter().find(|known| known.0 == lock).map(|known| known.1).unwrap_or_else(|| {
-                let at = body[user].position;
-                let load = body.create(Block::ENTRY, Op::Materialize, Kind::Reference, &[lock], at);
-                body[Block::ENTRY].instructions.insert(0, load);
-                strings.push((lock, load));
-                load
-            });
-        }
-        let list = body[user].operands;
-        body[list][0] = lock;
-    }
+    let first = body.layout.len();
+    covered.iter().rev().for_each(|(value, handlers)| guard(body, *value, handlers));
+    lay_out_rests(body, first);
 }
 
 /// Releasing a lock that is held cannot fail, and the verifier follows no handler from there.
@@ -117,6 +96,7 @@ impl Locking {
         let held_at_throw = vec![Value::NONE; body.block_count()];
         let mut locking = Self { is_structured: true, held_at_throw, releases: Vec::new() };
         let mut held_on_entry = vec![None; body.block_count()];
+        let lock = |user: Value| body.original(body.operands(user)[0]);
         let mut outer = vec![Value::NONE; body.value_count()];
         for &block in cfg.reverse_postorder() {
             let mut held = *held_on_entry[block.index()].get_or_insert(Value::NONE);
@@ -125,7 +105,7 @@ impl Locking {
                 before = held;
                 match body[value].op {
                     Op::MonitorEnter => outer[value.index()] = std::mem::replace(&mut held, value),
-                    Op::MonitorExit if held != Value::NONE && body.operands(held) == body.operands(value) => {
+                    Op::MonitorExit if held != Value::NONE && lock(held) == lock(value) => {
                         held = outer[held.index()];
                         locking.releases.push(value);
                     }

@@ -8,18 +8,14 @@ fn a_synchronized_method_unlocks_on_every_way_out() {
         e(this, i): if eq i, 0 then early else late
         early: return 0
         late: invoke_static T.g(Ljava/lang/String;)V "text"  x = get_field T.i:I this checks()  return x }"#;
-    legalize(26, method)
-        .has(1, "monitor_enter")
-        .has(3, "monitor_exit")
-        .has(1, "materialize")
-        .has(3, "catch all");
+    legalize(26, method).has(1, "monitor_enter").has(3, "monitor_exit").has(2, "catch all");
     legalize(26, "method static synchronized T.f()V { e: return }")
         .has(1, "class_constant T")
         .has(0, "catch");
 }
 
 #[test]
-fn one_value_is_locked_and_unlocked_and_the_release_has_no_handler() {
+fn the_release_of_a_held_lock_has_no_handler() {
     let method = "method static T.f(LT;)V {
         e(t): held = copy t  monitor_enter t  n = materialize 100000  try b catch all h
         b: invoke_static T.g(I)V n  try c catch all h
@@ -27,7 +23,7 @@ fn one_value_is_locked_and_unlocked_and_the_release_has_no_handler() {
         d: return
         h(x: ref): monitor_exit held  try r catch all h
         r: throw x }";
-    legalize(26, method).has(2, "monitor_exit v0").has(1, "catch all").has(0, "materialize");
+    legalize(26, method).has(1, "catch all").has(0, "materialize");
 }
 
 #[test]
@@ -51,4 +47,18 @@ fn handlers_under_a_lock_end_in_a_catch_all() {
     };
     legalize(26, &method("", "monitor_exit t")).has(1, "catch all");
     legalize(26, &method("monitor_exit t", "")).has(0, "catch all");
+}
+
+#[test]
+fn safe_instructions_do_not_break_a_range_of_handlers() {
+    let method = |between: &str| {
+        format!(
+            "method synchronized T.f()I {{
+            e(this): invoke_static T.g()V  try b catch java/lang/Error h
+            b: {between}  x = get_field T.i:I this checks()  return x
+            h(y: ref): z = get_field T.i:I this checks()  return z }}"
+        )
+    };
+    legalize(26, &method("")).has(2, "catch java/lang/Error").has(3, "catch all");
+    legalize(26, &method("invoke_static T.g()V")).has(1, "catch java/lang/Error").has(4, "catch all");
 }

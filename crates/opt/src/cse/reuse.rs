@@ -63,6 +63,9 @@ impl Walk<'_, '_> {
         !earlier.is_stored
             && is_invariant(value)
             && (!self.cx.pipeline.is_native() || is_invariant(self.body.resolve(earlier.value)))
+            || earlier.is_stored
+                && self.cx.pipeline == Pipeline::Dex
+                && matches!(self.body[value].op, Op::GetField(field) if linkage::is_capture(field))
             || self.is_current(key, earlier)
     }
 
