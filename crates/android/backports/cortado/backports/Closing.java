@@ -5,6 +5,7 @@ import android.content.res.TypedArray;
 import android.drm.DrmManagerClient;
 import android.media.MediaDrm;
 import android.media.MediaMetadataRetriever;
+import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
@@ -14,23 +15,22 @@ final class Closing {
     /** No verifier checks an interface, so the resource may not implement it. */
     @Of("java/lang/AutoCloseable")
     @Below(36)
-    static void close(AutoCloseable resource) throws Exception {
+    static void close(AutoCloseable resource) throws Throwable {
         if (resource instanceof AutoCloseable) {
             resource.close();
         } else if (resource instanceof ExecutorService) {
-            close((ExecutorService) resource);
-        } else if (resource instanceof TypedArray) {
-            ((TypedArray) resource).recycle();
-        } else if (resource instanceof ContentProviderClient) {
-            ((ContentProviderClient) resource).release();
-        } else if (resource instanceof DrmManagerClient) {
-            ((DrmManagerClient) resource).release();
-        } else if (resource instanceof MediaDrm) {
-            ((MediaDrm) resource).release();
-        } else if (resource instanceof MediaMetadataRetriever) {
-            ((MediaMetadataRetriever) resource).release();
+            awaitShutdown((ExecutorService) resource);
         } else {
-            resource.close();
+            // By name, so that this verifies against a library without the classes below.
+            Class<?> type = resource.getClass();
+            String name = type.getName().equals("android.content.res.TypedArray") ? "recycle" : "release";
+            try {
+                type.getMethod(name, (Class<?>[]) null).invoke(resource, (Object[]) null);
+            } catch (InvocationTargetException failure) {
+                throw failure.getCause();
+            } catch (NoSuchMethodException other) {
+                resource.close();
+            }
         }
     }
 
