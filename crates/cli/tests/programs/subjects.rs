@@ -1,5 +1,6 @@
 //! The programs that `cortado shrink` and `cortado dex` are tested on, and how their classes come about.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ const QUICK_SEEDS: Range<u64> = 0..12;
 
 /// Programs of the corpus that print the names of their classes, or reflect in ways that need rules.
 const REFLECTIVE: &[&str] = &[
+    "ArrayLiterals",
     "ArrayOperations",
     "DataTypes",
     "Declarations",
@@ -70,7 +72,11 @@ pub fn all(corpus: &Corpus) -> Result<Vec<Subject>, String> {
     }));
     let large = corpus.large().iter().cloned();
     subjects.extend(large.map(|name| Subject { name, kind: Kind::Large, ..Subject::default() }));
-    Ok(subjects)
+    let mut names = BTreeSet::new();
+    match subjects.iter().find(|subject| !names.insert(&subject.name)) {
+        Some(second) => Err(format!("two programs are named {}", second.name)),
+        None => Ok(subjects),
+    }
 }
 
 impl Subject {
