@@ -120,6 +120,15 @@ impl Bundle {
         }
     }
 
+    /// Stops what has been read of the archives from counting as memory of the process.
+    pub fn release_pages(&self) {
+        for entries in self.entries.chunk_by(|a, b| a.input == b.input) {
+            if let Source::Zip(archive, _) = &entries[0].source {
+                archive.release_pages();
+            }
+        }
+    }
+
     /// Names an entry for messages, as in `app.jar: a/B.class`.
     pub fn place(&self, index: usize) -> String {
         self.place_of(&self.entries[index])

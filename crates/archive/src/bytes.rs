@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cortado_model::{Diagnostic, Result};
-use memmap2::Mmap;
+use memmap2::{Mmap, UncheckedAdvice};
 
 enum Storage {
     Mapped(Mmap),
@@ -36,6 +36,15 @@ impl Bytes {
         let mut buffer = Vec::new();
         file.read_to_end(&mut buffer).map_err(Diagnostic::new)?;
         Ok(buffer.into())
+    }
+
+    /// Gives back the memory of the whole file's pages. Those that are read again return from the system's cache.
+    #[allow(unsafe_code)]
+    pub fn release_pages(&self) {
+        if let Storage::Mapped(map) = &*self.storage {
+            // SAFETY: the mapping is shared and read-only, so every page comes back with the bytes that it had.
+            _ = unsafe { map.unchecked_advise(UncheckedAdvice::DontNeed) };
+        }
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {

@@ -16,7 +16,11 @@ public class App {
 
     static class English implements Greeter {}
 
-    static int wrap(int number) {
+    /** Reflection cannot see it. */
+    @interface Hint {}
+
+    @Hint
+    static int wrap(@Hint int number) {
         IntSupplier supplier = () -> Math.floorMod(number, 5);
         return supplier.getAsInt();
     }

@@ -23,11 +23,16 @@ use crate::world::World;
 /// A class file of this size could keep one thread busy after the others have finished.
 const LARGE: u64 = 16 << 10;
 
+/// After each run of this many classes, the pages of the inputs are given back. A jar may be stored, and huge.
+const RELEASE_INTERVAL: usize = 4096;
+
 /// What a lowered and optimized class becomes. Each thread has one.
 pub(super) trait BackEnd: Default {
     type Class: Send;
-    const ATTRIBUTES: AttributeKinds;
     const PIPELINE: Pipeline;
+
+    /// Those that are worth reading.
+    fn attributes(config: &DexConfig) -> AttributeKinds;
 
     fn class(
         &mut self,
@@ -119,7 +124,12 @@ impl<'b, 'j> Build<'b, 'j> {
             if self.config.options.timings {
                 worker.statistics.start_clock();
             }
-            while let Some(&(_, entry)) = queue.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for position in positions.take_while(|&position| position < queue.len()) {
+                if (position + 1).is_multiple_of(RELEASE_INTERVAL) {
+                    self.bundle.release_pages();
+                }
+                let (_, entry) = queue[position];
                 if entry < first_failure.load(Ordering::Relaxed) {
                     let result = worker.guarded(self, entry);
                     if result.is_err() {
@@ -138,6 +148,7 @@ impl<'b, 'j> Build<'b, 'j> {
             all.extend(results);
             total.add(&statistics);
         }
+        self.bundle.release_pages();
         all.sort_unstable_by_key(|&(entry, _)| entry);
         all.into_iter().map(|(_, result)| result).collect()
     }
@@ -182,7 +193,7 @@ impl<B: BackEnd> Worker<B> {
         if view.is_named_by_its_entry() {
             build.lowering.notice(&file, &view);
         }
-        let mut class = self.reader.read(&file, &view, B::ATTRIBUTES, config.dex.is_debug)?;
+        let mut class = self.reader.read(&file, &view, B::attributes(config), config.dex.is_debug)?;
         self.statistics.lap(READ);
 
         self.stage = Stage::Desugaring;

@@ -55,7 +55,7 @@ pub struct DexConfig {
     /// Whether nobody chose the level, so that it rises to what the DEX inputs need.
     pub infers_api: bool,
     pub layout: Layout,
-    /// Leaves D8's synthetic classes as they are, for a later merge.
+    /// Leaves D8's synthetic classes, and the annotations that only tools read, for a later merge.
     pub is_intermediate: bool,
     /// What `globals_output` was in the builds of the inputs.
     pub globals: Vec<PathBuf>,

@@ -17,7 +17,7 @@ pub(super) fn is_marked(class: &Class) -> bool {
     class.annotations.iter().any(is_mark)
 }
 
-/// Keeps the first of each set of equal ones, and removes the marks.
+/// Keeps the first of each set of equal ones.
 pub(super) fn finish(classes: &mut Vec<Class>) {
     if !classes.iter().any(is_marked) {
         return;
@@ -42,7 +42,6 @@ pub(super) fn finish(classes: &mut Vec<Class>) {
             }
         });
     }
-    classes.iter_mut().for_each(|class| class.annotations.retain(|item| !is_mark(item)));
 }
 
 /// For each class that is a copy of an earlier one, the method of that one.

@@ -17,6 +17,7 @@ use std::path::PathBuf;
 use cortado_archive::{Bundle, ClassPath, DexOutput, Staged};
 use cortado_model::{Diagnostic, Origin, Result, bail};
 use hashbrown::HashSet;
+use rayon::prelude::*;
 
 use self::compile::{BackEnd, Build, Unit};
 pub use self::config::{DexConfig, DexOptions, Layout};
@@ -24,6 +25,7 @@ use self::merge::{Merged, Part, Place};
 use self::outputs::App;
 use self::synthesis::Synthesis;
 use crate::Statistics;
+use crate::dex_input::class_path;
 use crate::shrink::outputs::real_path;
 use crate::statistics::first_few;
 use crate::world::World;
@@ -73,8 +75,8 @@ impl DexJob {
         let entries = bundle.entries().iter().enumerate();
         let classes = entries.filter(|(_, entry)| entry.is_class()).map(|(index, _)| index).collect();
         let paths = vec![
-            (ClassPath::open(&config.inputs.libraries)?, Origin::Library),
-            (ClassPath::open(&config.inputs.class_path)?, Origin::ClassPath),
+            (class_path(&config.inputs.libraries)?, Origin::Library),
+            (class_path(&config.inputs.class_path)?, Origin::ClassPath),
             (
                 if config.is_drop_in { ClassPath::default() } else { bundle.implied_class_path()? },
                 Origin::ClassPath,
@@ -118,6 +120,9 @@ impl DexJob {
         }
         if !self.config.is_intermediate {
             d8_synthetics::finish(&mut classes);
+            if merged.bytes > 0 {
+                classes.par_iter_mut().for_each(back_ends::drop_build_annotations);
+            }
         }
         summary.statistics.lap("merge");
         let app =

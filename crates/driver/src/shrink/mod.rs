@@ -73,7 +73,7 @@ impl ShrinkJob {
                 "no library has java.lang.Object; set JAVA_HOME, or name a JDK with `--lib` or -libraryjars"
             );
         }
-        if config.dex.is_some() && config.is_drop_in {
+        if config.rules.dialect == Dialect::R8 {
             inputs.bundles.iter().try_for_each(crate::dex::merge::refuse_duplicates)?;
         }
         let roots = Roots::find(&inputs, &config)?;

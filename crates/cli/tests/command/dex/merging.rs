@@ -21,10 +21,21 @@ fn merged_parts_equal_the_whole() {
 }
 
 #[test]
+fn only_intermediate_output_has_annotations_that_reflection_cannot_see() {
+    let scratch = app();
+    for (flags, count) in [("--intermediate", 2), ("", 0)] {
+        scratch.cortado(&format!("d8 in.jar {flags}"));
+        let listing = checked(android::dexdump(&scratch.path("classes.dex")));
+        assert_eq!(listing.matches("VISIBILITY_BUILD Lapp/App$Hint;").count(), count);
+    }
+}
+
+#[test]
 fn a_file_is_written_for_each_class_or_each_class_file() {
     let scratch = app();
     scratch.cortado("d8 --file-per-class-file in.jar --output files.zip");
-    let hosts = ["App", "App$English", "App$Inner", "App$Point", "Greeter"].map(|it| format!("app/{it}.dex"));
+    let hosts = ["App", "App$English", "App$Hint", "App$Inner", "App$Point", "Greeter"]
+        .map(|it| format!("app/{it}.dex"));
     assert_eq!(scratch.names_in("files.zip"), hosts);
     scratch.cortado("d8 --file-per-class greeter.jar");
     assert_eq!(scratch.defined_in("app/Greeter.dex"), ["Lapp/Greeter;"]);
@@ -61,6 +72,7 @@ fn a_duplicate_class_fails_d8_and_r8_but_not_dex() {
     for (inputs, places) in [
         ("d8 in.jar greeter.jar", "in.jar: app/Greeter.class, greeter.jar: app/Greeter.class"),
         ("r8 in.jar greeter.jar", "in.jar: app/Greeter.class, greeter.jar: app/Greeter.class"),
+        ("r8 --classfile greeter.jar in.jar", "greeter.jar: app/Greeter.class, in.jar: app/Greeter.class"),
         ("d8 whole.dex greeter.jar", "whole.dex, greeter.jar: app/Greeter.class"),
         ("d8 greeter.dex whole.dex", "greeter.dex, whole.dex"),
     ] {

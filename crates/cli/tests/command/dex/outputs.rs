@@ -12,7 +12,7 @@ use crate::toolchain::{android, cortado, files, run};
 fn the_bytes_depend_on_neither_threads_nor_checks_nor_the_kind_of_output() {
     let scratch = app();
     let summary = scratch.cortado("dex in.jar -o one.dex --threads 1").stdout;
-    assert!(summary.starts_with("5 classes, "), "{summary}");
+    assert!(summary.starts_with("6 classes, "), "{summary}");
     assert_eq!(scratch.run_dex("one.dex", "app.App"), APP_PRINTS);
     let timings = scratch.cortado("dex rest.jar greeter.jar -o folder --threads 7 --check --timings").stderr;
     assert!(timings.contains("time desugar") && timings.contains("time write-code"), "{timings}");
@@ -97,7 +97,7 @@ fn a_folder_loses_only_its_stale_dex_files() {
 }
 
 /// Two classes whose methods are too many for one file.
-pub fn write_large_app(scratch: &Scratch) {
+fn write_large_app(scratch: &Scratch) {
     for class in ["A", "B"] {
         let methods: String = (0..33_000).map(|number| format!("void m{number}();")).collect();
         scratch.write(&format!("{class}.java"), format!("interface {class} {{{methods}}}").as_bytes());
