@@ -75,9 +75,9 @@ fn what_the_level_cannot_express_throws() {
         warning.starts_with("Warning in in.jar:\n") && warning.contains("needs --min-api 26"),
         "{warning}"
     );
-    assert_eq!(scratch.run_dex("old.zip", "handles.Handles"), "thrown\n");
+    assert_eq!(scratch.run_back("old.zip", "handles.Handles"), "thrown\n");
     assert_eq!(scratch.cortado("d8 in.jar --min-api 26 --output new.zip").stderr, "");
-    assert_eq!(scratch.run_dex("new.zip", "handles.Handles"), "3\n");
+    assert_eq!(scratch.run_back("new.zip", "handles.Handles"), "3\n");
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn desugaring_can_be_done_first_and_alone() {
     let listing = scratch.jdk("javap", "-v -cp rest-7.jar app.App");
     assert!(listing.contains("major version: 51") && !listing.contains("invokedynamic"), "{listing}");
     scratch.cortado("d8 --no-desugaring rest-7.jar greeter-7.jar --output out.zip");
-    assert_eq!(scratch.run_dex("out.zip", "app.App"), APP_PRINTS);
+    assert_eq!(scratch.run_back("out.zip", "app.App"), APP_PRINTS);
     scratch.cortado("d8 --no-desugaring --min-api 26 greeter.jar");
     assert!(checked(android::dexdump(&scratch.path("classes.dex"))).contains("invoke-custom"));
 }
@@ -111,7 +111,7 @@ fn assertions_are_off_unless_a_flag_says_otherwise() {
         ),
     ] {
         scratch.cortado(&format!("d8 in.jar {flags}"));
-        assert_eq!(scratch.run_dex("classes.dex", &format!("{switch} checked.Checked")), printed, "{flags}");
+        assert_eq!(scratch.run_back("classes.dex", &format!("{switch} checked.Checked")), printed, "{flags}");
     }
 }
 

@@ -17,7 +17,7 @@ fn merged_parts_equal_the_whole() {
             assert!(scratch.read("merged.zip") == scratch.read("whole.zip"), "{flags}");
         }
     }
-    assert_eq!(scratch.run_dex("merged.zip", "app.App"), APP_PRINTS);
+    assert_eq!(scratch.run_back("merged.zip", "app.App"), APP_PRINTS);
 }
 
 #[test]
@@ -161,5 +161,5 @@ fn intermediate_output_of_the_first_release_still_merges() {
     scratch.cortado("d8 --intermediate rest.jar --classpath greeter.jar --output rest.zip");
     scratch.write("old.globals", &std::fs::read(source("command/dex/intermediate.globals")).unwrap());
     scratch.cortado("d8 old.zip rest.zip --globals old.globals --output merged.zip");
-    assert_eq!(scratch.run_dex("merged.zip", "app.App"), APP_PRINTS);
+    assert_eq!(scratch.run_back("merged.zip", "app.App"), APP_PRINTS);
 }

@@ -48,7 +48,7 @@ impl Scratch {
 
     /// Has ART verify the DEX, and returns what it prints once it is a jar again.
     #[track_caller]
-    fn run_dex(&self, name: &str, arguments: &str) -> String {
+    fn run_back(&self, name: &str, arguments: &str) -> String {
         checked(android::verify(&self.path(name)));
         self.cortado(&format!("opt {name} -o back.jar"));
         self.jdk("java", &format!("-cp back.jar {arguments}"))

@@ -13,7 +13,7 @@ fn the_bytes_depend_on_neither_threads_nor_checks_nor_the_kind_of_output() {
     let scratch = app();
     let summary = scratch.cortado("dex in.jar -o one.dex --threads 1").stdout;
     assert!(summary.starts_with("6 classes, "), "{summary}");
-    assert_eq!(scratch.run_dex("one.dex", "app.App"), APP_PRINTS);
+    assert_eq!(scratch.run_back("one.dex", "app.App"), APP_PRINTS);
     let timings = scratch.cortado("dex rest.jar greeter.jar -o folder --threads 7 --check --timings").stderr;
     assert!(timings.contains("time desugar") && timings.contains("time write-code"), "{timings}");
     scratch.cortado("dex in.jar -o out.zip");
@@ -42,7 +42,7 @@ fn no_jdk_is_needed() {
     let mut command = cortado();
     command.current_dir(scratch.path("")).env_clear().args(["dex", "in.jar", "-o", "out.dex"]);
     assert_eq!(checked(checked(run(&mut command)).success()).stderr, "");
-    assert_eq!(scratch.run_dex("out.dex", "app.App"), APP_PRINTS);
+    assert_eq!(scratch.run_back("out.dex", "app.App"), APP_PRINTS);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn what_an_apk_stores_stays_stored_and_aligned() {
         let entry = archive.by_name(name).unwrap();
         assert_eq!((entry.compression(), entry.data_start().unwrap() % 4), (CompressionMethod::Stored, 0));
     }
-    assert_eq!(scratch.run_dex("out.apk", "app.App"), APP_PRINTS);
+    assert_eq!(scratch.run_back("out.apk", "app.App"), APP_PRINTS);
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn an_android_library_gives_all_its_jars() {
     let jars = [("classes.jar", "rest.jar"), ("libs/greeter.jar", "greeter.jar"), ("lint.jar", "in.jar")];
     scratch.write("in.aar", &zip(&jars.map(|(name, file)| Entry::new(name, scratch.read(file)))));
     assert_eq!(scratch.cortado("dex in.aar -o out.dex").stderr, "");
-    assert_eq!(scratch.run_dex("out.dex", "app.App"), APP_PRINTS);
+    assert_eq!(scratch.run_back("out.dex", "app.App"), APP_PRINTS);
     assert_eq!(scratch.cortado("dex rest.jar --classpath in.aar -o rest.dex").stderr, "");
     scratch.cortado("opt in.aar -o optimized.jar");
     assert_eq!(scratch.jdk("java", "-cp optimized.jar app.App"), APP_PRINTS);
@@ -145,7 +145,7 @@ fn assertions_are_as_on_a_jvm_without_ea() {
     let scratch = Scratch::with_jar(&classes("checked/"));
     scratch.cortado("dex in.jar -o out.dex --check");
     assert_eq!(
-        scratch.run_dex("out.dex", "-ea checked.Checked"),
+        scratch.run_back("out.dex", "-ea checked.Checked"),
         scratch.jdk("java", "-cp in.jar checked.Checked")
     );
     assert!(!checked(android::dexdump(&scratch.path("out.dex"))).contains("second"));
