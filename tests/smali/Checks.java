@@ -55,6 +55,8 @@ public class Checks {
         same(List.of(Control.unlocking("", 2), Control.unlocking("", 0)), List.of(3, 7));
         same(Control.locked(), true);
         same(Control.onlyDeclared(), false);
+        same(new Control().afterUnlocking(), false);
+        same(Control.variables(5), 120L);
     }
 
     static void data() {

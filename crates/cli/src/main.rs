@@ -46,7 +46,7 @@ fn main() -> ExitCode {
         Command::Ir { shared, passes, method, after, .. } => {
             let options = passes.options(&shared);
             let after = parse_stage(after, &[vec![After::BUILD], options.pass_names()].concat());
-            open(&shared).and_then(|job| job.dump(&method.as_str().into(), &after, &options))
+            open(&shared, options.debug).and_then(|job| job.dump(&method.as_str().into(), &after, &options))
         }
         Command::Bisect { opt, test } => bisect(&opt, &test),
     };
@@ -84,12 +84,12 @@ fn start(shared: &Shared) -> Result<Inputs> {
     Ok(Inputs { program: shared.inputs.clone(), libraries, class_path: paths(&shared.classpath) })
 }
 
-fn open(shared: &Shared) -> Result<Job> {
+fn open(shared: &Shared, is_debug: bool) -> Result<Job> {
     let inputs = start(shared)?;
     if inputs.libraries.is_empty() && shared.lib.is_empty() {
         eprintln!("warning: no JDK was found, so less can be optimized; set JAVA_HOME or pass --lib");
     }
-    Job::open(&inputs)
+    Job::open_with(&inputs, is_debug)
 }
 
 fn open_native(shared: &Shared, program: &WholeProgram, options: NativeOptions) -> Result<NativeJob> {
@@ -138,7 +138,7 @@ fn with_progress<T>(count: usize, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) ->
 
 fn optimize(opt: &Opt) -> Result<String> {
     let start = Instant::now();
-    let job = open(&opt.shared)?;
+    let job = open(&opt.shared, opt.options().debug)?;
     let summary = with_progress(job.class_count(), |step| job.optimize(&opt.output, &opt.options(), step))?;
     summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     let statistics = summary.statistics;
@@ -171,7 +171,7 @@ fn parse_stage(after: Option<String>, stages: &[&str]) -> After {
 
 fn bisect(opt: &Opt, test: &[OsString]) -> Result<String> {
     let mut runs = 0;
-    let culprit = open(&opt.shared)?.bisect(&opt.output, &opt.options(), || {
+    let culprit = open(&opt.shared, opt.options().debug)?.bisect(&opt.output, &opt.options(), || {
         let mut command = std::process::Command::new(&test[0]);
         let status = command
             .args(&test[1..])

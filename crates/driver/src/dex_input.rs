@@ -32,10 +32,12 @@ pub(crate) fn class_path(paths: &[PathBuf]) -> Result<ClassPath> {
     })
 }
 
-/// Gives each bundle an entry for each class of its DEX files. `libraries` complete the hierarchy.
+/// Gives each bundle an entry for each class of its DEX files. `libraries` complete the hierarchy. With
+/// `is_debug`, the classes have every line and local variable.
 pub(crate) fn add_classes<'p>(
     bundles: &mut [Bundle],
     libraries: impl IntoIterator<Item = &'p PathBuf>,
+    is_debug: bool,
 ) -> Result<()> {
     if bundles.iter().all(|bundle| bundle.dex_files().is_empty()) {
         return Ok(());
@@ -52,7 +54,8 @@ pub(crate) fn add_classes<'p>(
     for class in &all {
         hierarchy.infos[class.ty].get_or_init(|| Some(Box::new(cortado_undex::info(class, Origin::Program))));
     }
-    let maker: Arc<dyn ClassMaker> = Arc::new(Translation::new(all, Some(hierarchy)));
+    let maker: Arc<dyn ClassMaker> =
+        Arc::new(Translation { is_debug, ..Translation::new(all, Some(hierarchy)) });
     for (bundle, (classes, warnings)) in bundles.iter_mut().zip(additions) {
         bundle.add_made_classes(&maker, &classes, warnings);
     }
@@ -116,6 +119,7 @@ struct Translation {
     survey: Survey,
     /// `None` for a library, whose code is left out.
     hierarchy: Option<Hierarchy>,
+    is_debug: bool,
 }
 
 impl Translation {
@@ -130,6 +134,7 @@ impl Translation {
             class_files: classes.iter().map(|_| OnceLock::new()).collect(),
             classes: classes.into_iter().map(|class| Mutex::new(Some(class))).collect(),
             hierarchy,
+            is_debug: false,
         }
     }
 
@@ -139,6 +144,7 @@ impl Translation {
             return Translator::default().declarations(class, &self.survey);
         };
         TRANSLATOR.with_borrow_mut(|translator| {
+            translator.is_debug = self.is_debug;
             let outcome =
                 catch_unwind(AssertUnwindSafe(|| translator.class_file(class, &self.survey, hierarchy)));
             outcome.unwrap_or_else(|_| {

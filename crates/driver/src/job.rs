@@ -40,10 +40,16 @@ thread_local! {
 
 impl Job {
     pub fn open(inputs: &Inputs) -> Result<Self> {
+        Self::open_with(inputs, false)
+    }
+
+    /// With `is_debug`, code that is DEX is read with what [`Options::debug`] keeps.
+    pub fn open_with(inputs: &Inputs, is_debug: bool) -> Result<Self> {
         let mut bundle = Bundle::open(&inputs.program)?;
         dex_input::add_classes(
             std::slice::from_mut(&mut bundle),
             inputs.libraries.iter().chain(&inputs.class_path),
+            is_debug,
         )?;
         let paths = [
             (dex_input::class_path(&inputs.libraries)?, Origin::Library),

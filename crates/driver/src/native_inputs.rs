@@ -63,7 +63,7 @@ impl NativeInputs {
         }
         let mut bundle =
             open_with_dependencies(inputs.program.iter().chain(&inputs.class_path).cloned().collect())?;
-        dex_input::add_classes(std::slice::from_mut(&mut bundle), &inputs.libraries)?;
+        dex_input::add_classes(std::slice::from_mut(&mut bundle), &inputs.libraries, false)?;
         let newest = if bundle.is_multi_release() { RELEASE } else { 0 };
         let loadable =
             bundle.entries().iter().enumerate().filter(|(_, entry)| entry.release() <= Some(newest));

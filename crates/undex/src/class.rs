@@ -6,16 +6,15 @@ use cortado_classfile::{
 };
 use cortado_desugar::Builder;
 use cortado_dexfile::{Class, Code, EncodedValue, Field, Method, Opcode, Reference};
-use cortado_ir::{Body, CallEffect, Constant, Invoke, Op, Position};
+use cortado_ir::{Body, CallEffect, Invoke, Op, Position};
 use cortado_model::{
-    Access, ClassInfo, Classes, Diagnostic, FieldInfo, FieldRef, Kind, MethodRef, Origin, Proto, Result,
-    Shape,
+    Access, ClassInfo, Classes, FieldInfo, FieldRef, Kind, MethodRef, Origin, Proto, Result, bail,
 };
 use hashbrown::{HashMap, HashSet};
 
 use crate::code::{Context, Reader};
 use crate::survey::{Forwarder, references};
-use crate::{Survey, attributes, flags, values};
+use crate::{Survey, attributes, flags, synchronized, values};
 
 /// Java 8's is the last version in which any method of a class may write its final fields, as on ART.
 const USUAL_VERSION: u16 = 52;
@@ -54,6 +53,9 @@ fn field_info(field: &Field, class: &Class) -> FieldInfo {
 /// Memory that one thread reuses for every class that it translates.
 #[derive(Default)]
 pub struct Translator {
+    /// Whether class files get every line and every local variable. Otherwise they have the lines at which
+    /// an exception can be thrown, and the names of parameters.
+    pub is_debug: bool,
     reader: Reader,
     writer: Writer,
     #[expect(clippy::vec_box, reason = "they move in and out of definitions")]
@@ -106,6 +108,7 @@ impl Translator {
             survey,
             direct_methods: HashMap::from_iter(direct_methods),
             packs_arrays,
+            is_debug: self.is_debug,
             initial_values,
             bootstraps: Bootstraps::default(),
             interfaces: class.interfaces.clone(),
@@ -115,9 +118,9 @@ impl Translator {
             self.add_code(method, source, &mut context).map_err(|error| {
                 error.within(format_args!("{}{}", source.reference.name, source.reference.proto))
             })?;
-            parameters.push(
-                source.code.as_ref().map_or(Vec::new(), |code| attributes::parameter_names(source, code)),
-            );
+            parameters.push(source.code.as_ref().map_or(Vec::new(), |code| {
+                attributes::parameter_names(method.reference, method.access, code)
+            }));
         }
         if !context.initial_values.is_empty()
             && !class.methods.iter().any(|it| it.reference.is_class_initializer())
@@ -146,9 +149,8 @@ impl Translator {
         check_declaration(method.reference, source.flags.access(), source.code.is_some())?;
         let Some(code) = &source.code else { return Ok(()) };
         let body = method.body.insert(self.body(method.reference, method.access, code, context)?);
-        // The code has its own locking, so the flag adds only what reflection shows. It must not add a lock.
         let may_lock = !is_interface(context.class) && !method.reference.name.bytes().starts_with(b"<");
-        if flags::is_synchronized(source) && may_lock && body.has_monitors {
+        if flags::is_synchronized(source) && may_lock && synchronized::adopt_flag(body) {
             method.access |= Access::SYNCHRONIZED;
         }
         Ok(())
@@ -187,17 +189,13 @@ fn check_declaration(method: MethodRef, access: Access, has_code: bool) -> Resul
         b"<clinit>" => is_static && is_void && method.proto.parameters().is_empty(),
         name => !name.starts_with(b"<"),
     };
-    let problem = match () {
-        () if !has_valid_name => "no method of this kind may have this name",
-        () if has_code == access.intersects(Access::ABSTRACT | Access::NATIVE) => {
-            "a method must have code unless it is abstract or native, and only then"
-        }
-        () if !is_static && method.proto.parameter_words >= u8::MAX.into() => {
-            "it has too many parameters for a JVM"
-        }
-        () => return Ok(()),
-    };
-    Err(Diagnostic::new(problem))
+    if !has_valid_name {
+        bail!("no method of this kind may have this name");
+    }
+    if !is_static && method.proto.parameter_words >= u8::MAX.into() {
+        bail!("it has too many parameters for a JVM");
+    }
+    Ok(())
 }
 
 /// The class without code. `initial_values` gets the static values that no attribute can hold.
@@ -218,7 +216,7 @@ fn outline<'c>(
     let mut definition = Definition {
         ty: class.ty,
         access: flags::of_class(class.flags),
-        superclass: class.superclass.filter(|ty| ty.shape == Shape::Class),
+        superclass: class.superclass,
         interfaces: class.interfaces.clone(),
         fields: Vec::with_capacity(class.fields.len()),
         methods: class.methods.iter().map(method).collect(),
@@ -233,31 +231,14 @@ fn outline<'c>(
     };
     for field in &class.fields {
         let mut info = field_info(field, class);
+        let (value, is_final) = (field.value.as_ref(), info.access.contains(Access::STATIC | Access::FINAL));
         // Compilers take the `ConstantValue` of a final field for its only value.
-        let is_overwritten = info.access.contains(Access::FINAL) && written.contains(&field.reference);
-        let mut constant = None;
-        if let Some(value) = field.value.as_ref().filter(|_| info.access.contains(Access::STATIC)) {
-            let found = values::constant(value, info.ty);
-            let is_zero = matches!(
-                found,
-                Some(
-                    Constant::Null
-                        | Constant::Int(0)
-                        | Constant::Long(0)
-                        | Constant::Float(0)
-                        | Constant::Double(0)
-                )
-            );
-            match found {
-                Some(_)
-                    if is_zero
-                        && (is_overwritten
-                            || found == Some(Constant::Null)
-                            || !info.access.contains(Access::FINAL)) => {}
-                Some(_) if !is_overwritten => constant = found,
-                _ => initial_values.push((field.reference, value)),
-            }
-        }
+        let constant = match (is_final, written.contains(&field.reference)) {
+            (true, true) => None,
+            (true, false) => values::constant(value.unwrap_or(&EncodedValue::zero(info.ty)), info.ty),
+            (false, _) => value.and_then(|value| values::constant(value, info.ty)),
+        };
+        initial_values.extend(value.filter(|_| constant.is_none()).map(|value| (field.reference, value)));
         if written_late.contains(&field.reference) && !is_interface(class) {
             info.access.remove(Access::FINAL);
         }

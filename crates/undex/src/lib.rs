@@ -8,6 +8,7 @@ mod class;
 mod code;
 mod flags;
 mod survey;
+mod synchronized;
 mod values;
 
 pub use class::{Translator, info};

@@ -3,7 +3,7 @@
 use cortado_classfile::{Annotation, ElementValue};
 use cortado_dexfile::EncodedValue;
 use cortado_ir::Constant;
-use cortado_model::{Kind, Symbol, Type};
+use cortado_model::{Symbol, Type};
 
 pub(crate) fn fits_class_file(text: Symbol) -> bool {
     text.bytes().len() <= usize::from(u16::MAX)
@@ -24,16 +24,13 @@ pub(crate) fn number(value: &EncodedValue) -> Option<(u8, Constant)> {
     })
 }
 
-/// What a field of type `ty` can have as its `ConstantValue`, or else null.
+/// As the `ConstantValue` of a field of type `ty`, which it suits.
 pub(crate) fn constant(value: &EncodedValue, ty: Type) -> Option<Constant> {
     match *value {
-        EncodedValue::Null => (ty.kind == Kind::Reference).then_some(Constant::Null),
         EncodedValue::String(text) => {
             (ty == Type::string() && fits_class_file(text)).then_some(Constant::String(text))
         }
-        _ => number(value)
-            .filter(|&(descriptor, _)| ty.has_descriptor(&[descriptor]))
-            .map(|(_, constant)| constant),
+        _ => number(value).map(|(_, constant)| constant),
     }
 }
 

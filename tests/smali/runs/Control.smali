@@ -2,6 +2,12 @@
 .class public LControl;
 .super Ljava/lang/Object;
 
+.method public constructor <init>()V
+    .registers 1
+    invoke-direct {p0}, Ljava/lang/Object;-><init>()V
+    return-void
+.end method
+
 # The loop has two entries.
 .method public static irreducible(I)I
     .registers 3
@@ -63,6 +69,7 @@
 .method public static sparse(I)I
     .registers 2
     sparse-switch p0, :empty
+    nop
     sparse-switch p0, :cases
     const/4 v0, 0x0
     return v0
@@ -141,6 +148,41 @@
     .registers 1
     const-class v0, LControl;
     invoke-static {v0}, Ljava/lang/Thread;->holdsLock(Ljava/lang/Object;)Z
+    move-result v0
+    return v0
+.end method
+
+# Each variable is shown where its register holds it. `wrong` never is.
+.method public static variables(I)J
+    .registers 5
+    .param p0, "count"
+    .line 10
+    const-wide/16 v0, 0x1
+    .local v0, "product":J
+    .line 11
+    const-string v2, "text"
+    .local v2, "wrong":I
+    :loop
+    if-lez p0, :done
+    .line 12
+    int-to-long v2, p0
+    .local v2, "factor":J
+    mul-long/2addr v0, v2
+    .end local v2
+    .line 13
+    add-int/lit8 p0, p0, -0x1
+    goto :loop
+    :done
+    .line 14
+    return-wide v0
+.end method
+
+# The call comes after the lock is released.
+.method public declared-synchronized afterUnlocking()Z
+    .registers 2
+    monitor-enter p0
+    monitor-exit p0
+    invoke-static {p0}, Ljava/lang/Thread;->holdsLock(Ljava/lang/Object;)Z
     move-result v0
     return v0
 .end method

@@ -4,6 +4,7 @@ mod archives;
 mod bad_input;
 mod compatibility;
 mod dex;
+mod dex_input;
 mod fixtures;
 mod inspection;
 mod native;

@@ -52,7 +52,7 @@ impl ShrinkInputs {
             bundles.push(bundle);
         }
         let library_paths = config.libraries.iter().map(|library| &library.path);
-        dex_input::add_classes(&mut bundles, library_paths.chain(&config.class_path))?;
+        dex_input::add_classes(&mut bundles, library_paths.chain(&config.class_path), false)?;
         for library in &config.libraries {
             libraries.append(
                 dex_input::class_path(std::slice::from_ref(&library.path))?,

@@ -1,8 +1,8 @@
 //! Makes the body. A constant, and a merge, become one value for each kind that reads them, when that first
 //! happens. Edges get their arguments at the end.
 
-use cortado_dexfile::{Code, EncodedValue};
-use cortado_ir::{Block, Body, Catch, Checks, Condition, Constant, Op, Position, Value, refill};
+use cortado_dexfile::Code;
+use cortado_ir::{Block, Body, Catch, Checks, Condition, Constant, Local, Op, Position, Value, refill};
 use cortado_model::{Answer, Kind, Result, Type, bail};
 use cranelift_entity::EntityRef;
 
@@ -10,6 +10,7 @@ use super::flow::{ENTRY, Flow};
 use super::names::{Def, Names, Origin, State, UNDEFINED};
 use super::steps::{Action, Listing, Operand, Source, Step};
 use super::types::{Kinds, caught, is_assignable};
+use super::variables::Variables;
 use super::{Context, Reader, at};
 
 /// The memory that [`Builder`] reuses.
@@ -33,6 +34,9 @@ pub(super) struct Blocks {
 pub(super) struct Builder<'b, 'c> {
     pub listing: &'b Listing,
     flow: &'b Flow,
+    pub variables: &'b Variables,
+    /// Those that the present node has started, with their values.
+    pub visible: Vec<(Local, Value)>,
     pub names: &'b mut Names,
     pub blocks: &'b mut Blocks,
     pub code: &'b Code,
@@ -51,9 +55,22 @@ impl<'b, 'c> Builder<'b, 'c> {
         context: &'b mut Context<'c>,
         body: &'b mut Body,
     ) -> Self {
-        let Reader { listing, flow, names, blocks, .. } = reader;
+        let Reader { listing, flow, names, blocks, variables, .. } = reader;
         let (block, position) = (Block::ENTRY, Position::UNKNOWN);
-        Self { listing, flow, names, blocks, code, context, body, block, step: None, position }
+        Self {
+            listing,
+            flow,
+            variables,
+            visible: Vec::new(),
+            names,
+            blocks,
+            code,
+            context,
+            body,
+            block,
+            step: None,
+            position,
+        }
     }
 
     pub fn build(mut self) -> Result<()> {
@@ -67,10 +84,14 @@ impl<'b, 'c> Builder<'b, 'c> {
             for index in flow.nodes[node].steps.clone() {
                 let step = &listing.steps[index];
                 (self.step, self.position) = (Some(index), self.position_at(step.address));
+                if self.context.is_debug {
+                    let has_row = self.blocks.lines.binary_search_by_key(&step.address, |row| row.0).is_ok();
+                    self.update_variables(step, has_row || index == flow.nodes[node].steps.start);
+                }
                 self.run(step, node).map_err(|error| at(step, error))?;
             }
             if self.body[self.block].terminator == Value::NONE {
-                self.body.terminate(self.block, Op::Goto, &[], self.position);
+                self.terminate(Op::Goto, &[]);
                 self.fall(node);
             }
         }
@@ -112,28 +133,6 @@ impl<'b, 'c> Builder<'b, 'c> {
     fn position_at(&self, address: u32) -> Position {
         let lines = &self.blocks.lines;
         lines[..lines.partition_point(|row| row.0 <= address)].last().map_or(Position::UNKNOWN, |row| row.1)
-    }
-
-    fn store_initial_values(&mut self) -> Result<()> {
-        for (field, value) in self.context.initial_values.clone() {
-            let (value, ty) = match *value {
-                EncodedValue::String(text) => (self.string(text), Type::string()),
-                EncodedValue::Type(ty) => (self.class_constant(ty), Type::class()),
-                EncodedValue::MethodType(proto) => {
-                    (self.emit(Op::MethodTypeConstant(proto), Kind::Reference, &[]), Type::method_type())
-                }
-                EncodedValue::MethodHandle(handle) => (self.handle_constant(handle), Type::method_handle()),
-                ref other => match crate::values::constant(other, field.ty) {
-                    Some(constant) => (self.body.intern(constant), field.ty),
-                    None => bail!("the initial value of {} does not suit its type", field.name),
-                },
-            };
-            if is_assignable(ty, field.ty, self.context.classes) == Answer::No {
-                bail!("the initial value of {} does not suit its type", field.name);
-            }
-            self.emit(Op::PutStatic(field), Kind::Void, &[value]);
-        }
-        Ok(())
     }
 
     #[inline]
@@ -213,22 +212,19 @@ impl<'b, 'c> Builder<'b, 'c> {
         };
         match (op, sources) {
             (Op::If(Condition::Eq | Condition::Ne), [left, right]) => {
-                let are_ints = self.kinds(left)?.intersection(self.kinds(right)?).contains(Kinds::INT);
-                let is_number = !(self.kinds(left)? & self.kinds(right)?).intersects(Kinds::ANY_OBJECT)
-                    && !self.kinds(left)?.intersects(Kinds::ANY_OBJECT);
-                let kinds = if are_ints || is_number { Kinds::INT } else { Kinds::ANY_OBJECT };
+                let (held, other) = (self.kinds(left)?, self.kinds(right)?);
+                let are_numbers = (held & other).contains(Kinds::INT) || !held.intersects(Kinds::ANY_OBJECT);
+                let kinds = if are_numbers { Kinds::INT } else { Kinds::ANY_OBJECT };
                 let operands = [self.read_as(left, kinds)?, self.read_as(right, kinds)?];
-                self.body.terminate(self.block, op, &operands, self.position)
+                self.terminate(op, &operands)
             }
             (Op::Return, [receiver]) if self.body.method.is_constructor() => {
                 if !self.kinds(receiver)?.contains(Kinds::REFERENCE) {
                     bail!("the constructor returns before it has called another");
                 }
-                self.body.terminate(self.block, op, &[], self.position)
+                self.terminate(op, &[])
             }
-            _ => self.with_operands(sources, |this, operands| {
-                this.body.terminate(this.block, op, operands, this.position)
-            })?,
+            _ => self.with_operands(sources, |this, operands| this.terminate(op, operands))?,
         };
         if step.action == Action::Switch {
             self.fall(node);
@@ -242,6 +238,11 @@ impl<'b, 'c> Builder<'b, 'c> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn terminate(&mut self, op: Op, operands: &[Value]) -> Value {
+        self.suspend_variables();
+        self.body.terminate(self.block, op, operands, self.position)
     }
 
     fn fall(&mut self, node: usize) {

@@ -2,7 +2,7 @@
 
 use cortado_desugar::{method, named};
 use cortado_dexfile::EncodedValue;
-use cortado_ir::{Bootstrap, CallEffect, Constant, Invoke, Loadable, Op, Value};
+use cortado_ir::{Bootstrap, CallEffect, Constant, Invoke, Loadable, Op, StaticType, Value};
 use cortado_model::{
     Access, Answer, CallSite, FieldRef, Kind, MethodHandle, MethodRef, Referent, Result, Shape, Symbol, Type,
     bail,
@@ -144,6 +144,28 @@ impl Builder<'_, '_> {
             _ => self.resolved(method),
         };
         MethodHandle::new(handle.reference_kind, Referent::Method(method))
+    }
+
+    pub fn store_initial_values(&mut self) -> Result<()> {
+        for (field, value) in self.context.initial_values.clone() {
+            let value = match *value {
+                EncodedValue::String(text) => self.string(text),
+                EncodedValue::Type(ty) => self.class_constant(ty),
+                EncodedValue::MethodType(proto) => {
+                    self.emit(Op::MethodTypeConstant(proto), Kind::Reference, &[])
+                }
+                EncodedValue::MethodHandle(handle) => self.handle_constant(handle),
+                _ => self.body.intern(values::number(value).map_or(Constant::Null, |(_, constant)| constant)),
+            };
+            if field.ty.kind == Kind::Reference
+                && let StaticType::Of(ty) = self.body.static_type(value)
+                && is_assignable(ty, field.ty, self.context.classes) == Answer::No
+            {
+                bail!("the initial value of {} does not suit its type", field.name);
+            }
+            self.emit(Op::PutStatic(field), Kind::Void, &[value]);
+        }
+        Ok(())
     }
 
     pub fn handle_constant(&mut self, handle: MethodHandle) -> Value {

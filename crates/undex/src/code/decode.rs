@@ -1,8 +1,9 @@
-//! Instructions to steps, with the checks that need no other instruction.
+//! Instructions to steps, with the checks that need no other instruction. The reader has checked registers,
+//! references and payloads.
 
 use cortado_dexfile::{Code, Instruction, Opcode, Reference, instructions};
 use cortado_ir::{Condition, Constant, Op};
-use cortado_model::{Diagnostic, FieldRef, Kind, MethodRef, Primitive, Proto, Result, Shape, Type, bail};
+use cortado_model::{Diagnostic, FieldRef, Kind, MethodRef, Primitive, Proto, Result, Shape, Type};
 
 use super::at;
 use super::names::UNDEFINED;
@@ -51,10 +52,7 @@ impl Listing {
             let (own, step) =
                 (references.split_off(..count), Step::new(instruction.address, instruction.opcode));
             let references = own.expect("they were counted");
-            Decoder { listing: self, code, method, instruction, references, step }.add()?;
-        }
-        if self.steps.is_empty() {
-            bail!("its code is empty");
+            Decoder { listing: self, code, method, instruction, references, step }.add();
         }
         self.resolve_targets()?;
         self.assign_handlers(code);
@@ -88,29 +86,18 @@ struct Decoder<'d> {
 
 impl Decoder<'_> {
     #[inline]
-    fn add(mut self) -> Result<()> {
+    fn add(mut self) {
         let (sources, targets) = (self.listing.sources.len() as u32, self.listing.targets.len() as u32);
-        self.step.action = self.action().map_err(|error| at(&self.step, error))?;
+        self.step.action = self.action();
         self.step.sources = sources..self.listing.sources.len() as u32;
         self.step.targets = targets..self.listing.targets.len() as u32;
         self.listing.steps.push(self.step);
-        Ok(())
-    }
-
-    #[inline]
-    fn checked(&self, register: u32, ty: Type) -> Result<Operand> {
-        if register + u32::from(ty.kind.width()) > self.code.registers.into() {
-            bail!("v{register} is past the method's {} registers", self.code.registers);
-        }
-        Ok(operand(register, ty))
     }
 
     /// Reads the register at `position` among the instruction's.
     #[inline]
-    fn read(&mut self, position: usize, needed: Type) -> Result<()> {
-        let operand = self.checked(self.register(position), needed)?;
-        self.add_source(operand, needed);
-        Ok(())
+    fn read(&mut self, position: usize, needed: Type) {
+        self.add_source(operand(self.register(position), needed), needed);
     }
 
     #[inline]
@@ -118,15 +105,21 @@ impl Decoder<'_> {
         self.listing.sources.push(Source { operand, needed, def: UNDEFINED, upper: UNDEFINED });
     }
 
-    /// The first register gets a result of this width.
+    /// The first register gets a result of this width from `action`.
     #[inline]
-    fn write(&mut self, ty: Type) -> Result<()> {
-        self.step.result = Some(self.checked(self.register(0), ty)?);
-        Ok(())
+    fn write(&mut self, ty: Type, action: Action) -> Action {
+        self.step.result = Some(operand(self.register(0), ty));
+        action
     }
 
-    fn compute(&mut self, op: Op, result: Type) -> Result<Action> {
-        self.write(result).map(|()| Action::Compute(op, result))
+    fn compute(&mut self, op: Op, result: Type) -> Action {
+        self.write(result, Action::Compute(op, result))
+    }
+
+    /// The first register is the last operand of `action`.
+    fn consume(&mut self, needed: Type, action: Action) -> Action {
+        self.read(0, needed);
+        action
     }
 
     fn reference(&self) -> Option<Reference> {
@@ -134,7 +127,7 @@ impl Decoder<'_> {
     }
 
     #[inline]
-    fn action(&mut self) -> Result<Action> {
+    fn action(&mut self) -> Action {
         use Opcode::*;
         let opcode = self.instruction.opcode;
         let is_in = |first: Opcode, last: Opcode| (first..=last).contains(&opcode);
@@ -159,50 +152,50 @@ impl Decoder<'_> {
     }
 
     /// Moves, returns and numeric constants.
-    fn copy(&mut self) -> Result<Action> {
+    fn copy(&mut self) -> Action {
         use Opcode::*;
         let (opcode, long) = (self.instruction.opcode, Type::primitive(Primitive::Long));
         match opcode {
             MoveResult | MoveResultWide | MoveResultObject => self.move_result(),
-            MoveException => self.write(int()).map(|()| Action::Exception),
+            MoveException => self.write(int(), Action::Exception),
             ReturnVoid | Return | ReturnWide | ReturnObject => self.leave(),
             Const4 | Const16 | Const | ConstHigh16 => {
-                self.write(int()).map(|()| Action::Narrow(self.instruction.literal() as i32))
+                self.write(int(), Action::Narrow(self.instruction.literal() as i32))
             }
             ConstWide16 | ConstWide32 | ConstWide | ConstWideHigh16 => {
-                self.write(long).map(|()| Action::Wide(self.instruction.literal()))
+                self.write(long, Action::Wide(self.instruction.literal()))
             }
             _ => {
                 let family =
                     [(Kinds::NARROW, int()), (Kinds::WIDE, long), (Kinds::ANY_OBJECT, Type::object())];
                 let (kinds, ty) = family[usize::from(opcode as u8 - Move as u8) / 3];
-                self.read(1, ty)?;
-                self.write(ty).map(|()| Action::Move(kinds))
+                self.read(1, ty);
+                self.write(ty, Action::Move(kinds))
             }
         }
     }
 
-    fn move_result(&mut self) -> Result<Action> {
+    fn move_result(&mut self) -> Action {
         let (kinds, named) = family_member(self.instruction.opcode, Opcode::MoveResult);
-        let target = self.checked(self.register(0), named)?;
+        let target = operand(self.register(0), named);
         let has_result = |step: &&mut Step| {
             matches!(step.action, Action::Call(..) | Action::Custom(..) | Action::Filled(_))
         };
         let Some(call) = self.listing.steps.last_mut().filter(has_result) else {
-            return Ok(Action::Invalid("it does not follow a call"));
+            return Action::Invalid("it does not follow a call");
         };
         if !call
             .action
             .result_type()
             .is_some_and(|ty| ty.kind != Kind::Void && kinds.contains(Kinds::of(ty.kind)))
         {
-            return Ok(Action::Invalid("it does not suit the result of the call"));
+            return Action::Invalid("it does not suit the result of the call");
         }
         call.result = Some(target);
-        Ok(Action::MovedResult)
+        Action::MovedResult
     }
 
-    fn leave(&mut self) -> Result<Action> {
+    fn leave(&mut self) -> Action {
         let (result, opcode) = (self.method.proto.result, self.instruction.opcode);
         let suits = match result.kind {
             Kind::Void => opcode == Opcode::ReturnVoid,
@@ -212,85 +205,89 @@ impl Decoder<'_> {
             }
         };
         if !suits {
-            return Ok(Action::Invalid("it does not suit the result of the method"));
+            return Action::Invalid("it does not suit the result of the method");
         }
         if result.kind != Kind::Void {
-            self.read(0, result)?;
+            self.read(0, result);
         } else if self.method.is_constructor() {
             self.add_source(Operand::Narrow(self.code.registers.into()), Type::object());
         }
-        Ok(Action::Return)
+        Action::Return
     }
 
-    fn branch(&mut self) -> Result<Action> {
+    fn branch(&mut self) -> Action {
         use Opcode::*;
         let opcode = self.instruction.opcode;
         if matches!(opcode, PackedSwitch | SparseSwitch) {
-            self.read(0, int())?;
-            return self.cases().map(|()| Action::Switch);
+            self.read(0, int());
+            let table = self.instruction.table(&self.code.units).expect("the reader checked it");
+            self.listing
+                .targets
+                .extend(table.cases(self.instruction.address).map(|(key, target)| (key, target as usize)));
+            return Action::Switch;
         }
         let target = self.instruction.target().expect("it is a branch") as usize;
         if target == self.instruction.address as usize && opcode != Goto32 {
-            bail!("only goto/32 may branch to itself");
+            return Action::Invalid("only goto/32 may branch to itself");
         }
         self.listing.targets.push((0, target));
         if opcode <= Goto32 {
-            return Ok(Action::Goto);
+            return Action::Goto;
         }
-        self.read(0, int())?;
+        self.read(0, int());
         if opcode >= IfEqz {
             self.add_source(Operand::Literal(0), int());
         } else {
-            self.read(1, int())?;
+            self.read(1, int());
         }
-        Ok(Action::If(Condition::ALL[usize::from(opcode as u8 - IfEq as u8) % Condition::ALL.len()]))
+        Action::If(Condition::ALL[usize::from(opcode as u8 - IfEq as u8) % Condition::ALL.len()])
     }
 
-    fn array_access(&mut self) -> Result<Action> {
+    fn array_access(&mut self) -> Action {
         let is_load = self.instruction.opcode < Opcode::Aput;
         let (kinds, named) =
             family_member(self.instruction.opcode, if is_load { Opcode::Aget } else { Opcode::Aput });
-        self.read(1, Type::object())?;
-        self.read(2, int())?;
+        self.read(1, Type::object());
+        self.read(2, int());
         match is_load {
-            true => self.write(named).map(|()| Action::Load(kinds, named)),
-            false => self.read(0, named).map(|()| Action::Store(kinds, named)),
+            true => self.write(named, Action::Load(kinds, named)),
+            false => self.consume(named, Action::Store(kinds, named)),
         }
     }
 
-    fn field_access(&mut self, field: FieldRef) -> Result<Action> {
+    fn field_access(&mut self, field: FieldRef) -> Action {
         use Opcode::*;
         let opcode = self.instruction.opcode;
         let first = [Sput, Sget, Iput].into_iter().find(|&first| opcode >= first).unwrap_or(Iget);
         let (kinds, named) = family_member(opcode, first);
         if !serves(kinds, named, field.ty) {
-            return Ok(Action::Invalid("it does not suit the field's type"));
+            return Action::Invalid("it does not suit the field's type");
         }
         if first < Sget {
-            self.read(1, field.owner)?;
+            self.read(1, field.owner);
         }
         match first {
             Iget => self.compute(Op::GetField(field), field.ty),
             Sget => self.compute(Op::GetStatic(field), field.ty),
-            Iput => self.read(0, field.ty).map(|()| Action::Compute(Op::PutField(field), void())),
-            _ => self.read(0, field.ty).map(|()| Action::Compute(Op::PutStatic(field), void())),
+            Iput => self.consume(field.ty, Action::Compute(Op::PutField(field), void())),
+            _ => self.consume(field.ty, Action::Compute(Op::PutStatic(field), void())),
         }
     }
 
-    fn with_type(&mut self, ty: Type) -> Result<Action> {
+    fn with_type(&mut self, ty: Type) -> Action {
         match (self.instruction.opcode, ty.shape) {
             (Opcode::ConstClass, _) => self.compute(Op::ClassConstant(ty), Type::class()),
             (Opcode::NewInstance, Shape::Class) => self.compute(Op::New(ty), ty),
             (Opcode::CheckCast, Shape::Class | Shape::Array(_)) => {
-                self.read(0, Type::object())?;
+                self.read(0, Type::object());
                 self.compute(Op::CheckCast(ty), ty)
             }
             (Opcode::InstanceOf, Shape::Class | Shape::Array(_)) => {
-                self.read(1, Type::object())?;
+                self.read(1, Type::object());
                 self.compute(Op::InstanceOf(ty), int())
             }
             (Opcode::NewArray, Shape::Array(_)) => {
-                self.read(1, int())?;
+                self.read(1, int());
                 self.compute(Op::NewArray(ty), ty)
             }
             (Opcode::FilledNewArray | Opcode::FilledNewArrayRange, Shape::Array(element))
@@ -298,14 +295,14 @@ impl Decoder<'_> {
             {
                 self.instruction
                     .arguments()
-                    .try_for_each(|register| self.read_argument(register, element))?;
-                Ok(Action::Filled(ty))
+                    .for_each(|register| self.add_source(Operand::Narrow(register.into()), element));
+                Action::Filled(ty)
             }
-            _ => Ok(Action::Invalid("it does not suit its type")),
+            _ => Action::Invalid("it does not suit its type"),
         }
     }
 
-    fn call(&mut self, mut method: MethodRef) -> Result<Action> {
+    fn call(&mut self, mut method: MethodRef) -> Action {
         use Opcode::*;
         let call = match self.instruction.opcode {
             InvokeSuper | InvokeSuperRange => Call::Super,
@@ -316,7 +313,7 @@ impl Decoder<'_> {
         };
         if let [_, (_, Reference::Proto(proto))] = *self.references {
             if method.owner != Type::method_handle() && method.owner.name() != b"java/lang/invoke/VarHandle" {
-                return Ok(Action::Invalid("its method has no polymorphic signature"));
+                return Action::Invalid("its method has no polymorphic signature");
             }
             method = MethodRef::new(method.owner, method.name, proto, false);
         }
@@ -324,63 +321,63 @@ impl Decoder<'_> {
             b"<init>" if call == Call::Direct && method.proto.result.kind == Kind::Void => {
                 Action::Construct(method)
             }
-            [b'<', ..] => return Ok(Action::Invalid("it cannot call a method of that name")),
+            [b'<', ..] => return Action::Invalid("it cannot call a method of that name"),
             _ => Action::Call(call, method),
         };
         self.arguments((call != Call::Static).then_some(method.owner), method.proto, action)
     }
 
     /// Reads the arguments of a call, and returns `action` if they fit.
-    fn arguments(&mut self, receiver: Option<Type>, proto: Proto, action: Action) -> Result<Action> {
+    fn arguments(&mut self, receiver: Option<Type>, proto: Proto, action: Action) -> Action {
         let words = usize::from(proto.parameter_words) + usize::from(receiver.is_some());
         let mut registers = self.instruction.arguments();
         let invalid = Action::Invalid("its registers do not match the parameters");
         if words != registers.len() || receiver.is_some_and(|ty| ty.kind != Kind::Reference) {
-            return Ok(invalid);
+            return invalid;
         }
         for ty in receiver.into_iter().chain(proto.parameters().iter().copied()) {
             let first = registers.next().expect("they were counted");
             if ty.kind.width() == 2 && registers.next() != first.checked_add(1) {
-                return Ok(invalid);
+                return invalid;
             }
-            self.read_argument(first, ty)?;
+            self.add_source(operand(first.into(), ty), ty);
         }
-        Ok(action)
+        action
     }
 
-    fn other(&mut self) -> Result<Action> {
+    fn other(&mut self) -> Action {
         let action = match self.instruction.opcode {
             Opcode::Nop if self.instruction.payload().is_some() => {
-                return Ok(Action::Invalid("execution runs into data"));
+                return Action::Invalid("execution runs into data");
             }
-            Opcode::Nop => return Ok(Action::Nop),
+            Opcode::Nop => return Action::Nop,
             Opcode::MonitorEnter => Action::Monitor(Op::MonitorEnter),
             Opcode::MonitorExit => Action::Monitor(Op::MonitorExit),
-            Opcode::FillArrayData => self.instruction.table(&self.code.units).map(|_| Action::Fill)?,
-            Opcode::Throw => return self.read(0, Type::throwable()).map(|()| Action::Throw),
+            Opcode::FillArrayData => Action::Fill,
+            Opcode::Throw => return self.consume(Type::throwable(), Action::Throw),
             Opcode::ArrayLength => {
-                self.read(1, Type::object())?;
-                return self.write(int()).map(|()| Action::Length);
+                self.read(1, Type::object());
+                return self.write(int(), Action::Length);
             }
             _ => return self.arithmetic(),
         };
         self.listing.has_monitors |= matches!(action, Action::Monitor(_));
-        self.read(0, Type::object()).map(|()| action)
+        self.consume(Type::object(), action)
     }
 
-    fn arithmetic(&mut self) -> Result<Action> {
-        let Some(row) = arithmetic(self.instruction.opcode) else { bail!("it lacks its operand") };
+    fn arithmetic(&mut self) -> Action {
+        let row = arithmetic(self.instruction.opcode).expect("no other opcode lacks a reference");
         let literal = Operand::Literal(self.instruction.literal() as i32);
         if matches!(row.operands, Operands::Reversed) {
             self.add_source(literal, row.left);
         }
-        self.read(usize::from(!matches!(row.operands, Operands::InPlace)), row.left)?;
+        self.read(usize::from(!matches!(row.operands, Operands::InPlace)), row.left);
         match row.operands {
             Operands::One | Operands::Reversed => {}
             Operands::Complement => self.add_source(Operand::Literal(-1), row.right),
             Operands::Literal => self.add_source(literal, row.right),
-            Operands::Two => self.read(2, row.right)?,
-            Operands::InPlace => self.read(1, row.right)?,
+            Operands::Two => self.read(2, row.right),
+            Operands::InPlace => self.read(1, row.right),
         }
         self.compute(row.op, row.result)
     }
@@ -388,18 +385,5 @@ impl Decoder<'_> {
     #[inline]
     fn register(&self, position: usize) -> u32 {
         self.instruction.registers()[position].into()
-    }
-
-    fn read_argument(&mut self, register: u16, needed: Type) -> Result<()> {
-        self.checked(register.into(), needed).map(|operand| self.add_source(operand, needed))
-    }
-
-    fn cases(&mut self) -> Result<()> {
-        let cases = self.instruction.table(&self.code.units)?.cases(self.instruction.address);
-        if !cases.clone().is_sorted_by(|a, b| a.0 < b.0) {
-            bail!("its keys do not increase");
-        }
-        self.listing.targets.extend(cases.map(|(key, target)| (key, target as usize)));
-        Ok(())
     }
 }

@@ -118,7 +118,7 @@ impl Flow {
             }
             let last = self.nodes.len() - 1;
             self.nodes[last].steps.end += 1;
-            is_start = step.action.stops() || !step.targets.is_empty();
+            is_start = step.action.stops() || matches!(step.action, Action::If(_) | Action::Switch);
         }
     }
 

@@ -13,6 +13,7 @@ mod names;
 mod operations;
 mod steps;
 mod types;
+mod variables;
 
 use cortado_classfile::Bootstraps;
 use cortado_dexfile::{Class, Code, EncodedValue, Method};
@@ -24,6 +25,7 @@ use self::build::{Blocks, Builder};
 use self::flow::Flow;
 use self::names::Names;
 use self::steps::{Action, Listing, Step};
+use self::variables::Variables;
 use crate::Survey;
 
 /// What the methods of one class share.
@@ -35,6 +37,8 @@ pub(crate) struct Context<'c> {
     pub direct_methods: HashMap<MethodRef, Access>,
     /// Whether array data is decoded from strings, which is slower and much shorter than a store for each element.
     pub packs_arrays: bool,
+    /// Whether bodies have their variables and all their lines.
+    pub is_debug: bool,
     /// What the class initializer stores before its own code runs.
     pub initial_values: Vec<(FieldRef, &'c EncodedValue)>,
     pub bootstraps: Bootstraps,
@@ -48,6 +52,7 @@ pub(crate) struct Reader {
     listing: Listing,
     flow: Flow,
     names: Names,
+    variables: Variables,
     blocks: Blocks,
     cfg: Cfg,
     redundant: RedundantParameters,
@@ -68,13 +73,21 @@ impl Reader {
 
     fn build(&mut self, code: &Code, context: &mut Context, body: &mut Body) -> Result<()> {
         self.flow.compute(&self.listing, code)?;
+        self.variables.clear();
+        if context.is_debug {
+            self.variables.read(code, body);
+        }
+        self.names.saves_each_step = !self.variables.is_empty();
         self.names.assign(&mut self.listing, &self.flow, code, (body.method, body.access))?;
-        types::infer(&mut self.names, &self.listing, &self.flow, context.classes);
+        types::infer(self, context.classes);
         Builder::new(self, code, context, body).build()?;
         if body.layout.len() > 1 {
             self.cfg.compute(body);
             body.remove_unreachable(&self.cfg);
             self.redundant.remove(body, &self.cfg);
+        }
+        if !self.variables.is_empty() {
+            variables::copy_constants(body);
         }
         Ok(())
     }

@@ -72,6 +72,8 @@ pub(super) struct Names {
     pub defs: Vec<DefData>,
     /// The definitions of the receiver and the parameters.
     pub arguments: Vec<Def>,
+    /// For the variables of a debug build.
+    pub saves_each_step: bool,
     /// A constructor has one more, which follows its receiver.
     registers: Vec<Def>,
     saved: Vec<Def>,
@@ -96,7 +98,7 @@ impl Names {
         self.overwritten.clear();
         loop {
             let known = self.overwritten.len();
-            self.start(code, flow, method)?;
+            self.start(code, flow, method);
             for &node in &flow.order {
                 self.run_node(listing, flow, node)?;
                 if self.saved.len() > STATE_LIMIT {
@@ -138,7 +140,7 @@ impl Names {
             .map(|arrival| arrival.0)
     }
 
-    fn start(&mut self, code: &Code, flow: &Flow, (method, access): (MethodRef, Access)) -> Result<()> {
+    fn start(&mut self, code: &Code, flow: &Flow, (method, access): (MethodRef, Access)) {
         self.defs.clear();
         self.arguments.clear();
         self.saved.clear();
@@ -153,10 +155,6 @@ impl Names {
         self.add(Origin::Stated, Typing::of_kinds(Kinds::empty()));
         self.add(Origin::Stated, Typing::of_kinds(Kinds::UPPER_HALF));
         let has_receiver = !access.contains(Access::STATIC);
-        let words = method.proto.parameter_words + u16::from(has_receiver);
-        if words != code.ins || code.ins > code.registers {
-            bail!("its arguments take {words} registers, but it receives {} of {}", code.ins, code.registers);
-        }
         let mut register = usize::from(code.registers - code.ins);
         for ty in
             has_receiver.then_some(method.owner).into_iter().chain(method.proto.parameters().iter().copied())
@@ -173,7 +171,6 @@ impl Names {
             self.write(register, def, ty.kind.width() == 2);
             register += usize::from(ty.kind.width());
         }
-        Ok(())
     }
 
     #[inline]
@@ -281,6 +278,9 @@ impl Names {
     ) -> Result<()> {
         let Listing { steps, sources, .. } = listing;
         let step = &mut steps[index];
+        if self.saves_each_step {
+            step.before = self.save();
+        }
         let sources = &mut sources[step.sources()];
         for source in sources.iter_mut() {
             (source.def, source.upper) = match source.operand {

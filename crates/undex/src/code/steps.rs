@@ -112,6 +112,8 @@ pub(super) struct Step {
     /// Its result, and the registers that it brings to its handlers or its targets.
     pub def: Def,
     pub state: State,
+    /// The registers before it, if they are saved for every step.
+    pub before: State,
 }
 
 impl Step {
@@ -127,6 +129,7 @@ impl Step {
             handlers: None,
             def: UNDEFINED,
             state: 0,
+            before: 0,
         }
     }
 

@@ -4,9 +4,9 @@
 use cortado_ir::Catch;
 use cortado_model::{Answer, ClassInfo, Classes, Kind, Shape, Type};
 
+use super::Reader;
 use super::flow::Flow;
 use super::names::{Def, Names, Origin};
-use super::steps::Listing;
 
 /// How many supertypes of one class are looked at.
 const WALK_LIMIT: usize = 200;
@@ -168,11 +168,13 @@ impl Typing {
 }
 
 /// Types the definitions that depend on others, as far as anything reads them.
-pub(super) fn infer(names: &mut Names, listing: &Listing, flow: &Flow, classes: &dyn Classes) {
+pub(super) fn infer(reader: &mut Reader, classes: &dyn Classes) {
+    let Reader { names, listing, flow, variables, .. } = reader;
     let is_open = |names: &Names, def: Def| names[def].typing == Typing::ANY;
     let steps = flow.order.iter().flat_map(|&node| &listing.steps[flow.nodes[node].steps.clone()]);
+    let shown = steps.clone().flat_map(|step| variables.at(step, names)).map(|(.., def)| def);
     let read = steps.flat_map(|step| listing.sources_of(step)).flat_map(|source| [source.def, source.upper]);
-    let mut pending: Vec<Def> = read.filter(|&def| is_open(names, def)).collect();
+    let mut pending: Vec<Def> = read.chain(shown).filter(|&def| is_open(names, def)).collect();
     if pending.is_empty() {
         return;
     }
