@@ -48,6 +48,9 @@ impl DexInput {
 /// Makes class files when they are first read.
 pub trait ClassMaker: Send + Sync {
     fn class_file(&self, number: usize) -> Result<&[u8]>;
+
+    /// Whether it was asked for the class, and could not make it.
+    fn has_failed(&self, number: usize) -> bool;
 }
 
 /// A class of a DEX file.
@@ -127,6 +130,12 @@ impl Bundle {
     /// The DEX files that are code, in the order of the inputs. They are not among the entries.
     pub fn dex_files(&self) -> Vec<&DexInput> {
         self.inputs.iter().flat_map(|input| &input.dex_files).collect()
+    }
+
+    /// The error of the first class that was read from a DEX file and refused, even if its reader went on without it.
+    pub fn check_made_classes(&self) -> Result<()> {
+        let has_failed = |entry: &&Entry| matches!(&entry.source, Source::Made(maker, number, _) if maker.has_failed(*number));
+        self.entries.iter().find(has_failed).map_or(Ok(()), |entry| self.read_entry(entry).map(drop))
     }
 
     /// Adds an entry for each of the classes, which have distinct names, in place of any class file of that name.

@@ -123,12 +123,7 @@ struct Translation {
 }
 
 impl Translation {
-    fn new(mut classes: Vec<Class>, hierarchy: Option<Hierarchy>) -> Self {
-        if hierarchy.is_none() {
-            let codes =
-                classes.iter_mut().flat_map(|class| &mut class.methods).filter_map(|it| it.code.as_mut());
-            codes.for_each(|code| *code = Default::default());
-        }
+    fn new(classes: Vec<Class>, hierarchy: Option<Hierarchy>) -> Self {
         Self {
             survey: Survey::of(&Vec::from_iter(&classes)),
             class_files: classes.iter().map(|_| OnceLock::new()).collect(),
@@ -162,6 +157,10 @@ impl ClassMaker for Translation {
             self.translate(&class.expect("it is translated once")).map(Vec::into_boxed_slice)
         });
         made.as_deref().map_err(Diagnostic::clone)
+    }
+
+    fn has_failed(&self, number: usize) -> bool {
+        self.class_files[number].get().is_some_and(Result::is_err)
     }
 }
 

@@ -72,7 +72,9 @@ impl NativeJob {
             trusts_rules: false,
             is_compatible: true,
         };
-        work(&Analyzed::new(&universe, &platform, roots, self.main_class)?)
+        let analyzed = Analyzed::new(&universe, &platform, roots, self.main_class);
+        self.inputs.bundle.check_made_classes()?;
+        work(&analyzed?)
     }
 
     /// With `has_symbols`, the symbol table names each method. On failure `output` is untouched.

@@ -40,7 +40,7 @@ const MODULES: [&str; 17] = [
 ];
 
 pub(crate) struct NativeInputs {
-    bundle: Bundle,
+    pub bundle: Bundle,
     library: ClassPath,
     home: PathBuf,
     overlay: Overlay,

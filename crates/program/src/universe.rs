@@ -183,8 +183,7 @@ impl<'a> Universe<'a> {
 
     #[inline]
     fn unchecked(&self, ty: Type) -> Option<&Class> {
-        let load = || self.load(ty).map_err(|error| error.within(self.source.place(ty.name())));
-        self.classes[ty].get_or_init(load).as_ref().ok()?.as_deref()
+        self.classes[ty].get_or_init(|| self.load(ty)).as_ref().ok()?.as_deref()
     }
 
     fn check_supertypes(&self, ty: Type, depth: u32) -> Standing {
@@ -219,7 +218,13 @@ impl<'a> Universe<'a> {
         if ty.shape != Shape::Class {
             return Ok(None);
         }
-        let mut class = match (self.overlay_bytes(ty.name())?, self.source.find(ty.name())?) {
+        // The source names the place in its own errors.
+        let found = self.source.find(ty.name())?;
+        self.parse(ty, found).map_err(|error| error.within(self.source.place(ty.name())))
+    }
+
+    fn parse(&self, ty: Type, found: Option<Found>) -> Result<Option<Box<Class>>> {
+        let mut class = match (self.overlay_bytes(ty.name())?, found) {
             (Some(bytes), _) => Class::read(bytes, Origin::Library, Some("java.base".into()))?,
             (None, Some(Found { bytes, origin, module })) => {
                 Class::read(bytes.into_owned().leak(), origin, module)?

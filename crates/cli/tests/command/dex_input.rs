@@ -41,7 +41,9 @@ fn assert_fails(outcome: &Outcome, scratch: &Scratch, parts: &[&str]) {
 #[test]
 fn what_art_accepts_runs_on_hotspot() {
     let scratch = with_checks();
-    checked(android::verify(&scratch.path("runs.dex")));
+    let complaints = checked(android::art_complaints(&[scratch.path("runs.dex")])).concat();
+    // One call is meant to fail when it is linked.
+    assert!(complaints.starts_with("soft Derived\n") && complaints.lines().count() == 2, "{complaints}");
     assert_eq!(scratch.jdk("java", "-cp runs.jar:checks Checks all"), "passed\n");
     scratch.cortado("opt runs.dex -o one.jar --check --threads 1");
     assert_eq!(scratch.read("one.jar"), scratch.read("runs.jar"));
@@ -126,6 +128,12 @@ fn what_art_rejects_is_an_error() {
         let method = if text.contains("<init>()V\n    .registers") { "<init>" } else { "run" };
         let outcome = scratch.try_cortado(&format!("opt {class}.dex -o out.jar"));
         assert_fails(&outcome, &scratch, &[&format!("{class}.dex: {class}: {method}("), reason]);
+    }
+    scratch.write("Finder.java", b"class Finder { public static void main(String[] a) throws Exception { Class.forName(\"NoResult\"); } }");
+    scratch.jdk("javac", "-d finder Finder.java");
+    for command in ["shrink", "native"] {
+        let outcome = scratch.try_cortado(&format!("{command} finder NoResult.dex --main Finder -o out.jar"));
+        assert_fails(&outcome, &scratch, &["error: NoResult.dex: NoResult: run()I: move-result at 0x0001: "]);
     }
 }
 

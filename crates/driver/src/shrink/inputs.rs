@@ -52,7 +52,8 @@ impl ShrinkInputs {
             bundles.push(bundle);
         }
         let library_paths = config.libraries.iter().map(|library| &library.path);
-        dex_input::add_classes(&mut bundles, library_paths.chain(&config.class_path), false)?;
+        let is_debug = config.dex.as_ref().is_some_and(|dex| dex.is_debug);
+        dex_input::add_classes(&mut bundles, library_paths.chain(&config.class_path), is_debug)?;
         for library in &config.libraries {
             libraries.append(
                 dex_input::class_path(std::slice::from_ref(&library.path))?,

@@ -139,6 +139,7 @@ impl ShrinkJob {
     }
 
     fn inspect(&self, world: &ClosedWorld) -> Result<Findings> {
+        self.inputs.bundles.iter().try_for_each(|bundle| bundle.check_made_classes())?;
         let options = &self.config.rules.options;
         if !world.classes.iter().any(|&ty| world.universe.is_output(ty)) {
             let remarks: String = world.rules.warnings.iter().map(|warning| format!("\n{warning}")).collect();

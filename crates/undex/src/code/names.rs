@@ -14,6 +14,8 @@ use super::types::{Kinds, Typing};
 
 /// The most registers that the edges of a method may save. Real ones stay a hundred times below it.
 const STATE_LIMIT: usize = 1 << 25;
+/// Merges grow as registers times loops.
+const DEF_LIMIT: usize = 1 << 22;
 
 /// An index into [`Names::defs`].
 pub(super) type Def = u32;
@@ -101,7 +103,7 @@ impl Names {
             self.start(code, flow, method);
             for &node in &flow.order {
                 self.run_node(listing, flow, node)?;
-                if self.saved.len() > STATE_LIMIT {
+                if self.saved.len() > STATE_LIMIT || self.defs.len() > DEF_LIMIT {
                     bail!("the method is too large to turn into SSA");
                 }
             }

@@ -31,7 +31,7 @@ impl Scratch {
     }
 
     #[track_caller]
-    fn run_dex(&self, main: &str) -> String {
+    fn run_shrunk_dex(&self, main: &str) -> String {
         self.cortado("opt out.zip -o back.jar");
         self.jdk("java", &format!("-cp back.jar:android.jar {main}"))
     }
@@ -55,7 +55,7 @@ fn desugared_code_runs_and_retraces_as_its_input() {
     for api in [21, 26] {
         for more in ["", INTACT, "-dontoptimize", "-dontobfuscate", "-dontshrink -dontwarn java.**"] {
             scratch.r8_to_dex(&format!("--min-api {} --pg-map-output map", api), &format!("{SHAPES}{more}"));
-            scratch.write("trace", scratch.run_dex("app.Shapes").as_bytes());
+            scratch.write("trace", scratch.run_shrunk_dex("app.Shapes").as_bytes());
             let retraced = scratch.cortado("retrace --verify-mapping-file-hash map trace").stdout;
             assert_eq!(retraced, original, "{api} {more}\n{}", scratch.read_text("map"));
         }
@@ -83,7 +83,7 @@ fn a_debug_build_has_variables_and_a_release_build_only_kept_parameters() {
     let listing = scratch.r8_to_dex("--debug --pg-map-output map", SHAPES);
     let workshop = scratch.new_name("app.Shapes$Workshop").replace('.', "/");
     assert!(listing.contains(&format!(" workshop L{workshop};")), "{listing}");
-    assert!(scratch.run_dex("app.Shapes").starts_with("30 Square[side=2] 3\nGREEN true\n"));
+    assert!(scratch.run_shrunk_dex("app.Shapes").starts_with("30 Square[side=2] 3\nGREEN true\n"));
     let listing = scratch.r8_to_dex("", &format!("{SHAPES}-keepparameternames"));
     assert!(listing.contains(" args [Ljava/lang/String;") && !listing.contains(" workshop L"), "{listing}");
 }
@@ -122,7 +122,7 @@ fn code_for_newer_devices_stays_apart_until_the_level_has_what_it_needs() {
         }
         assert!(!listing.contains("ancient"));
         assert_eq!(listing.contains("no gauge"), api < 28);
-        assert_eq!(scratch.run_dex("app.Levels"), "modern\n7\n2\n");
+        assert_eq!(scratch.run_shrunk_dex("app.Levels"), "modern\n7\n2\n");
     }
 }
 
@@ -135,7 +135,7 @@ fn what_the_level_cannot_express_is_an_error_but_for_r8() {
     scratch.write("keep.pro", b"-keep class app.Handles { public static *** main(...); }");
     assert!(scratch.cortado("r8 in.jar --pg-conf keep.pro --output out.zip").stderr.contains("--min-api 26"));
     scratch.cortado("shrink in.jar --main app.Handles --dex --min-api 26 -o out.zip");
-    assert_eq!(scratch.run_dex("app.Handles"), "5\n");
+    assert_eq!(scratch.run_shrunk_dex("app.Handles"), "5\n");
     assert_eq!(scratch.try_cortado("shrink in.jar --min-api 26 -o out.jar").status, Some(2));
 }
 
@@ -190,7 +190,7 @@ fn resources_follow_as_in_a_jar_and_threads_change_nothing() {
     let output = unzip(&scratch.read("out.zip"));
     assert!(has(&output, "classes.dex") && has(&output, "shop/data/notes.txt") && !has(&output, GREETERS));
     assert!(output.iter().all(|entry| !entry.name.ends_with(".class")));
-    assert_eq!(scratch.run_dex("shop.Main"), PRINTS);
+    assert_eq!(scratch.run_shrunk_dex("shop.Main"), PRINTS);
     let other = run(5);
     assert!(["out.zip", "map"].iter().all(|name| scratch.read(name) == other.read(name)));
 }
