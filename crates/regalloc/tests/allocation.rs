@@ -1,6 +1,7 @@
 //! The allocator and its checker against each other: the checker accepts what the allocator does with
 //! random functions, and rejects each kind of mistake.
 
+use cortado_regalloc::dalvik::{self, Constraints, Narrow, ParallelMove, Registers, Transfer};
 use cortado_regalloc::{Access, Function, Liveness, Slots, Var, VarData, check};
 
 const SEEDS: u64 = 2_000;
@@ -241,4 +242,83 @@ fn the_checker_makes_the_moves_of_an_edge_at_once() {
     add_block(&mut function, &[c, d], &[Access::Read(c), Access::Read(d)]);
     assert!(accepts(&function, &[0, 1, 1, 0]));
     assert!(!accepts(&function, &[0, 1, 1, 1]));
+}
+
+/// Makes about half of the accesses narrow, each as an instruction of its own.
+fn narrow_accesses(function: &Function, random: &mut Random) -> Constraints {
+    let mut constraints = Constraints::default();
+    for block in 0..function.block_count() {
+        for (&access, before) in function.accesses(block).iter().zip(function.position(block)..) {
+            let narrow = match access {
+                Access::Read(var) => Narrow { var, position: before, is_result: false },
+                Access::Write(var) => Narrow { var, position: before + 1, is_result: true },
+            };
+            if !function.vars[narrow.var].is_optional && random.one_in(2) {
+                constraints.narrow.push(narrow);
+            }
+        }
+    }
+    constraints
+}
+
+#[test]
+fn dex_registers_are_sound_and_leave_room_for_temporaries() {
+    let (mut function, mut liveness, mut registers) =
+        (Function::default(), Liveness::default(), Registers::default());
+    let mut temporaries = 0;
+    for seed in 0..SEEDS {
+        let mut random = Random(seed);
+        generate(&mut function, &random_graph(&mut random), &mut random);
+        let (constraints, spare) = (narrow_accesses(&function, &mut random), random.below(3));
+        liveness.compute(&function);
+        registers.place(&function, &liveness, &constraints, spare);
+        assert!(registers.finish(&function) && registers.spare().len() == spare, "seed {seed}");
+        for &Narrow { var, position, .. } in &constraints.narrow {
+            let width = usize::from(function.vars[var].width);
+            if usize::from(registers.home(var).unwrap()) + width > dalvik::LOW {
+                let claimed = dalvik::mask(0, width);
+                assert_eq!(registers.temporaries(position, 1) & claimed, claimed, "seed {seed}: {var}");
+                temporaries += 1;
+            }
+        }
+        for (var, data) in function.vars.iter_mut() {
+            let mut words = registers.home(var).into_iter().flat_map(|home| home..home + data.width);
+            assert!(
+                words.all(|word| word < registers.count() && !registers.spare().contains(&word)),
+                "seed {seed}"
+            );
+            // An argument's home need not be where it arrives.
+            data.fixed = None;
+        }
+        assert_eq!(check(&function, |var| registers.home(var)), Ok(()), "seed {seed}");
+    }
+    assert!(temporaries > 100, "only {temporaries} operands were high");
+}
+
+#[test]
+fn moves_between_overlapping_pairs_happen_at_once() {
+    const SPARE: u16 = 10;
+    let (mut moves, mut most_spare) = (ParallelMove::default(), 0);
+    for seed in 0..10 * SEEDS {
+        let mut random = Random(seed);
+        let mut actual: Vec<u16> = (0..2 * SPARE).collect();
+        let (mut expected, mut to) = (actual.clone(), 0);
+        while to + 1 < SPARE {
+            let (from, width) =
+                (random.below(usize::from(SPARE) - 1) as u16, 1 + u16::from(random.one_in(2)));
+            if !random.one_in(6) {
+                moves.add(Transfer { to, from, width, tag: () });
+                (0..width).for_each(|word| expected[usize::from(to + word)] = from + word);
+            }
+            to += width;
+        }
+        let spare = moves.sequence(SPARE);
+        for step in moves.ordered() {
+            assert!(step.to + step.width <= SPARE + spare, "seed {seed}");
+            actual.copy_within(usize::from(step.from)..usize::from(step.from + step.width), step.to.into());
+        }
+        assert_eq!(actual[..SPARE.into()], expected[..SPARE.into()], "seed {seed}");
+        most_spare = most_spare.max(spare);
+    }
+    assert!(most_spare > 2, "no cycles interlocked");
 }

@@ -3,24 +3,25 @@
 use cortado_ir::{Block, Body, Cfg, Dominators, refill};
 use cranelift_entity::EntityRef;
 
-const UNPLACED: u32 = u32::MAX;
-
 #[derive(Default)]
 pub(super) struct Flow {
+    /// Like the dominators, it is not computed for a single block.
     pub cfg: Cfg,
     /// That of the source, but a `try` is followed by its normal successor.
     pub order: Vec<Block>,
     /// By block: its index in `order`.
     places: Vec<u32>,
-    /// Not computed for a single block.
     dominators: Dominators,
 }
 
 impl Flow {
     pub fn compute(&mut self, body: &Body) {
-        self.cfg.compute(body);
-        refill(&mut self.places, body.block_count(), UNPLACED);
+        refill(&mut self.places, body.block_count(), 0);
         self.order.clear();
+        if body[Block::ENTRY].edges.is_empty() {
+            return self.order.push(Block::ENTRY);
+        }
+        self.cfg.compute(body);
         for &first in body.layout.iter().filter(|&&block| self.cfg.is_reachable(block)) {
             if matches!(self.cfg.incoming(first), [only] if only.edge == 0 && body.guarded(only.from).is_some())
             {
@@ -33,9 +34,7 @@ impl Flow {
                 next = body.guarded(block).map(|_| body[block].edges[0].target);
             }
         }
-        if self.order.len() > 1 {
-            self.dominators.compute(body, &self.cfg);
-        }
+        self.dominators.compute(body, &self.cfg);
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use super::Method;
 use super::select::{ConstantUse, Selection, opcodes};
 
 /// The most blocks and positions that a group grows by to reach one use.
-const MOST_BLOCKS: usize = 256;
+const MOST_BLOCKS: usize = 512;
 const MOST_POSITIONS: u32 = 8192;
 
 /// The bits and the width, or for a string its value and no width.
@@ -151,8 +151,8 @@ impl Search<'_> {
         }
         let top = flow.common(group.block, block);
         let is_string = matches!(self.constant, Constant::String(_));
-        // Making a string on a path that does not need it may take time.
-        if top == block || top != group.block && is_string {
+        // A hoisted string would split a try range.
+        if top == block || top != group.block && is_string && self.selection.has_handlers {
             return None;
         }
         self.s.stack.clear();

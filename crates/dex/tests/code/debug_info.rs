@@ -18,7 +18,9 @@ fn a_release_build_has_lines_only_for_what_may_throw() {
 #[test]
 fn a_line_starts_early_where_that_shortens_its_event() {
     let sums = repeat(10, "put_field T.i:I this, x checks()|");
-    let code = compile(&format!("T.f(I)V {{|entry(this, x):|invoke_static T.g()V @1|{sums}invoke_static T.g()V @2|return|}}"));
+    let code = compile(&format!(
+        "T.f(I)V {{|entry(this, x):|invoke_static T.g()V @1|{sums}invoke_static T.g()V @2|return|}}"
+    ));
     assert_eq!(code.debug.lines[..], [(0, 1), (15, 2)]);
 }
 

@@ -38,7 +38,9 @@ fn products_have_three_addresses() {
 fn no_constant_parts_a_comparison_from_its_branch() {
     let method = "static T.f(FF)V {|entry(a, b):|c = compare a, b|if lt c, 0 then join(1) else join(0)|\
                   join(y: int):|invoke_static T.g(I)V y|return|}";
-    avoided_up_to(22, false, method, |code| opcodes(code).windows(2).any(|pair| pair == ["cmpl-float", "const/4"]));
+    avoided_up_to(22, false, method, |code| {
+        opcodes(code).windows(2).any(|pair| pair == ["cmpl-float", "const/4"])
+    });
 }
 
 #[test]
@@ -74,7 +76,8 @@ fn each_caught_type_has_its_own_move_exception() {
 
 #[test]
 fn a_new_string_is_not_moved() {
-    let (made, used) = (repeat(20, "x# = invoke_static T.h()I|"), repeat(20, "invoke_static T.g(II)V x#, x#|"));
+    let (made, used) =
+        (repeat(20, "x# = invoke_static T.h()I|"), repeat(20, "invoke_static T.g(II)V x#, x#|"));
     let method = format!(
         "static T.f([C)V {{|entry(c):|s = new java/lang/String|{made}{used}{used}\
          invoke_special java/lang/String.<init>([C)V s, c|{used}return|}}"
@@ -86,13 +89,16 @@ fn a_new_string_is_not_moved() {
 
 #[test]
 fn instance_of_does_not_follow_a_move_from_its_result() {
-    let method = "static T.f(LA;)Z {|entry(a):|x = invoke_static T.h()LA;|y = copy x|z = copy x|t = instance_of B z|\
-                  invoke_static T.g(LA;LA;)V y, z|return t|}";
+    let method = "static T.f(I)Z {|entry(i):|x = invoke_static T.h()Ljava/lang/Object;|\
+                  w = invoke_static T.h()Ljava/lang/Object;|if eq i, 0 then join(w) else join(x)|\
+                  join(y: java/lang/Object):|t = instance_of B y|invoke_static T.g(Ljava/lang/Object;)V y|return t|}";
     avoided_up_to(28, false, method, |code| {
         let all: Vec<_> = decode(code).collect();
         all.windows(2).any(|pair| {
             let ([to, from, _], [result, tested, _]) = (pair[0].registers(), pair[1].registers());
-            pair[1].opcode.name() == "instance-of" && pair[0].opcode.name() == "move-object" && (to, from) == (tested, result)
+            pair[1].opcode.name() == "instance-of"
+                && pair[0].opcode.name() == "move-object"
+                && (to, from) == (tested, result)
         })
     });
 }

@@ -1,6 +1,6 @@
 //! Runs the instructions that random programs have: integer arithmetic, branches and static calls.
 
-use cortado_dexfile::{Code, Instruction, Opcode};
+use cortado_dexfile::{Code, Instruction, Opcode, Reference};
 
 /// The only callee: it sees the words of its arguments, and returns their hash or throws.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -8,7 +8,8 @@ pub struct Calls(pub Vec<Vec<u32>>);
 
 impl Calls {
     pub fn call(&mut self, words: Vec<u32>) -> Option<i64> {
-        let hash = words.iter().fold(self.0.len() as u32, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193) >> 1);
+        let hash =
+            words.iter().fold(self.0.len() as u32, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193) >> 1);
         self.0.push(words);
         (hash % 5 != 0).then_some(i64::from(hash % 23) - 6)
     }
@@ -46,7 +47,8 @@ pub fn apply(name: &str, is_wide: bool, a: i64, b: i64) -> Option<i64> {
 }
 
 pub fn holds(condition: &str, a: i64, b: i64) -> bool {
-    let conditions = [("eq", a == b), ("ne", a != b), ("lt", a < b), ("ge", a >= b), ("gt", a > b), ("le", a <= b)];
+    let conditions =
+        [("eq", a == b), ("ne", a != b), ("lt", a < b), ("ge", a >= b), ("gt", a > b), ("le", a <= b)];
     conditions.iter().find(|it| condition.starts_with(it.0)).expect("a condition").1
 }
 
@@ -70,7 +72,11 @@ pub fn run(code: &Code, arguments: &[u32], calls: &mut Calls) -> Outcome {
                 address = jump(code, instruction, a, b).unwrap_or(next);
                 continue;
             }
-            ("invoke", _) => calls.call(instruction.arguments().map(word).collect()).inspect(|&value| result = value),
+            // A workaround for the oldest devices, whose result is not used.
+            ("invoke", _) if code.references.iter().any(|it| it.0 == address && is_signum(it.1)) => Some(0),
+            ("invoke", _) => {
+                calls.call(instruction.arguments().map(word).collect()).inspect(|&value| result = value)
+            }
             ("move", "result") => Some(result),
             _ if name.starts_with("move") || name.starts_with("const") || name.contains("-to-") => Some(b),
             (operation, _) if name.ends_with("2addr") => apply(operation, widths[0] == 2, a, b),
@@ -78,7 +84,8 @@ pub fn run(code: &Code, arguments: &[u32], calls: &mut Calls) -> Outcome {
         };
         match written {
             Some(value) => (0..widths[0]).for_each(|half| {
-                registers[usize::from(instruction.registers()[0] + u16::from(half))] = (value >> (32 * half)) as u32;
+                registers[usize::from(instruction.registers()[0] + u16::from(half))] =
+                    (value >> (32 * half)) as u32;
             }),
             None => {
                 let Some(range) = code.tries.iter().find(|it| (it.start..it.end).contains(&address)) else {
@@ -90,6 +97,10 @@ pub fn run(code: &Code, arguments: &[u32], calls: &mut Calls) -> Outcome {
         address = next;
     }
     Outcome::Stopped
+}
+
+fn is_signum(reference: Reference) -> bool {
+    matches!(reference, Reference::Method(method) if method.name.bytes() == b"signum")
 }
 
 fn jump(code: &Code, instruction: Instruction, a: i64, b: i64) -> Option<u32> {

@@ -17,7 +17,12 @@ use cortado_model::{ClassInfo, bail};
 
 const CLASSES: &str = "class public T { i:I, j:J, o:Ljava/lang/Object; }\nclass public A\nclass public B";
 
-fn compile_body(compiler: &mut Compiler, body: &mut Body, classes: &Vec<ClassInfo>, (api, is_debug): (u32, bool)) -> Code {
+fn compile_body(
+    compiler: &mut Compiler,
+    body: &mut Body,
+    classes: &Vec<ClassInfo>,
+    (api, is_debug): (u32, bool),
+) -> Code {
     let mut request = Request {
         api: Api(api),
         is_debug,
@@ -46,7 +51,9 @@ fn compile(method: &str) -> Code {
 }
 
 fn decode(code: &Code) -> impl Iterator<Item = Instruction<'_>> {
-    instructions(&code.units).map(|instruction| instruction.expect("valid code")).filter(|it| it.payload().is_none())
+    instructions(&code.units)
+        .map(|instruction| instruction.expect("valid code"))
+        .filter(|it| it.payload().is_none())
 }
 
 fn opcodes(code: &Code) -> Vec<&'static str> {
@@ -59,7 +66,9 @@ fn count(code: &Code, prefix: &str) -> usize {
 
 /// The first instruction with this opcode.
 fn find<'c>(code: &'c Code, name: &str) -> Instruction<'c> {
-    decode(code).find(|it| it.opcode.name() == name).unwrap_or_else(|| panic!("no {name} in {}", listing(code)))
+    decode(code)
+        .find(|it| it.opcode.name() == name)
+        .unwrap_or_else(|| panic!("no {name} in {}", listing(code)))
 }
 
 /// Opcodes with their registers and literals.

@@ -80,18 +80,43 @@ impl Program {
             if index == 0 {
                 let ints = (program.arguments..variables).map(|it| call(it - it % 3 / 2, Vec::new()));
                 let longs = (program.arguments..variables).filter(|&it| is_wide(it));
-                let widen = |result| Statement { operation: "to_long", result, operands: vec![Operand::Variable(result - 2)] };
-                statements.splice(..0, ints.filter(|_| dice.roll(60) == 0).collect::<Vec<_>>().into_iter().chain(longs.map(widen)));
-                let add = |result: usize| Statement { operation: "add", result, operands: vec![Operand::Variable(0), Operand::Constant(result as i64, false)] };
-                statements.splice(..0, (program.arguments..variables).filter(|&it| !is_wide(it) && it % 4 != 0).map(add));
+                let widen = |result| Statement {
+                    operation: "to_long",
+                    result,
+                    operands: vec![Operand::Variable(result - 2)],
+                };
+                statements.splice(
+                    ..0,
+                    ints.filter(|_| dice.roll(60) == 0)
+                        .collect::<Vec<_>>()
+                        .into_iter()
+                        .chain(longs.map(widen)),
+                );
+                let add = |result: usize| Statement {
+                    operation: "add",
+                    result,
+                    operands: vec![Operand::Variable(0), Operand::Constant(result as i64, false)],
+                };
+                statements.splice(
+                    ..0,
+                    (program.arguments..variables).filter(|&it| !is_wide(it) && it % 4 != 0).map(add),
+                );
             }
             // Every cycle passes a call, and every variable reaches one.
             let is_last = index + 1 == length;
             let all: Vec<_> = (0..variables).map(Operand::Variable).collect();
-            statements.extend(all.chunks(1 + dice.roll(30)).filter(|_| is_last).map(|some| call(0, some.to_vec())));
+            statements
+                .extend(all.chunks(1 + dice.roll(30)).filter(|_| is_last).map(|some| call(0, some.to_vec())));
             let may_loop = statements.first().is_some_and(|first| first.operation == "call");
-            let target = |dice: &mut Dice| if may_loop && dice.roll(3) == 0 { dice.roll(length) } else { index + 1 + dice.roll(3.min(length - index - 1)) };
-            let end = if is_last { End::Return(program.operand(dice, false)) } else { program.end(dice, target) };
+            let target = |dice: &mut Dice| {
+                if may_loop && dice.roll(3) == 0 {
+                    dice.roll(length)
+                } else {
+                    index + 1 + dice.roll(3.min(length - index - 1))
+                }
+            };
+            let end =
+                if is_last { End::Return(program.operand(dice, false)) } else { program.end(dice, target) };
             let handler = (!is_last && dice.roll(3) > 0).then(|| target(dice));
             program.sections.push(Section { statements, handler, end });
         }
@@ -99,7 +124,9 @@ impl Program {
     }
 
     fn variable(&self, dice: &mut Dice, wide: bool) -> usize {
-        std::iter::repeat_with(|| dice.roll(self.variables)).find(|&it| is_wide(it) == wide).expect("it never ends")
+        std::iter::repeat_with(|| dice.roll(self.variables))
+            .find(|&it| is_wide(it) == wide)
+            .expect("it never ends")
     }
 
     fn operand(&self, dice: &mut Dice, wide: bool) -> Operand {
@@ -110,7 +137,10 @@ impl Program {
     }
 
     fn statement(&self, dice: &mut Dice) -> Statement {
-        let operations = ["call", "call", "assign", "assign", "add", "sub", "mul", "div", "xor", "and", "shl", "negate", "to"];
+        let operations = [
+            "call", "call", "assign", "assign", "add", "sub", "mul", "div", "xor", "and", "shl", "negate",
+            "to",
+        ];
         let (operation, wide) = (operations[dice.roll(operations.len())], dice.roll(3) == 0);
         let (operation, kinds) = match operation {
             "call" => (operation, (0..dice.roll(9)).map(|_| dice.roll(3) == 0).collect()),
@@ -127,7 +157,11 @@ impl Program {
             0 => return End::Return(self.operand(dice, false)),
             1..=5 => {
                 let condition = ["eq", "ne", "lt", "ge", "gt", "le"][dice.roll(6)];
-                return End::If(condition, [(); 2].map(|()| self.operand(dice, false)), [(); 2].map(|()| target(dice)));
+                return End::If(
+                    condition,
+                    [(); 2].map(|()| self.operand(dice, false)),
+                    [(); 2].map(|()| target(dice)),
+                );
             }
             6 => dice.roll(20),
             _ => 0,
@@ -153,7 +187,9 @@ impl Program {
             for Statement { operation, result, operands } in &section.statements {
                 let [a, b] = [0, 1].map(|index| operands.get(index).map_or(0, |&it| get(&values, it)));
                 let value = match *operation {
-                    "call" => calls.call(operands.iter().flat_map(|&it| words(get(&values, it), it.is_wide())).collect()),
+                    "call" => calls.call(
+                        operands.iter().flat_map(|&it| words(get(&values, it), it.is_wide())).collect(),
+                    ),
                     "assign" | "to_long" | "to_int" => machine::apply("add", is_wide(*result), a, 0),
                     _ => machine::apply(&operation[..3], is_wide(*result), a, b),
                 };
@@ -169,8 +205,12 @@ impl Program {
             }
             section = &self.sections[match section.end {
                 End::Return(operand) => return Outcome::Returned(get(&values, operand)),
-                End::If(condition, [a, b], targets) => targets[usize::from(!machine::holds(condition, get(&values, a), get(&values, b)))],
-                End::Switch(key, default, ref cases) => cases.iter().find(|case| case.0 == values[key]).map_or(default, |case| case.1),
+                End::If(condition, [a, b], targets) => {
+                    targets[usize::from(!machine::holds(condition, get(&values, a), get(&values, b)))]
+                }
+                End::Switch(key, default, ref cases) => {
+                    cases.iter().find(|case| case.0 == values[key]).map_or(default, |case| case.1)
+                }
             }];
         }
     }
@@ -178,18 +218,25 @@ impl Program {
     /// Every block takes all variables as parameters.
     fn text(&self) -> String {
         let descriptor: String = (0..self.arguments).map(|it| letter(is_wide(it))).collect();
-        let argument = |it| if it < self.arguments { format!("a{it}") } else { spell(Operand::Constant(0, is_wide(it)), &[]) };
+        let argument = |it| {
+            if it < self.arguments { format!("a{it}") } else { spell(Operand::Constant(0, is_wide(it)), &[]) }
+        };
         let initial: Vec<_> = (0..self.variables).map(argument).collect();
-        let mut text = format!("static T.f({descriptor})I {{|entry({}):|", initial[..self.arguments].join(", "));
+        let mut text =
+            format!("static T.f({descriptor})I {{|entry({}):|", initial[..self.arguments].join(", "));
         write!(text, "goto s0({})|", initial.join(", ")).unwrap();
         (0..self.sections.len()).for_each(|index| self.write_section(index, &mut text));
         text + "}"
     }
 
     fn write_section(&self, index: usize, text: &mut String) {
-        let names = |prefix: &str| (0..self.variables).map(|it| format!("{prefix}{index}_{it}")).collect::<Vec<_>>();
+        let names =
+            |prefix: &str| (0..self.variables).map(|it| format!("{prefix}{index}_{it}")).collect::<Vec<_>>();
         let params = |prefix: &str| {
-            let typed = names(prefix).into_iter().enumerate().map(|(it, name)| name + if is_wide(it) { ": long" } else { ": int" });
+            let typed = names(prefix)
+                .into_iter()
+                .enumerate()
+                .map(|(it, name)| name + if is_wide(it) { ": long" } else { ": int" });
             typed.collect::<Vec<_>>().join(", ")
         };
         let (Section { statements, handler, end }, mut now) = (&self.sections[index], names("p"));
@@ -199,7 +246,12 @@ impl Program {
             if *operation != "assign" {
                 let descriptor: String = operands.iter().map(|it| letter(it.is_wide())).collect();
                 let call = format!("invoke_static T.g({descriptor})I");
-                write!(text, "x{index}_{step} = {} {name}|", if *operation == "call" { &call } else { *operation }).unwrap();
+                write!(
+                    text,
+                    "x{index}_{step} = {} {name}|",
+                    if *operation == "call" { &call } else { *operation }
+                )
+                .unwrap();
                 name = format!("x{index}_{step}");
             }
             if let (Some(handler), "call" | "div") = (handler, *operation) {
@@ -211,7 +263,13 @@ impl Program {
         *text += &match end {
             End::Return(operand) => format!("return {}", spell(*operand, &now)),
             End::If(condition, [a, b], [yes, no]) => {
-                format!("if {condition} {}, {} then {} else {}", spell(*a, &now), spell(*b, &now), edge(*yes), edge(*no))
+                format!(
+                    "if {condition} {}, {} then {} else {}",
+                    spell(*a, &now),
+                    spell(*b, &now),
+                    edge(*yes),
+                    edge(*no)
+                )
             }
             End::Switch(_, target, cases) if cases.is_empty() => format!("goto {}", edge(*target)),
             End::Switch(key, default, cases) => {
@@ -219,7 +277,8 @@ impl Program {
                 cases.iter().fold(start, |text, (key, target)| format!("{text} case {key} {}", edge(*target)))
             }
         };
-        write!(text, "|h{index}(e{index}: ref, {}):|goto s{index}({})|", params("q"), names("q").join(", ")).unwrap();
+        write!(text, "|h{index}(e{index}: ref, {}):|goto s{index}({})|", params("q"), names("q").join(", "))
+            .unwrap();
     }
 }
 
@@ -250,15 +309,22 @@ fn compiled_programs_make_the_same_calls() {
         body.remove_unreachable(&cfg);
         RedundantParameters::default().remove(body, &cfg);
         body.sweep();
-        let code = compile_body(&mut compiler, body, &module.classes, ([21, 30][dice.roll(2)], dice.roll(8) == 0));
+        let code =
+            compile_body(&mut compiler, body, &module.classes, ([21, 30][dice.roll(2)], dice.roll(8) == 0));
         frames[usize::from(code.registers > 16) + usize::from(code.registers > 256)] += 1;
         ranges += count(&code, "invoke-static/range");
         for _ in 0..6 {
             let values: Vec<i64> = (0..program.arguments).map(|_| dice.roll(12) as i64 - 4).collect();
-            let arguments: Vec<u32> = values.iter().enumerate().flat_map(|(it, &value)| words(value, is_wide(it))).collect();
+            let arguments: Vec<u32> =
+                values.iter().enumerate().flat_map(|(it, &value)| words(value, is_wide(it))).collect();
             let (mut expected, mut actual) = (Calls::default(), Calls::default());
             let outcomes = (program.run(values, &mut expected), machine::run(&code, &arguments, &mut actual));
-            assert!(outcomes.0 == outcomes.1 && expected == actual, "seed {seed}: {outcomes:?}\n{}", listing(&code));
+            assert!(
+                outcomes.0 == outcomes.1 && expected == actual,
+                "seed {seed}: {outcomes:?}\n{expected:?}\n{actual:?}\n{}\n{}",
+                listing(&code),
+                program.text()
+            );
         }
     }
     assert!(frames[0] > 100 && frames[1] > 100 && frames[2] > 10 && ranges > 1000, "{frames:?}, {ranges}");

@@ -28,25 +28,26 @@ fn a_constant_takes_its_shortest_form() {
 #[test]
 fn small_operands_are_literals() {
     for (operation, expected) in [
-        ("add 127, x", "add-int/lit8 v0 v0 127"),
-        ("sub x, 128", "add-int/lit8 v0 v0 -128"),
-        ("sub 5, x", "rsub-int/lit8 v0 v0 5"),
-        ("sub 500, x", "rsub-int v0 v0 500"),
-        ("and x, 255", "and-int/lit16 v0 v0 255"),
-        ("ushr x, 200", "ushr-int/lit8 v0 v0 8"),
-        ("xor x, -1", "not-int v0 v0"),
+        ("add 127, x", "add-int/lit8 v0 v1 127"),
+        ("sub x, 128", "add-int/lit8 v0 v1 -128"),
+        ("sub 5, x", "rsub-int/lit8 v0 v1 5"),
+        ("sub 500, x", "rsub-int v0 v1 500"),
+        ("and x, 255", "and-int/lit16 v0 v1 255"),
+        ("ushr x, 200", "ushr-int/lit8 v0 v1 8"),
+        ("xor x, -1", "not-int v0 v1"),
         ("sub x, -32768", "const/16 v0 -32768; sub-int/2addr v1 v0"),
         ("div 5, x", "const/4 v0 5; div-int/2addr v0 v1"),
     ] {
         assert_eq!(unary("(I)I", operation).rsplit_once("; ").unwrap().0, expected);
     }
-    assert_eq!(unary("(J)J", "xor -1L, x"), "not-long v0 v0; return-wide v0");
+    assert_eq!(unary("(J)J", "xor -1L, x"), "not-long v0 v2; return-wide v0");
 }
 
 #[test]
 fn two_addresses_serve_when_an_operand_dies() {
     let code = |operation: &str, last: &str| {
-        opcodes(&compile(&format!("static T.f(II)I {{|entry(a, b):|c = {operation}|d = {last}|return d|}}")))[0]
+        opcodes(&compile(&format!("static T.f(II)I {{|entry(a, b):|c = {operation}|d = {last}|return d|}}")))
+            [0]
     };
     assert_eq!(code("sub a, b", "or c, b"), "sub-int/2addr");
     assert_eq!(code("add a, b", "or c, a"), "add-int/2addr");
@@ -62,7 +63,9 @@ fn a_result_is_moved_only_if_it_is_used() {
 #[test]
 fn a_cast_needs_a_move_only_if_its_operand_lives_on() {
     let code = |passed: &str| {
-        compile(&format!("static T.f(LA;)V {{|entry(a):|b = check_cast B a|invoke_static T.g(LA;LB;)V {passed}, b|return|}}"))
+        compile(&format!(
+            "static T.f(LA;)V {{|entry(a):|b = check_cast B a|invoke_static T.g(LA;LB;)V {passed}, b|return|}}"
+        ))
     };
     assert_eq!(count(&code("null"), "move"), 0);
     assert_eq!(count(&code("a"), "move"), 1);
@@ -72,7 +75,9 @@ fn a_cast_needs_a_move_only_if_its_operand_lives_on() {
 fn polymorphic_calls_name_their_declaration_and_their_prototype() {
     let call = |name: &str| {
         let callee = format!("java/lang/invoke/MethodHandle.{name}(I)V");
-        compile(&format!("static T.f(Ljava/lang/invoke/MethodHandle;)V {{|entry(h):|invoke_virtual {callee} h, 1|return|}}"))
+        compile(&format!(
+            "static T.f(Ljava/lang/invoke/MethodHandle;)V {{|entry(h):|invoke_virtual {callee} h, 1|return|}}"
+        ))
     };
     let code = call("invokeExact");
     assert_eq!((count(&code, "invoke-polymorphic"), code.references.len(), code.outs), (1, 2, 2));
@@ -104,13 +109,16 @@ fn one_constant_serves_many_uses() {
 }
 
 #[test]
-fn a_string_is_shared_but_never_made_on_a_path_that_does_not_need_it() {
+fn a_string_is_hoisted_only_where_there_are_no_try_ranges() {
     let call = "invoke_static T.g(Ljava/lang/String;)V \"s\"";
     let code = |first: &str| {
-        compile(&format!("static T.f(I)V {{|entry(x):|{first}|if eq x, 0 then a else b|a:|{call}|return|b:|{call}|return|}}"))
+        compile(&format!(
+            "static T.f(I)V {{|entry(x):|{first}|if eq x, 0 then a else b|a:|{call}|return|b:|{call}|return|}}"
+        ))
     };
-    assert_eq!(count(&code(call), "const-string"), 1);
-    assert_eq!(count(&code(""), "const-string"), 2);
+    assert_eq!(count(&code(""), "const-string"), 1);
+    let guarded = "invoke_static T.g()V|try on catch all h|h(e: ref):|return|on:";
+    assert_eq!(count(&code(guarded), "const-string"), 2);
 }
 
 #[test]
@@ -121,7 +129,7 @@ fn equal_tails_are_shared() {
              b:|return {second}|c:|z = invoke_static T.g()I|return z|}}"
         ))
     };
-    assert_eq!(code("1000").units.len() + 3, code("2000").units.len());
+    assert_eq!([count(&code("1000"), "const"), count(&code("2000"), "const")], [1, 2]);
 }
 
 fn switch(cases: &[(i32, usize)]) -> cortado_dexfile::Code {
@@ -133,7 +141,8 @@ fn switch(cases: &[(i32, usize)]) -> cortado_dexfile::Code {
 
 #[test]
 fn a_switch_takes_its_shortest_form() {
-    let forms = |cases: Vec<(i32, usize)>| ["packed", "sparse", "if"].map(|name| count(&switch(&cases), name));
+    let forms =
+        |cases: Vec<(i32, usize)>| ["packed", "sparse", "if"].map(|name| count(&switch(&cases), name));
     let spaced = |count: i32, step: i32| (0..count).map(move |index| (20 + index * step, index as usize));
     assert_eq!(forms(spaced(3, 1).collect()), [0, 0, 3]);
     assert_eq!(forms(spaced(10, 1).collect()), [1, 0, 0]);
@@ -147,7 +156,9 @@ fn a_switch_takes_its_shortest_form() {
 fn jumps_widen_as_they_must() {
     let code = |calls: usize| {
         let calls = repeat(calls, "invoke_static T.g()V|");
-        compile(&format!("static T.f(I)V {{|entry(x):|goto top|top:|if eq x, 0 then out else on|on:|{calls}goto top|out:|invoke_static T.h()V|return|}}"))
+        compile(&format!(
+            "static T.f(I)V {{|entry(x):|goto top|top:|if eq x, 0 then out else on|on:|{calls}goto top|out:|invoke_static T.h()V|return|}}"
+        ))
     };
     assert_eq!(find(&code(42), "goto").target(), Some(0));
     assert_eq!(find(&code(43), "goto/16").target(), Some(0));

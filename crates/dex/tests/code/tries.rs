@@ -16,7 +16,12 @@ fn around(between: &str, second: &str) -> Code {
 fn a_range_covers_what_cannot_throw() {
     for between in ["", "z = get_field T.i:I this checks()|put_field T.i:I this, z checks()"] {
         let code = around(between, "x");
-        assert_eq!((code.tries.len(), code.handlers.len(), count(&code, "move")), (1, 1, 0), "{}", listing(&code));
+        assert_eq!(
+            (code.tries.len(), code.handlers.len(), count(&code, "move")),
+            (1, 1, 0),
+            "{}",
+            listing(&code)
+        );
     }
 }
 
@@ -33,6 +38,20 @@ fn a_range_stops_where_the_verifier_would_find_the_wrong_value() {
 }
 
 #[test]
+fn under_a_lock_a_safe_instruction_joins_a_range_that_has_its_catch_all() {
+    let tries = |checks: &str| {
+        let call = |next: &str| format!("invoke_static T.g()V|try {next} catch A caught catch all h|{next}:");
+        let (first, second) = (call("a"), call("c"));
+        let code = compile(&format!(
+            "static T.f(LT;)V {{|entry(t):|monitor_enter t|{first}|x = get_field T.i:I t {checks}|try b catch all h|b:|\
+             {second}|monitor_exit t|return|caught(f: A):|monitor_exit t|return|h(e: ref):|monitor_exit t|throw e|}}"
+        ));
+        code.tries.len()
+    };
+    assert_eq!([tries("checks()"), tries("")], [1, 3]);
+}
+
+#[test]
 fn a_constant_for_a_handler_is_made_before_the_range() {
     let code = around("", "7");
     assert_eq!((code.tries.len(), count(&code, "goto")), (1, 0), "{}", listing(&code));
@@ -40,7 +59,11 @@ fn a_constant_for_a_handler_is_made_before_the_range() {
 
 #[test]
 fn the_exception_is_moved_only_if_it_is_used() {
-    let code = |end: &str| compile(&format!("static T.f()V {{|entry:|invoke_static T.g()V|try a catch all h|a:|return|h(e: ref):|{end}|}}"));
+    let code = |end: &str| {
+        compile(&format!(
+            "static T.f()V {{|entry:|invoke_static T.g()V|try a catch all h|a:|return|h(e: ref):|{end}|}}"
+        ))
+    };
     assert_eq!(opcodes(&code("return")), ["invoke-static", "return-void"]);
     let code = code("throw e");
     assert_eq!(code.handlers[0].catch_all, Some(find(&code, "move-exception").address));
@@ -54,7 +77,9 @@ fn no_string_is_made_under_a_lock_without_a_catch_all() {
          h(e: ref):|monitor_exit a|throw e|}",
     );
     let locked = find(&code, "monitor-enter").address;
-    let strings: Vec<u32> = decode(&code).filter(|it| it.opcode.name() == "const-string").map(|it| it.address).collect();
-    let is_covered = |address: &u32| *address < locked || code.tries.iter().any(|it| (it.start..it.end).contains(address));
+    let strings: Vec<u32> =
+        decode(&code).filter(|it| it.opcode.name() == "const-string").map(|it| it.address).collect();
+    let is_covered =
+        |address: &u32| *address < locked || code.tries.iter().any(|it| (it.start..it.end).contains(address));
     assert!(strings.len() == 2 && strings.iter().all(is_covered), "{}", listing(&code));
 }

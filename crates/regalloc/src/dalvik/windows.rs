@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::occupancy::{BANK, mask};
-use super::{Constraints, FLOATING, LOW, MOVE_UNITS, Registers, UNMOVED};
+use super::{Constraints, FLOATING, LOW, MOVE_UNITS, Registers};
 use crate::Var;
 
 type Source = (Option<Var>, u16);
@@ -76,7 +76,7 @@ impl Registers {
 
     /// The units that it takes to fill a window at `base`. `None` if something else lives there.
     fn price(&self, sources: &[Source], base: usize, position: u32) -> Option<u32> {
-        let mut total = 0u32;
+        let mut total = 0;
         for ((var, offset, width), choices) in offsets(sources).zip(&self.choices) {
             let (register, web) = (base + offset, var.map(|var| self.web(var)));
             let is_low = register + width <= LOW;
@@ -92,17 +92,11 @@ impl Registers {
             }
             let is_near = is_low && web.is_none_or(|web| self.webs[web].slot.is_none() || self.is_low(web));
             let moved = if is_near { 1 } else { MOVE_UNITS };
-            total = total.saturating_add(match web {
-                Some(web) if register < BANK && choices >> register & 1 == 1 => {
-                    if is_low {
-                        0
-                    } else {
-                        self.loss(web).min(moved.max(self.loss(web) & UNMOVED))
-                    }
-                }
-                Some(web) => moved + (self.loss(web) & UNMOVED),
-                None => moved,
-            });
+            total += match web {
+                Some(_) if is_low && choices >> register & 1 == 1 => 0,
+                Some(web) if register < BANK && choices >> register & 1 == 1 => self.loss(web).min(moved),
+                _ => moved,
+            };
         }
         Some(total)
     }

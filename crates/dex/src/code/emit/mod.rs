@@ -182,7 +182,9 @@ impl<'e> Emitter<'e> {
     #[inline]
     fn push(&mut self, opcode: Opcode, units: Units, subject: Value) {
         self.pieces.code.push(Encoded { units, opcode: Some(opcode), subject, origin: self.origin });
-        if let Some(replay) = self.replay.as_mut().filter(|_| opcode.can_throw()) {
+        if let Some(replay) =
+            self.replay.as_mut().filter(|_| opcode.can_throw() && self.selection.has_handlers)
+        {
             self.thrown = replay.fork();
         }
     }

@@ -45,8 +45,18 @@ impl Emitter<'_> {
     }
 
     pub(super) fn constant(&mut self, value: Value, to: u16) {
-        if !self.contents.holds(to, value) {
-            self.load_constant(value, to);
+        if self.contents.holds(to, value) {
+            return;
+        }
+        let is_long = |constant| usize::from(to) < LOW && opcodes::constant_units(constant) > 1;
+        match self
+            .body
+            .constant(value)
+            .filter(|&constant| is_long(constant))
+            .and_then(|_| self.contents.find(value))
+        {
+            Some(copy) => self.transfer(value, copy, to),
+            None => self.load_constant(value, to),
         }
     }
 

@@ -95,6 +95,7 @@ pub(super) struct Selection {
     /// By variable.
     pub values: Vec<Value>,
     pub constant_uses: Vec<ConstantUse>,
+    pub has_handlers: bool,
     /// By value.
     vars: Vec<PackedOption<Var>>,
     use_counts: Vec<u32>,
@@ -128,6 +129,7 @@ impl Selection {
         self.spans.clear();
         self.values.clear();
         self.constant_uses.clear();
+        self.has_handlers = false;
         self.hoists.clear();
         self.hoists_to_make.clear();
         self.holder_hints.clear();
@@ -277,6 +279,7 @@ impl Selector<'_> {
             self.make_constant(self.out.values[var.index()], var);
         }
         self.is_guarded = data.edges.last().is_some_and(Edge::is_catch);
+        self.out.has_handlers |= self.is_guarded;
         tail.iter().try_for_each(|&value| self.add_instruction(value))?;
         self.add_instruction(data.terminator)?;
         data.edges.iter().for_each(|edge| self.add_edge(edge));
