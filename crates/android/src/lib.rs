@@ -165,7 +165,7 @@ fn lower_code(host: &mut Host, _: &Nests) -> Result<()> {
         let Some(body) = &method.body else { continue };
         let (mut is_dynamic, mut has_calls) = (false, is_shared);
         for op in body.instructions().map(|value| body[value].op) {
-            is_dynamic |= dynamic::is_dynamic(op);
+            is_dynamic |= cortado_desugar::is_dynamic(op);
             has_calls = has_calls || calls::change(op, ty, source, &options).is_some();
         }
         linked.extend(is_dynamic.then_some(index));

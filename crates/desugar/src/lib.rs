@@ -76,19 +76,22 @@ impl Desugared {
     }
 }
 
+/// Whether it is linked through `java.lang.invoke`.
+#[inline]
+pub fn is_dynamic(op: Op) -> bool {
+    matches!(
+        op,
+        Op::InvokeDynamic(_)
+            | Op::DynamicConstant(_)
+            | Op::MethodHandleConstant(_)
+            | Op::MethodTypeConstant(_)
+    )
+}
+
 /// Replaces the call sites and dynamic constants whose bootstrap methods are understood. The others, and
 /// method handle and method type constants, are reported.
 pub fn desugar(body: &mut Body, source: &dyn Source) -> Result<Desugared> {
     let mut result = Desugared::default();
-    let is_dynamic = |op| {
-        matches!(
-            op,
-            Op::InvokeDynamic(_)
-                | Op::DynamicConstant(_)
-                | Op::MethodHandleConstant(_)
-                | Op::MethodTypeConstant(_)
-        )
-    };
     for value in instructions(body).filter(|&value| is_dynamic(body[value].op)).collect::<Vec<_>>() {
         let replacement = match body[value].op {
             Op::InvokeDynamic(site) => {

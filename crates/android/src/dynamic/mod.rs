@@ -6,7 +6,7 @@ mod constants;
 mod lambdas;
 mod targets;
 
-use cortado_desugar::{Builder, Lambda, Linker, describe, redirect};
+use cortado_desugar::{Builder, Lambda, Linker, describe, is_dynamic, redirect};
 use cortado_dexfile::Api;
 use cortado_ir::{Block, Body, Bootstrap, Loadable, Op, Value};
 use cortado_model::{Access, CallSite, MethodRef, Result};
@@ -26,17 +26,6 @@ enum Plan {
     Refuse(String, Option<Api>),
     /// What the whole method becomes.
     Become(Box<Body>),
-}
-
-#[inline]
-pub(crate) fn is_dynamic(op: Op) -> bool {
-    matches!(
-        op,
-        Op::InvokeDynamic(_)
-            | Op::DynamicConstant(_)
-            | Op::MethodHandleConstant(_)
-            | Op::MethodTypeConstant(_)
-    )
 }
 
 /// A serialized lambda is an ordinary object, and Android has no `SerializedLambda` for this method to take.
