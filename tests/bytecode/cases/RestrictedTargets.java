@@ -21,10 +21,6 @@ public final class RestrictedTargets implements Opcodes {
         String make = "new this; dup; invokespecial this.<init> ()V; ";
         Type supplies = Type.getMethodType("()I");
 
-        c.define("special", new Site("getAsInt", "(L" + name + ";)Ljava/util/function/IntSupplier;", FACTORY, supplies,
-            new Handle(H_INVOKESPECIAL, name, "size", "()I", false), supplies));
-        c.probe("special", make + "site special; " + GET + "; ireturn");
-
         Type consumes = Type.getMethodType("(I)V");
         c.define("protected", new Site("accept", "(L" + name + ";I)Ljava/util/function/IntConsumer;", FACTORY, consumes,
             new Handle(H_INVOKEVIRTUAL, name, "removeRange", "(II)V", false), consumes));

@@ -72,15 +72,16 @@ impl Planner {
             Op::InvokeDynamic(site) => {
                 let bootstrap = host.hierarchy.source.bootstrap(site.holder, site.bootstrap)?;
                 let linker = bootstrap.method;
-                let needs = match Linker::of(&bootstrap).filter(|_| host.options.desugars) {
+                let has_constant = bootstrap.arguments.iter().any(|it| matches!(it, Loadable::Dynamic(_)));
+                let (fault, needs) = match Linker::of(&bootstrap).filter(|_| host.options.desugars) {
                     Some(known) => match self.site(host, method, value, site, known, bootstrap) {
                         Some(plan) => return Ok(Some(plan)),
-                        None => None,
+                        None => (", with these arguments,", None),
                     },
-                    None if bootstrap.arguments.iter().any(|it| matches!(it, Loadable::Dynamic(_))) => None,
-                    None => Some(Api::DYNAMIC_CALLS),
+                    None if has_constant => (", with a dynamic constant among its arguments,", None),
+                    None => ("", Some(Api::DYNAMIC_CALLS)),
                 };
-                (format!("invokedynamic linked by {}", describe(linker)), needs)
+                (format!("invokedynamic linked by {}{fault}", describe(linker)), needs)
             }
             Op::DynamicConstant(constant) => {
                 let (name, bootstrap) = host.hierarchy.source.dynamic_constant(constant)?;

@@ -10,12 +10,16 @@ use std::sync::LazyLock;
 use cortado_android::{Bootstraps, Lowered, Lowering, Options, Outline, Source};
 use cortado_archive::{ClassPath, default_jdk};
 use cortado_classfile::{AttributeKinds, ClassFile, Definition, DefinitionReader, Encoding, Writer};
-use cortado_ir::{Bootstrap, Expect, check_with, monitors_are_covered};
-use cortado_model::{ClassInfo, Classes, DynamicConstant, Origin, Result, Symbol, Type, TypeTable};
+use cortado_ir::{Bootstrap, Expect, Loadable, check_with, monitors_are_covered};
+use cortado_model::{
+    ClassInfo, Classes, DynamicConstant, MethodHandle, Origin, Result, Symbol, Type, TypeTable,
+};
 
 /// Those of `tests/programs` that have what is lowered.
 pub const PROGRAMS: [&str; 6] =
     ["InterfaceMethods", "Nestmates", "Lambdas", "SerializedLambdas", "EvaluationOrder", "Initialization"];
+
+const REF_INVOKE_SPECIAL: u8 = 7;
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -73,6 +77,8 @@ pub fn run(files: &Files, mains: &[&str]) -> Vec<String> {
 pub struct World {
     /// Classes that the compiler cannot see.
     pub missing: &'static [&'static str],
+    /// Handles of virtual calls are read as those of special calls, which javac never writes.
+    pub calls_super: bool,
     pub infos: TypeTable<Option<ClassInfo>>,
 }
 
@@ -131,7 +137,13 @@ impl Classes for World {
 
 impl Bootstraps for World {
     fn bootstrap(&self, holder: Type, index: u16) -> Result<Bootstrap> {
-        self.read(holder, |file, _| file.bootstrap(index, self)).unwrap()
+        let mut bootstrap = self.read(holder, |file, _| file.bootstrap(index, self)).unwrap()?;
+        if let (true, Some(Loadable::MethodHandle(handle))) =
+            (self.calls_super, bootstrap.arguments.get_mut(1))
+        {
+            *handle = MethodHandle::new(REF_INVOKE_SPECIAL, handle.referent);
+        }
+        Ok(bootstrap)
     }
 
     fn dynamic_constant(&self, constant: DynamicConstant) -> Result<(Symbol, Bootstrap)> {

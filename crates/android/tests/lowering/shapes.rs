@@ -65,6 +65,15 @@ fn the_body_of_a_lambda_is_renamed_unless_a_local_class_may_name_it() {
 }
 
 #[test]
+fn a_special_call_is_made_by_an_instance_method_of_the_host() {
+    let world = World { calls_super: true, ..World::default() };
+    let (class, _) = world.lower("Shapes$Inheriting", &Lowering::new(Options::new(Api(26))), false);
+    let accessor = text(&class, &names(&class)[2]);
+    assert!(accessor.contains("invoke_special java/lang/Object.hashCode") && !accessor.contains("static"));
+    assert_eq!(names(&lower("Shapes$Inheriting", 26).0), ["<init>", "reference"]);
+}
+
+#[test]
 fn only_primitives_are_concatenated_without_a_builder() {
     let (class, _) = lower("Shapes$Texts", 26);
     assert!(text(&class, "number").contains("String.concat") && !text(&class, "number").contains("Builder"));

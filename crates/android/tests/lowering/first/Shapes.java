@@ -12,6 +12,10 @@ class Shapes {
         IntSupplier enclosing() { return () -> new Object() {}.hashCode(); }
     }
 
+    static class Inheriting {
+        IntSupplier reference() { return this::hashCode; }
+    }
+
     static class Sites {
         static int one() { return 1; }
 
