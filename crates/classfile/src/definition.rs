@@ -96,6 +96,11 @@ impl DefinitionReader {
 
     /// Takes back the memory of a class that has been written.
     pub fn recycle(&mut self, class: Definition) {
-        self.spare.extend(class.methods.into_iter().rev().filter_map(|method| method.body));
+        // A body keeps the room of the largest method that it has held, and desugaring brings new bodies.
+        const SPARE_BODIES: usize = 128;
+        const SPARE_VALUES: usize = 512;
+        let bodies = class.methods.into_iter().rev().filter_map(|method| method.body);
+        let room = SPARE_BODIES.saturating_sub(self.spare.len());
+        self.spare.extend(bodies.filter(|body| body.value_count() <= SPARE_VALUES).take(room));
     }
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use cortado_archive::Bundle;
 use cortado_model::Diagnostic;
 
 use crate::fixture::*;
@@ -101,5 +102,22 @@ fn names_that_do_not_fit_a_folder_are_refused() {
         scratch.jar("in.jar", &[("a/b", ""), (name, "")]);
         assert!(scratch.text(scratch.copy("in.jar", "out").unwrap_err()).starts_with("in.jar: "), "{name}");
         assert_eq!(scratch.list(""), ["in.jar"]);
+    }
+}
+
+#[test]
+fn made_files_stay_inside_their_output() {
+    let scratch = Scratch::new();
+    let files = |names: &[&str]| names.iter().map(|&name| (name.into(), name.into())).collect();
+    for output in ["out", "out.zip"].map(|name| scratch.path(name)) {
+        for name in ["../a.dex", "/a.dex", "a/./b.dex", "..\\a.dex"] {
+            let error = Bundle::stage_files(files(&[name]), &output).err().unwrap();
+            assert!(
+                error.to_string().contains("cannot be the name of a file") && !output.exists(),
+                "{error}"
+            );
+        }
+        Bundle::stage_files(files(&["a/B.dex", "a/b.dex"]), &output).unwrap().commit().unwrap();
+        assert_eq!(Bundle::open_as_d8(&[output]).unwrap().dex_files().len(), 2);
     }
 }

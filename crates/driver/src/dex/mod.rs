@@ -43,15 +43,14 @@ pub struct DexJob {
 pub struct DexSummary {
     /// It counts the classes of DEX inputs too, and their bytes.
     pub statistics: Statistics,
-    pub files: usize,
     pub warnings: Vec<Diagnostic>,
     staged: Vec<Staged>,
 }
 
 impl DexSummary {
-    fn count<'f>(&mut self, files: impl ExactSizeIterator<Item = &'f Vec<u8>>) {
-        self.files = files.len();
+    fn count<'f>(&mut self, files: impl Iterator<Item = &'f Vec<u8>>) {
         self.statistics.class_bytes[1] = files.map(|file| file.len() as u64).sum();
+        self.statistics.lap("write-dex");
     }
 
     /// Replaces the outputs.
