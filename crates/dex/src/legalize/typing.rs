@@ -14,8 +14,6 @@ bitflags::bitflags! {
         const BYTE = 2;
         const SHORT = 4;
         const CHAR = 8;
-        /// It is one of several constants, whose bounds the verifier tracks.
-        const CONSTANT = 16;
     }
 }
 
@@ -31,29 +29,23 @@ impl Fits {
         }
     }
 
-    /// With the wider types that follow.
+    /// With the wider types that follow. A boolean is no char: merged with a small constant it becomes a byte, and
+    /// returns are merged after this.
     fn widened(self) -> Self {
         match self {
-            Self::BOOLEAN => Self::all() - Self::CONSTANT,
+            Self::BOOLEAN => Self::all() - Self::CHAR,
             Self::BYTE => Self::BYTE | Self::SHORT,
             _ => self,
         }
     }
 
     fn of_constant(value: i32) -> Self {
-        let mut fits = Self::CONSTANT;
+        let mut fits = Self::empty();
         fits.set(Self::BOOLEAN, matches!(value, 0 | 1));
         fits.set(Self::BYTE, i8::try_from(value).is_ok());
         fits.set(Self::SHORT, i16::try_from(value).is_ok());
         fits.set(Self::CHAR, u16::try_from(value).is_ok());
         fits
-    }
-
-    /// A boolean and a small constant merge to a signed type, although both would fit a char.
-    fn merge(self, other: Self) -> Self {
-        let both = self & other;
-        let is_signed = both.contains(Self::SHORT) && !both.intersects(Self::BOOLEAN | Self::CONSTANT);
-        if is_signed { both - Self::CHAR } else { both }
     }
 }
 
@@ -79,7 +71,7 @@ impl Inferred {
     fn merge(self, other: Self) -> Self {
         match (self, other) {
             (Self::Null, only) | (only, Self::Null) => only,
-            (Self::Int(a), Self::Int(b)) => Self::Int(a.merge(b)),
+            (Self::Int(a), Self::Int(b)) => Self::Int(a & b),
             _ if self == other => self,
             _ => Self::Mixed,
         }

@@ -43,8 +43,9 @@ fn results_are_narrowed_unless_they_fit() {
     returned("I", "Z").has(1, "and v0, 1").behaves_the_same();
     returned("C", "B").has(1, "to_byte").behaves_the_same();
     returned("B", "C").has(1, "to_char").behaves_the_same();
+    returned("Z", "C").has(1, "to_char").behaves_the_same();
     returned("C", "S").has(1, "to_short").behaves_the_same();
-    for (from, to) in [("Z", "C"), ("B", "S"), ("C", "C"), ("I", "I")] {
+    for (from, to) in [("Z", "S"), ("B", "S"), ("C", "C"), ("I", "I")] {
         returned(from, to).is_unchanged();
     }
 }
