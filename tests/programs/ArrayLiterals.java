@@ -12,9 +12,17 @@ public class ArrayLiterals {
         }
     }
 
-    record Square() implements Shape {}
+    static class Square implements Shape {
+        public String toString() {
+            return "square";
+        }
+    }
 
-    record Circle() implements Shape {}
+    static class Circle implements Shape {
+        public String toString() {
+            return "circle";
+        }
+    }
 
     static int count = 3;
     static final long[] WIDE = {0, -1, 1L << 48, Long.MIN_VALUE, 0};
@@ -68,7 +76,7 @@ public class ArrayLiterals {
     static Shape[] merged(boolean isSquare) {
         Shape[] shapes = isSquare ? new Square[1] : new Circle[2];
         shared = shapes;
-        show(Shape.copy(shapes).getClass().getName(), new Square().copy(new int[] {shapes.length}));
+        show(Shape.copy(shapes) instanceof Square[], new Square().copy(new int[] {shapes.length}));
         return shapes;
     }
 

@@ -90,11 +90,13 @@ impl Fills {
             if self.is_continuation[head.index()] {
                 continue;
             }
-            let (mut first, mut guards, mut effects) = (self.candidates.len(), 0, 0);
+            let first = self.candidates.len();
+            let (mut since_monitor, mut guards, mut effects) = (first, 0, 0);
             for block in std::iter::successors(Some(head), |&block| next(block)) {
                 for &value in body[block].instructions.iter().chain([&body[block].terminator]) {
                     if matches!(body[value].op, Op::MonitorEnter | Op::MonitorExit) {
-                        first = self.candidates.len();
+                        self.candidates[since_monitor..].iter_mut().for_each(|it| it.is_open = false);
+                        since_monitor = self.candidates.len();
                     }
                     let is_filling = self.visit(body, value, first, guards, effects);
                     effects += u32::from(!is_filling && has_effects(body, value));
@@ -221,12 +223,16 @@ impl Candidate {
         if filled <= plain.min(payload) && self.may_fill(body, setting) {
             return self.fill(body, forms);
         }
+        // Under a lock the payload needs handlers, which it gets by taking the place of the first store.
+        let first_kept =
+            self.stores.iter().map(|store| bits(body, stored(body, store.1))).find(|&it| it != Some(0));
+        let uses_payload = payload < plain && !(body.has_monitors && first_kept == Some(None));
         let mut fill = None;
         for &(index, store) in &self.stores {
             let number = bits(body, stored(body, store));
             if number == Some(0) || body.constant(stored(body, store)) == Some(Constant::Null) {
                 body.remove(store);
-            } else if payload < plain {
+            } else if uses_payload {
                 fill.get_or_insert_with(Vec::new).push((index, store, number));
             }
         }

@@ -64,17 +64,16 @@ impl Legalizer {
     /// For a body of the current class. Fills [`Legalizer::forms`].
     pub fn run(&mut self, body: &mut Body, setting: &Setting) -> Result<()> {
         self.forms.clear();
-        let is_synchronized = body.access.contains(Access::SYNCHRONIZED);
         // Code that is cut off no longer widens the types at merges, so they are looked at again.
         while self.survey.run(body, &self.caller, setting, &mut self.forms, &mut self.cfg) {
             if !fixes::apply(body, &mut self.survey.fixes, setting, &mut self.forms, &mut self.cfg) {
                 break;
             }
         }
-        if is_synchronized || body.has_monitors {
+        defects::avoid(body, setting.api, self.survey.recursive_calls, &mut self.forms);
+        if body.has_monitors || body.access.contains(Access::SYNCHRONIZED) {
             monitors::legalize(body, &mut self.cfg);
         }
-        defects::avoid(body, setting.api, self.survey.recursive_calls, &mut self.forms);
         if setting.check {
             check_moved(body);
         }

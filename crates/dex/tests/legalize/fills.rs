@@ -80,3 +80,14 @@ fn a_handler_never_sees_another_array_and_still_guards_the_allocation() {
     legal.has_forms(&[Form::Filled]).has(2, "catch all");
     assert!(legal.text.find("T.g") < legal.text.find("new_array"));
 }
+
+#[test]
+fn a_payload_under_a_lock_has_a_catch_all() {
+    let method = |first: &str| {
+        let stores: String = (1..6).map(|index| format!("array_store short a, {index}, 9  ")).collect();
+        let code = format!("a = new_array [S 6  array_store short a, 0, {first}  {stores}return a");
+        legalize(26, &format!("method synchronized T.f(I)[S {{ e(this, i): {code} }}"))
+    };
+    method("9").has_forms(&[Form::Payload]).has(2, "catch all");
+    method("i").has_forms(&[]);
+}
