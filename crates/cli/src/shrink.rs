@@ -8,6 +8,7 @@ use clap::{Args, CommandFactory};
 use cortado_driver::{
     Api, DexOptions, Options, Result, Rules, ShrinkConfig, ShrinkJob, ShrinkSummary, default_jdk,
 };
+use cortado_rules::Assertions;
 
 use crate::arguments::{Arguments, Shared};
 use crate::{size_summary, start, with_spinner};
@@ -83,7 +84,11 @@ pub fn run(config: ShrinkConfig) -> Result<ShrinkSummary> {
 
 pub fn shrink(arguments: &Shrink) -> Result<String> {
     let started = Instant::now();
-    let config = arguments.roots.config(&arguments.shared, Some(arguments.output.clone()))?;
+    let mut config = arguments.roots.config(&arguments.shared, Some(arguments.output.clone()))?;
+    if arguments.dex && config.trusts_rules {
+        // As under `r8`, since Android never enables them.
+        config.rules.options.assertions.push(Assertions::OFF);
+    }
     let api = arguments.min_api.unwrap_or_default();
     let dex = arguments.dex.then(|| DexOptions { api, ..DexOptions::default() });
     let summary = run(ShrinkConfig { mapping: arguments.mapping.clone(), dex, ..config })?;

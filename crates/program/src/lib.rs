@@ -40,6 +40,7 @@ pub use platform::{Directive, Failure, Platform};
 pub use prepare::Scratch;
 pub use reach::{Analysis, Host, Roots, SCRATCH};
 pub use reached::{Reached, Targets, Usage};
+pub use rebind::rebind;
 pub use rules::{Matched, RuleReport, check_target, matching_items};
 pub use universe::{ClassSource, DexReading, Found, Universe};
 

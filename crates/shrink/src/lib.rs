@@ -20,6 +20,7 @@ mod naming;
 mod output;
 mod passes;
 mod program;
+mod prototypes;
 mod prune;
 pub mod reports;
 pub mod resources;

@@ -3,7 +3,8 @@
 use cortado_model::Result;
 
 use crate::{
-    Config, Program, Timings, access, assumptions, distrust, enums, kotlin, merging, methods, signatures,
+    Config, Program, Timings, access, assumptions, distrust, enums, kotlin, merging, methods, prototypes,
+    signatures,
 };
 
 /// Returns whether it changed anything.
@@ -43,6 +44,7 @@ const AGAIN: &[Step] = &[
 const LAST: &[Step] = &[
     ("tidy-methods", methods::tidy_changed, Analysis::Any),
     ("merge-horizontally", merging::merge_horizontally, Analysis::Fresh),
+    ("share-prototypes", prototypes::share, Analysis::Fresh),
 ];
 
 /// A second round takes a quarter of the time, and gains about 0.3% on a program that the first left much as

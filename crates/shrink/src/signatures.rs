@@ -91,10 +91,10 @@ fn needs_in(program: &Program, families: &Families, body: &Body) -> Vec<(usize, 
 }
 
 /// The names and descriptors that some class has, so that a new one overrides and hides nothing.
-struct Signatures(HashSet<(Symbol, Proto, Option<Type>)>, HashMap<Symbol, u32>);
+pub(crate) struct Signatures(HashSet<(Symbol, Proto, Option<Type>)>, HashMap<Symbol, u32>);
 
 impl Signatures {
-    fn of(program: &Program) -> Self {
+    pub fn of(program: &Program) -> Self {
         let is_relevant = |&&ty: &&Type| program.universe.is_output(ty) || program.reached.has_subtypes(ty);
         let classes =
             program.reached.classes.iter().filter(is_relevant).filter_map(|&ty| program.universe.get(ty));
@@ -105,7 +105,7 @@ impl Signatures {
         )
     }
 
-    fn claim(&mut self, method: MethodRef, proto: Proto) -> Option<Symbol> {
+    pub fn claim(&mut self, method: MethodRef, proto: Proto) -> Option<Symbol> {
         if self.0.insert((method.name, proto, method.is_constructor().then_some(method.owner))) {
             return Some(method.name);
         }

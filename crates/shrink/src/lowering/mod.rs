@@ -3,13 +3,14 @@
 //! before naming. An intact class takes both steps as it is written, and meets the others by their pinned names.
 
 mod absorb;
+mod captures;
 
 use cortado_android::{Bootstraps, Lowered, Lowering, Missing, Options, Outline, Source};
 use cortado_classfile::{Definition, FieldDefinition, MethodDefinition};
-use cortado_ir::{Body, Bootstrap};
+use cortado_ir::{Body, Bootstrap, Cfg};
 use cortado_model::{ClassInfo, Classes, Diagnostic, DynamicConstant, FieldInfo, Result, Symbol, Type};
-use cortado_program::Class;
-use hashbrown::HashMap;
+use cortado_program::{Class, rebind};
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::output::Nests;
@@ -69,9 +70,20 @@ impl Step {
 
 pub(crate) fn lower_code(program: &mut Program, config: &Config, target: DexTarget) -> Result<Remarks> {
     let (mut classes, mut remarks) = (take_definitions(program), Remarks::default());
-    let lowered = Step::new(target).run(program, &mut classes, Lowering::lower_code)?;
-    lowered.iter().for_each(|lowered| remarks.add(program, lowered));
+    let mut lowered = Step::new(target).run(program, &mut classes, Lowering::lower_code)?;
+    if config.optimizes && config.rules.options.allows_optimization("class/merging/horizontal") {
+        let erase = |(host, lowered): (_, &mut Lowered)| captures::erase(program, host, &mut lowered.classes);
+        classes.par_iter_mut().zip(&mut lowered).for_each(erase);
+    }
+    let mut changed = HashSet::new();
+    for (class, lowered) in classes.iter().zip(&lowered).filter(|(_, lowered)| lowered.is_changed) {
+        remarks.add(program, lowered);
+        changed.extend(lowered.classes.iter().map(|synthetic| synthetic.class.ty).chain([class.ty]));
+    }
     absorb::run(program, classes, lowered, false);
+    // Passes move no code that may fail to link.
+    let bodies = program.bodies.all.par_iter_mut().filter(|body| changed.contains(&body.method.owner));
+    bodies.for_each_init(Cfg::default, |cfg, body| rebind(&program.universe, body, cfg));
     program.reanalyze(config)?;
     Ok(remarks)
 }

@@ -14,6 +14,8 @@ use crate::{Config, Program, methods};
 
 /// The instructions that a dispatcher takes in. HotSpot compiles no method of more than 8,000 bytes.
 const SIZE_LIMIT: usize = 600;
+/// ART compiles none of more than 20,000.
+const DEX_SIZE_LIMIT: usize = 2500;
 
 /// In terms of the program before the substitution.
 pub(super) struct Dispatcher {
@@ -137,7 +139,7 @@ fn fill(program: &Program, config: &Config, Outline { mut body, parts }: Outline
         .collect();
     // Only an initializer may write final fields, so that takes in all. It is inert, and so has no monitors.
     if !body.is_static() {
-        let mut room = SIZE_LIMIT;
+        let mut room = if program.is_for_dex() { DEX_SIZE_LIMIT } else { SIZE_LIMIT };
         parts.sort_by_key(|&(size, _)| size);
         parts.retain(|&(size, part)| {
             !part.has_monitors && room.checked_sub(size).map(|it| room = it).is_some()

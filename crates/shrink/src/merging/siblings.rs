@@ -20,6 +20,8 @@ use crate::substitute::{Move, Table};
 
 /// A JIT keeps one profile for a merged method, and inlines it whole or not at all.
 const MEMBER_LIMIT: usize = 16;
+/// Most of these are lambdas, and loading a class costs a device more than a switch does.
+const DEX_MEMBER_LIMIT: usize = 64;
 /// How many fields an object may carry for its siblings, and for how much of its own code it may carry one more.
 /// Objects that are made by the million have little.
 const SPARE_FIELDS: usize = 5;
@@ -68,8 +70,9 @@ pub(super) fn choose(program: &Program, survey: &Survey, initializers: &Initiali
         let profile = (is_plain && !is_awaited).then(|| Profile::of(program, ty))??;
         Some((kinship(program, survey, class, &above, profile.place.version)?, profile))
     };
+    let limit = if program.is_for_dex() { DEX_MEMBER_LIMIT } else { MEMBER_LIMIT };
     group(program.classes.par_iter().filter_map(candidate).collect(), |members, next| {
-        members.len() < MEMBER_LIMIT && has_few_spare_fields(program, members.iter().copied().chain([next]))
+        members.len() < limit && has_few_spare_fields(program, members.iter().copied().chain([next]))
     })
 }
 

@@ -3,8 +3,10 @@
 use cortado_ir::{Block, Body, Constant, Op, Value};
 use cortado_model::Kind;
 
-/// Its id, its row in the class's data, and the header and padding of its code.
-pub(super) const METHOD: i32 = 30;
+/// Its id, its row in the class's data, the header and padding of its code, and a share of its prototype.
+pub(super) const METHOD: i32 = 40;
+/// Well below the 20,000 from which ART compiles no method.
+pub(super) const CALLER_LIMIT: i32 = 8000;
 /// The debug information of a method with one line.
 pub(super) const LINES: i32 = 4;
 pub(super) const NULL_CHECK: i32 = 6;

@@ -47,7 +47,7 @@ impl Summary {
     pub fn of(round: &Round, body: &Body) -> Option<Self> {
         let (bytes, devices) = (round.estimate(body), round.program.devices.as_ref());
         let locks = body.has_monitors || body.access.contains(Access::SYNCHRONIZED);
-        if locks || bytes > CALLER_LIMIT || devices.is_some_and(|it| it.forbids_inlining(body)) {
+        if locks || bytes > round.caller_limit() || devices.is_some_and(|it| it.forbids_inlining(body)) {
             return None;
         }
         let mut entries: Vec<(Entry, u32)> = Vec::new();
@@ -188,7 +188,7 @@ impl Round<'_, '_> {
         if growth > 0 {
             let bytes = choices.bytes.get_or_insert_with(|| self.estimate(body));
             let may_be_inlined = *bytes <= HOT_INLINE_LIMIT && !program.is_for_dex();
-            let limit = if may_be_inlined { HOT_INLINE_LIMIT } else { CALLER_LIMIT };
+            let limit = if may_be_inlined { HOT_INLINE_LIMIT } else { self.caller_limit() };
             *bytes = Some(*bytes + growth).filter(|&bytes| bytes <= limit)?;
         }
         choices.callees.insert(call, &callee.body);
@@ -248,7 +248,11 @@ impl Round<'_, '_> {
 
     fn dex_balance(&self, callee: &Callee) -> Balance {
         let removal = dex_bytes::METHOD + if self.config.keeps_lines { dex_bytes::LINES } else { 0 };
-        Balance { per_call: 0, spread: callee.summary.bytes / 16, removal }
+        Balance { per_call: 0, spread: callee.summary.bytes / 128, removal }
+    }
+
+    fn caller_limit(&self) -> i32 {
+        if self.program.is_for_dex() { dex_bytes::CALLER_LIMIT } else { CALLER_LIMIT }
     }
 
     fn estimate(&self, body: &Body) -> i32 {

@@ -3,6 +3,7 @@
 //! Methods go in waves, callees that may be inlined before their callers. A wave reads only what earlier waves
 //! have finished, so the result does not depend on threads.
 
+mod constants;
 mod construction;
 mod dex_bytes;
 mod inline;

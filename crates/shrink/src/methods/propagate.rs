@@ -25,6 +25,7 @@ impl Round<'_, '_> {
         let facts = self.facts_of(body);
         let mut has_lost_handlers = false;
         let mut throws = hashbrown::HashSet::new();
+        self.remove_unread_constants(body);
         for value in body.instructions().collect::<Vec<_>>() {
             let first = body.operands(value).first().map_or(Fact::Anything, |first| facts[first.index()]);
             if body[value].checks & (Checks::NULL | Checks::LINK) == Checks::NULL
@@ -152,12 +153,21 @@ impl Round<'_, '_> {
             && self.allows("field/propagation/value")
     }
 
+    pub(super) fn is_only_written(&self, field: FieldRef) -> bool {
+        field.id().is_some_and(|id| {
+            is_plain(field)
+                && self.program.universe.is_output(id.holder)
+                && self.program.reached.field_usage(id) == Usage::WRITTEN
+                && self.program.pins.is_free(Item::Field(id))
+                && self.allows("field/removal/writeonly")
+        })
+    }
+
     /// The library too holds objects weakly, such as loggers, or closes them when they are collected.
     fn is_unread(&self, field: FieldRef) -> bool {
-        let Some(id) = field.id().filter(|id| is_plain(field) && self.program.universe.is_output(id.holder))
-        else {
+        if !self.is_only_written(field) {
             return false;
-        };
+        }
         let base = field.ty.base();
         let is_data =
             base.shape != Shape::Class || base == Type::string() || self.program.universe.is_output(base);
@@ -165,10 +175,7 @@ impl Round<'_, '_> {
         let may_keep_alive = field.ty.kind == Kind::Reference
             && !matches!(self.values.of_field(field), Fact::Constant(_))
             && (self.watches_collection || !is_data);
-        self.program.reached.field_usage(id) == Usage::WRITTEN
-            && self.program.pins.is_free(Item::Field(id))
-            && !may_keep_alive
-            && self.allows("field/removal/writeonly")
+        !may_keep_alive
     }
 
     /// The constant to write in place of a value, if that costs no new entry in many constant pools.

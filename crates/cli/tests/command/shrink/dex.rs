@@ -202,3 +202,27 @@ fn r8_refuses_a_class_that_is_defined_twice() {
     let outcome = scratch.try_cortado("r8 in.jar again.jar --output out.zip");
     assert!(outcome.status == Some(1) && outcome.stderr.contains("is defined multiple times"), "{outcome}");
 }
+
+#[test]
+fn lambdas_become_one_class_and_prototypes_are_shared() {
+    let (scratch, main) =
+        (devices(), "-keep class app.Costs { public static *** main(...); } -dontobfuscate\n");
+    let printed = scratch.jdk("java", "-cp in.jar app.Costs");
+    let listing = scratch.r8_to_dex("--min-api 26", main);
+    assert_eq!(scratch.run_shrunk_dex("app.Costs"), printed);
+    assert_eq!(listing.matches("Class descriptor  : 'Lapp/Costs$Suppliers$-L").count(), 1, "{listing}");
+    assert_eq!(listing.matches("name          : '<init>'").count(), 1, "{listing}");
+    assert!(!listing.contains("lambda$"), "{listing}");
+    let has_both_orders =
+        |listing: &str| ["(ILjava/lang/String;)I", "(Ljava/lang/String;I)I"].map(|it| listing.contains(it));
+    assert_ne!(has_both_orders(&listing), [true; 2]);
+    let kept = format!("{main}-keep class app.Costs {{ int left(...); int right(...); }}");
+    assert_eq!(has_both_orders(&scratch.r8_to_dex("--min-api 26", &kept)), [true; 2]);
+}
+
+#[test]
+fn an_unread_constant_goes_unless_the_program_can_watch_it() {
+    let scratch = devices();
+    let listing = scratch.r8_to_dex("", "-keep class app.Costs { public static *** main(...); }");
+    assert!(!listing.contains("never read") && listing.contains("weakly held"), "{listing}");
+}

@@ -8,10 +8,10 @@ mod sources;
 
 use std::cell::RefCell;
 
-use cortado_classfile::{AttributeKind, Definition, DefinitionReader, LineNumbers};
+use cortado_classfile::{AttributeKind, Definition, DefinitionReader, LineNumbers, MethodDefinition};
 use cortado_dex::{Compiler, Request};
 use cortado_dexfile::{Api, Class};
-use cortado_ir::{Body, Position};
+use cortado_ir::{Block, Body, Op, Position};
 use cortado_model::{Access, FieldId, Result, Type};
 use cortado_program::{Item, Pin};
 use hashbrown::HashSet;
@@ -140,7 +140,7 @@ impl DexOutput<'_> {
         Ok(Compiled { class: compiled, has_lines, candidates, additions: None })
     }
 
-    /// Gives the class and its members their attributes, and takes the flags that nothing can see.
+    /// Gives the class and its members their attributes, and takes away what nothing can see.
     fn describe(&self, definition: &mut Definition) {
         let (output, holder, api) = (&self.output, definition.ty, self.target.api);
         let class = output.program.class(holder);
@@ -165,6 +165,7 @@ impl DexOutput<'_> {
                 method.access.remove(INFORMATIVE | Access::VARARGS);
             }
         }
+        definition.methods.retain(|it| !is_empty_initializer(it) || !is_hidden(Item::Method(it.reference)));
         definition.attributes = output.class_attributes(class);
         definition.attributes.retain(|attribute| match attribute.kind {
             AttributeKind::Record => api >= Api::RECORDS || !self.target.desugars,
@@ -205,4 +206,10 @@ impl DexOutput<'_> {
         };
         SCRATCH.with_borrow_mut(|(compiler, _)| compiler.class(class, &mut request))
     }
+}
+
+fn is_empty_initializer(method: &MethodDefinition) -> bool {
+    let is_empty =
+        |body: &Body| body.exit(Block::ENTRY) == Op::Return && body[Block::ENTRY].instructions.is_empty();
+    method.reference.is_class_initializer() && method.body.as_deref().is_some_and(is_empty)
 }
