@@ -132,7 +132,8 @@ pub(super) fn keep_first<C>(
     parts.sort_by_key(|part| part.input);
     for (position, part) in parts.iter().enumerate() {
         let winner = &parts[*winners.entry(part.ty).or_insert(position)];
-        if !std::ptr::eq(winner, part) && !(winner.is_copy && part.is_copy) {
+        let is_harmless = std::ptr::eq(winner, part) || winner.is_copy && part.is_copy;
+        if !is_harmless {
             clashes.push((winner, part));
         }
     }
