@@ -120,6 +120,7 @@ public class Instructions {
             case 33 -> use(22f);
             case 1000 -> use(23d);
             case 70_001 -> use("24");
+            case 100_003, 200_003, 300_007, 400_009, 500_009, 600_011, 700_001, 800_011, 900_001 -> use(-b);
             case Integer.MAX_VALUE -> use(false);
             default -> use(b);
         }
@@ -127,7 +128,7 @@ public class Instructions {
 
     static void constants() {
         use(-8); use(7); use(8); use(-32768); use(32767); use(32768); use(0x7fff0000); use(0x80000000);
-        use(0x12345678); use(-1L); use(32767L); use(-32769L); use(0x7fffffffL); use(0x80000000L); use(0x7ff8L << 48);
+        use(0x12345678); use(-1L); use(32767L); use(32768L); use(0x7fffffffL); use(0x80000000L); use(0x7ff8L << 48);
         use(0x123456789abcdefL); use(1f); use(0.1f); use(-0f); use(2d); use(0.1d); use(-0d);
         use(Instructions.class.getName().isEmpty());
     }

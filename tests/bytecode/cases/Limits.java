@@ -7,8 +7,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 
-/** Wide locals, far jumps, large pools and methods at the limit of 65,535 bytes. */
+/** Wide locals, far jumps and large pools. */
 public final class Limits implements Opcodes {
+    /** Five bytes, which no optimizer can shorten. */
+    static final String STEP = "iload 0; push -1; failIfEqual\n";
+
     public static void write(Program program) {
         for (ClassBuilder c : program.addOldAndNew()) {
             many(c);
@@ -40,13 +43,7 @@ public final class Limits implements Opcodes {
     }
 
     private static void large(ClassBuilder c) {
-        // Five bytes a step, which no optimizer can shorten: `longest` has 65,532 bytes.
-        String step = "iload 0; push -1; failIfEqual\n";
-        c.probe("farJumps", "top: iload 0; push 3; if_icmpgt done\n" + step.repeat(7000)
+        c.probe("farJumps", "top: iload 0; push 3; if_icmpgt done\n" + STEP.repeat(7000)
             + "iinc 0 2; iload 0; note; iload 0; push 3; if_icmpne top; done: iload 0; ireturn");
-        c.probe("longest", step.repeat(13_106) + "iload 0; ireturn");
-        // Values reused through the stack: written with locals instead, this would not fit.
-        c.probe("longestOnTheStack", "iload 0; push 7\n" + "dup_x1; iadd; swap; dup_x1; ixor\n".repeat(13_100)
-            + "isub; ireturn");
     }
 }

@@ -18,7 +18,7 @@ public final class ManyStrings implements Opcodes {
         for (ClassBuilder c : program.addOldAndNew()) {
             AnnotationVisitor annotation = c.annotation("LPadding;");
             AnnotationVisitor strings = annotation.visitArray("value");
-            for (int i = 0; i < STRINGS_A_CLASS; i++) strings.visit(null, "M" + c.name().length() + i);
+            for (int i = 0; i < STRINGS_A_CLASS; i++) strings.visit(null, c.name() + i);
             strings.visitEnd();
             annotation.visitEnd();
             probes(c);

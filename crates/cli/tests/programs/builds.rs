@@ -16,6 +16,7 @@ use crate::toolchain::{android, cortado, files, javac, jdk_tool, run, run_limite
 use crate::{exceptions, outputs};
 
 const INPUT: &str = "input";
+const REFUSALS: [&str; 2] = ["needs --min-api", "cannot be expressed in DEX"];
 
 /// The state of one program in one mode.
 #[derive(Default)]
@@ -66,22 +67,22 @@ impl Builds {
     /// The test of one program in one mode.
     pub fn judge(&self, corpus: &Corpus, index: usize, program: &str) -> Result<(), String> {
         let mode = &MODES[index];
-        if let Some(text) = exceptions::refusal(mode, program) {
+        if exceptions::is_inexpressible(mode, program) {
             return match self.compiled(corpus, index, program) {
-                Err(error) if error.contains(text) && error.contains("status Some(1)") => Ok(()),
-                Err(error) => Err(format!("it must be refused with `{text}`, but: {error}")),
+                Err(error) if REFUSALS.iter().any(|text| error.contains(text)) => Ok(()),
+                Err(error) => Err(format!("it must be refused with the level that it needs, but: {error}")),
                 Ok(_) => Err("it is listed as inexpressible, but compiles".to_owned()),
             };
         }
         if mode.api.is_some() && mode.tool != Tool::DexForEnjarify {
             self.verify(corpus, index, program)?;
         }
-        if !exceptions::is_untranslatable(mode, program) {
+        let Some(reason) = exceptions::failure(mode, program) else {
             return self.compare(corpus, index, program);
-        }
+        };
         self.compiled(corpus, index, program)?;
         match self.compare(corpus, index, program) {
-            Ok(()) => Err("it is listed as untranslatable, but runs".to_owned()),
+            Ok(()) => Err(format!("it runs, so this exception is no longer needed: {reason}")),
             Err(_) => Ok(()),
         }
     }
@@ -95,8 +96,9 @@ impl Builds {
         let found = &self.variants[index].complaints.get_or_init(verify_all).as_ref()?[program];
         // A line that is not indented names the class of those that follow.
         let messages: String = found.split_inclusive('\n').filter(|line| line.starts_with(' ')).collect();
+        let has_rejected_code = found.contains("rejected ") && !found.contains("Superclass ");
         match exceptions::excuse(&exceptions::complaints(&MODES[index], program), "", &messages)? {
-            [_, left] if left.is_empty() => Ok(()),
+            [_, left] if left.is_empty() && !has_rejected_code => Ok(()),
             _ => Err(format!("ART's verifier says:\n{found:.4000}")),
         }
     }

@@ -4,47 +4,121 @@
 
 use crate::modes::{Mode, Tool};
 
-/// The program needs this level, or one that there is not. Below it, cortado must refuse with this text.
-const INEXPRESSIBLE: &[(&str, u32, &str)] = &[];
+/// Programs with the level that they need. Below it, cortado must refuse them.
+const INEXPRESSIBLE: &[(&str, u32)] = &[
+    // Calls of method handles.
+    ("ReflectedConstants", 26),
+    // Calls of variable handles.
+    ("AccessModes", 28),
+    ("MemoryModel", 28),
+    ("Proxies", 28),
+    // A bootstrap method that takes a lookup.
+    ("StandardBootstraps", 26),
+    // A dynamic constant as the argument of a call site.
+    ("DynamicConstants", u32::MAX),
+];
 
-/// The program's lines that hold one of the texts, and nothing else, may differ. The empty text is in every line.
-pub struct Exception {
-    program: &'static str,
-    applies: fn(&Mode) -> bool,
-    texts: &'static [&'static str],
-    pub reason: &'static str,
+/// The modes in which an exception holds.
+#[derive(Clone, Copy)]
+enum In {
+    All,
+    Below(u32),
+    Enjarify,
 }
 
-/// Differences in what a program prints.
-const DIFFERENCES: &[Exception] = &[];
+/// Only the lines that hold one of the texts are excused. The empty text is in every line.
+pub struct Exception {
+    modes: In,
+    programs: &'static [&'static str],
+    texts: &'static [&'static str],
+    reason: &'static str,
+}
+
+const fn lines(
+    modes: In,
+    programs: &'static [&'static str],
+    texts: &'static [&'static str],
+    reason: &'static str,
+) -> Exception {
+    Exception { modes, programs, texts, reason }
+}
+
+const fn whole(modes: In, programs: &'static [&'static str], reason: &'static str) -> Exception {
+    lines(modes, programs, &[""], reason)
+}
 
 /// Complaints of ART's verifier.
-const COMPLAINTS: &[Exception] = &[];
+const COMPLAINTS: &[Exception] = &[
+    whole(In::All, &["ChangedLibrary", "MissingClasses"], "its input does not link"),
+    lines(In::All, &["UnloadableClasses"], &["Superclass"], "its input does not load"),
+    whole(In::All, &["UnbalancedMonitors"], "its input's locks are unbalanced"),
+];
 
-/// Programs whose translation by enjarify cannot run, by reason.
-const UNTRANSLATABLE: &[(&str, &[&str])] = &[];
+/// Differences in what a program prints.
+const DIFFERENCES: &[Exception] = &[
+    lines(In::All, &["GsonOnClassPath", "WithGson"], &["title", "reader"], "DEX sorts fields by name"),
+    lines(In::All, &["Introspection"], &["Box.scale("], "desugaring adds methods"),
+    lines(In::All, &["UnknownAttributes"], &["minor "], "it reads its own class files"),
+    lines(In::All, &["Reachability"], &["true true"], "a dead register keeps its object"),
+];
 
-pub fn refusal(mode: &Mode, program: &str) -> Option<&'static str> {
-    let api = mode.api?;
-    INEXPRESSIBLE.iter().find(|entry| entry.0 == program && api < entry.1).map(|entry| entry.2)
-}
+/// Programs that pass the verifier, but cannot run once they are classes again.
+const FAILURES: &[Exception] = &[
+    whole(In::All, &["DefinedClasses"], "it reads its own class files"),
+    whole(In::All, &["LongestMethods"], "written with locals, a method passes 65,535 bytes"),
+    whole(In::All, &["LambdaNames"], "Android has no SerializedLambda"),
+    whole(In::All, &["ReflectedAnything"], "Android has no nests, so reflection cannot use one"),
+    whole(In::All, &["Declarations"], "DEX has no nests and no annotations of types"),
+    whole(In::Below(34), &["ReflectedStructure"], "classes are not sealed"),
+    whole(
+        In::Below(35),
+        &["JacksonOnClassPath", "Serialization", "WithJackson"],
+        "records are plain classes",
+    ),
+    whole(
+        In::Enjarify,
+        &["Containers", "FileTrees", "InterfaceMethods", "Streams", "Surroundings"],
+        "its static and super calls of interface methods name them as methods of classes",
+    ),
+    whole(
+        In::Enjarify,
+        &["ArrayLiterals", "DataTypes", "InitializationRaces", "Introspection"],
+        "it drops annotations, and with them nesting and simple names",
+    ),
+    whole(In::Enjarify, &["Integers"], "it does not extend the sign of const-wide/32"),
+    whole(
+        In::Enjarify,
+        &["MissingClasses"],
+        "it writes no frames, so HotSpot loads the classes that it merges",
+    ),
+    whole(In::Enjarify, &["Reachability"], "it keeps every temporary in a local"),
+];
 
-pub fn is_untranslatable(mode: &Mode, program: &str) -> bool {
-    mode.tool == Tool::DexForEnjarify && UNTRANSLATABLE.iter().any(|entry| entry.1.contains(&program))
-}
-
-pub fn differences(mode: &Mode, program: &str) -> Vec<&'static Exception> {
-    select(DIFFERENCES, mode, program)
+pub fn is_inexpressible(mode: &Mode, program: &str) -> bool {
+    INEXPRESSIBLE.iter().any(|&(name, level)| name == program && mode.api.is_some_and(|api| api < level))
 }
 
 pub fn complaints(mode: &Mode, program: &str) -> Vec<&'static Exception> {
     select(COMPLAINTS, mode, program)
 }
 
+pub fn differences(mode: &Mode, program: &str) -> Vec<&'static Exception> {
+    select(DIFFERENCES, mode, program)
+}
+
+/// Returns why the program cannot run.
+pub fn failure(mode: &Mode, program: &str) -> Option<&'static str> {
+    select(FAILURES, mode, program).first().map(|exception| exception.reason)
+}
+
 fn select(table: &'static [Exception], mode: &Mode, program: &str) -> Vec<&'static Exception> {
-    let applies =
-        |entry: &&Exception| mode.api.is_some() && entry.program == program && (entry.applies)(mode);
-    table.iter().filter(applies).collect()
+    let Some(api) = mode.api else { return Vec::new() };
+    let holds = |exception: &&Exception| match exception.modes {
+        In::All => true,
+        In::Below(level) => api < level,
+        In::Enjarify => mode.tool == Tool::DexForEnjarify,
+    };
+    table.iter().filter(|exception| exception.programs.contains(&program)).filter(holds).collect()
 }
 
 impl Exception {

@@ -1,6 +1,7 @@
 //! What dexdump's listings must show: the debug information, and that enjarify was given every instruction.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use cortado_dexfile::Opcode;
 
@@ -15,14 +16,15 @@ pub const DEBUGGED: &[&str] =
 
 const TRANSLATED_PROGRAMS: usize = 40;
 const LAST_READ_BY_ENJARIFY: Opcode = Opcode::UshrIntLit8;
-/// What the back end has no use for.
-const NEVER_EMITTED: &[Opcode] = &[];
+/// At level 21, where a defect of devices rules it out.
+const NEVER_EMITTED: &[Opcode] = &[Opcode::MulInt2addr];
 
 /// The name of a method, and a line or a variable of it.
 type Facts = BTreeSet<(String, String)>;
 
 /// Each method has the lines and the variables that javap shows for the input.
 pub fn debug_information_is_kept(corpus: &Corpus, builds: &Builds, mode: usize) -> Result<(), String> {
+    let mut faults = String::new();
     for program in DEBUGGED {
         let input = builds.input(corpus, program)?;
         let classes = files(&input)?.into_iter().map(|file| input.join(file));
@@ -41,10 +43,10 @@ pub fn debug_information_is_kept(corpus: &Corpus, builds: &Builds, mode: usize) 
         let invented: Vec<_> =
             got.iter().filter(is_new).filter(|fact| !fact.1.starts_with("this ")).collect();
         if !lost.is_empty() || !invented.is_empty() {
-            return Err(format!("{program} has lost {lost:?}, and gained {invented:?}"));
+            faults += &format!("{program} has lost {lost:?}, and gained {invented:?}\n");
         }
     }
-    Ok(())
+    if faults.is_empty() { Ok(()) } else { Err(faults) }
 }
 
 fn facts_of_javap(listing: &str) -> Facts {
@@ -100,7 +102,7 @@ pub fn translations_cover_the_instructions(
     let (mut has_high_pair, mut has_high_range) = (false, false);
     for program in builds.chosen(mode) {
         let Ok(app) = builds.compiled(corpus, mode, program) else { continue };
-        let passes = !exceptions::is_untranslatable(&MODES[mode], program)
+        let passes = exceptions::failure(&MODES[mode], program).is_none()
             && exceptions::differences(&MODES[mode], program).is_empty()
             && builds.judge(corpus, mode, program).is_ok();
         passing += usize::from(passes);
@@ -126,6 +128,22 @@ pub fn translations_cover_the_instructions(
     } else {
         Ok(())
     }
+}
+
+/// Returns them as `Class.method`.
+pub fn methods_with_negative_wide_32(app: &Path) -> Result<BTreeSet<String>, String> {
+    let (mut found, mut method) = (BTreeSet::new(), "");
+    let listing = android::dexdump(app)?;
+    for line in listing.lines() {
+        if let Some((_, heading)) = line.split_once("|[") {
+            method = heading.split([' ', ':']).nth(1).unwrap_or_default();
+        }
+        let is_negative = |operands: &str| operands.rsplit('#').next().is_some_and(|digits| digits >= "8");
+        if instructions(line).any(|(name, operands)| name == "const-wide/32" && is_negative(operands)) {
+            found.insert(method.to_owned());
+        }
+    }
+    Ok(found)
 }
 
 /// Yields the name and the operands of each instruction.

@@ -61,8 +61,8 @@ impl Mode {
             (Tool::Shrink, _) => true,
             (Tool::ShrinkWithMapping, _) => survives_renaming,
             (Tool::ShrinkTrusted, _) => survives_renaming && !subject.is_reflective,
-            // Whole programs are there for their hierarchies, of which the lowest level rewrites the most.
-            (Tool::Dex, kind) => is_first_level || kind != Kind::Written,
+            // The written whole programs are slow, so they get the levels that rewrite the most and the least.
+            (Tool::Dex, kind) => self.api != Some(26) || kind != Kind::Written,
             (Tool::DexDebug, kind) => kind == Kind::Corpus,
             (Tool::DexForEnjarify, kind) => kind != Kind::Written,
         }

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use crate::corpus::same_lines;
-use crate::exceptions;
 use crate::modes::{Mode, Tool};
 use crate::subjects::Subject;
 use crate::toolchain::{cortado, files, run};
+use crate::{exceptions, listings};
 
 const FRAME: &str = "\tat ";
 
@@ -26,8 +26,21 @@ pub fn prints_the_same(
         (Tool::Shrink | Tool::ShrinkTrusted | Tool::DexForEnjarify, _) => Default::default(),
     };
     let (want, got) = (without_frames(want) + &want_frames, without_frames(got) + &got_frames);
+    let [want, got] = match mode.tool {
+        Tool::DexForEnjarify => without_mistranslated_probes(&output.with_extension("zip"), [want, got])?,
+        _ => [want, got],
+    };
     let [want, got] = exceptions::excuse(&exceptions::differences(mode, program), &want, &got)?;
     same_lines(&want, &got)
+}
+
+/// Which methods of a random program have the constant that enjarify gets wrong depends on the seed.
+fn without_mistranslated_probes(app: &Path, texts: [String; 2]) -> Result<[String; 2], String> {
+    let calls: Vec<_> =
+        listings::methods_with_negative_wide_32(app)?.iter().map(|name| format!("{name}(")).collect();
+    // The outcome of a probe starts with its call. What `Trace.caught` prints before it has been left empty.
+    let is_sound = |line: &&str| *line != "\n" && !calls.iter().any(|call| line.starts_with(call));
+    Ok(texts.map(|text| text.split_inclusive('\n').filter(is_sound).collect()))
 }
 
 fn retraced(output: &Path) -> Result<String, String> {
