@@ -136,21 +136,11 @@ const SIZE: &[Step] = &[
     always(Pass::CopyReturns),
 ];
 
+/// What comes before [`SIZE`].
 const DEX: &[Step] = &[
     always(Pass::FoldBuilders),
     // Before CSE, which then drops the casts of such results.
     always(Pass::ForwardResults),
-    always(Pass::Sccp),
-    always(Pass::EarlyCse),
-    always(Pass::Dce),
-    always(Pass::CleanFlow),
-    after(LOSES_MERGE, Pass::EarlyCse),
-    after(LOSES_USE, Pass::Dce),
-    after(LOSES_USE, Pass::CleanFlow),
-    always(Pass::ShareTails),
-    after(&[Rewrite::ShareTail], Pass::CleanFlow),
-    after(LOSES_USE, Pass::Dce),
-    always(Pass::CopyReturns),
 ];
 
 const SPEED: &[Step] = &[
@@ -230,23 +220,23 @@ impl Pipeline {
         matches!(self, Self::Native | Self::Lowered)
     }
 
-    fn steps(self) -> &'static [Step] {
-        match self {
-            Self::Size => SIZE,
-            Self::Dex => DEX,
+    fn steps(self) -> impl Iterator<Item = &'static Step> {
+        let first = if self == Self::Dex { DEX } else { &[] };
+        first.iter().chain(match self {
+            Self::Size | Self::Dex => SIZE,
             Self::Speed => SPEED,
             Self::Debug => DEBUG,
             Self::Native => NATIVE,
             Self::Lowered => LOWERED,
             Self::Fold => FOLD,
             Self::Objects => OBJECTS,
-        }
+        })
     }
 
     /// Each of its passes once, in the order in which they first run.
     pub fn pass_names(self) -> Vec<&'static str> {
         let mut names = Vec::new();
-        for name in self.steps().iter().map(|step| PASS_NAMES[step.pass as usize]) {
+        for name in self.steps().map(|step| PASS_NAMES[step.pass as usize]) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -329,7 +319,7 @@ impl Optimizer {
     ) -> Result<(), &'n str> {
         self.start(request);
         for &name in names {
-            let mut passes = request.pipeline.steps().iter().map(|step| step.pass);
+            let mut passes = request.pipeline.steps().map(|step| step.pass);
             let pass = passes.find(|&pass| PASS_NAMES[pass as usize] == name).ok_or(name)?;
             self.run_pass(pass, body, request, after_pass);
         }

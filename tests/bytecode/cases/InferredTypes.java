@@ -14,7 +14,8 @@ public final class InferredTypes implements Opcodes {
             c.probe("nullAroundALoop", """
                 push null; astore 1; top: iinc 0 -1; iload 0; ifle done; aload 1; push 0; aaload; astore 1; goto top
                 done: aload 1; push 0; baload; ireturn""");
-            c.probe("testOfNull", "push null; instanceof java/lang/String; ifeq no; push 0; ireturn; no: push 7; ireturn");
+            c.probe("testOfNull",
+                "push null; instanceof java/lang/String; ifeq no; push 0; ireturn; no: push 7; ireturn");
             c.probe("impossibleTest", """
                 push "text"; astore 1; aload 1; instanceof java/lang/Integer; ifeq no; push 0; ireturn
                 no: aload 1; invokevirtual java/lang/String.length ()I; ireturn""");
@@ -38,6 +39,7 @@ public final class InferredTypes implements Opcodes {
                     aload 0; invokespecial Special0.level ()I; iadd; ireturn""");
             }
         }
-        above.probe("pastOverrides", "new this; dup; invokespecial this.<init> ()V; invokevirtual this.both ()I; ireturn");
+        above.probe("pastOverrides",
+            "new this; dup; invokespecial this.<init> ()V; invokevirtual this.both ()I; ireturn");
     }
 }

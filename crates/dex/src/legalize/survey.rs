@@ -103,10 +103,10 @@ impl Walk<'_> {
                     self.fix(value, Fix::Expand);
                 }
             }
-            Op::Materialize => {
-                if !matches!(self.body.constant(self.body.operands(value)[0]), Some(Constant::String(_))) {
-                    self.fix(value, Fix::Expand);
-                }
+            Op::Materialize
+                if !matches!(self.body.constant(self.body.operands(value)[0]), Some(Constant::String(_))) =>
+            {
+                self.fix(value, Fix::Expand);
             }
             Op::Test(_) | Op::Select(_) | Op::NullCheck | Op::Initialize(_) | Op::Forget => {
                 self.fix(value, Fix::Expand);

@@ -8,7 +8,8 @@ use crate::legalize;
 fn a_forwarding_constructor_gets_a_register() {
     let method = |second: &str| {
         format!(
-            "method T.<init>(DDLA;)V {{ e(this, x, y, a): invoke_special Base.<init>(DDLA;)V this, x, {second}, a  return }}"
+            "method T.<init>(DDLA;)V {{
+            e(this, x, y, a): invoke_special Base.<init>(DDLA;)V this, x, {second}, a  return }}"
         )
     };
     legalize(22, &method("y")).has_forms(&[Form::Kept]).behaves_the_same();
@@ -23,6 +24,7 @@ fn no_block_starts_by_adding_a_long_product() {
     legalize(23, &method("sub")).has(1, "Long.signum");
     legalize(24, &method("sub")).is_unchanged();
     legalize(23, &method("xor")).is_unchanged();
+    legalize(23, &method("add").replace("static", "static synchronized")).has(1, "catch all");
 }
 
 #[test]
