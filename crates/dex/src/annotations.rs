@@ -192,3 +192,67 @@ fn flags(access: Access) -> EncodedValue {
 fn string_or_null(text: Option<Symbol>) -> EncodedValue {
     text.map_or(EncodedValue::Null, EncodedValue::String)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(name: &str) -> Type {
+        Type::named(name.as_bytes()).unwrap()
+    }
+
+    fn kinds(attributes: &[ParsedAttribute], api: u32) -> Vec<SystemAnnotation> {
+        let class = Definition {
+            ty: named("A"),
+            access: Access::PUBLIC,
+            superclass: Some(Type::object()),
+            interfaces: Vec::new(),
+            fields: Vec::new(),
+            methods: Vec::new(),
+            attributes: attributes.to_vec(),
+        };
+        of_class(&class, Api(api)).iter().filter_map(SystemAnnotation::of).collect()
+    }
+
+    #[test]
+    fn signatures_are_cut_around_classes() {
+        let pieces: Vec<_> = signature_pieces(b"<L:La/B;>(ILa/C<TL;>.D;)V").collect();
+        let expected = ["<", "L:La/B;", ">(I", "La/C<", "T", "L;", ">.D;)V"];
+        assert_eq!(pieces, expected.map(str::as_bytes));
+        assert!(signature_pieces(b"Lbroken").eq([b"Lbroken"]));
+    }
+
+    #[test]
+    fn a_class_is_nested_only_if_something_encloses_it() {
+        use SystemAnnotation::{EnclosingClass, MemberClasses};
+        let rows = |inner: &str, outer: Option<&str>| {
+            let row = InnerClass {
+                inner: named(inner),
+                outer: outer.map(named),
+                simple_name: None,
+                access: Access::STATIC,
+            };
+            AttributeKind::InnerClasses.with(Content::InnerClasses(vec![row]))
+        };
+        let enclosing = AttributeKind::EnclosingMethod.with(Content::Enclosing(named("B"), None));
+        let nested = [EnclosingClass, SystemAnnotation::InnerClass];
+        assert_eq!(kinds(&[rows("A", Some("B"))], 21), nested);
+        assert_eq!(kinds(&[rows("A", None), enclosing.clone()], 21), nested);
+        assert_eq!(kinds(&[rows("B", Some("A"))], 21), [MemberClasses]);
+        for alone in [rows("A", None), rows("B", Some("C")), enclosing] {
+            assert_eq!(kinds(&[alone], 21), []);
+        }
+    }
+
+    #[test]
+    fn records_and_sealed_classes_wait_for_their_levels() {
+        use SystemAnnotation::{PermittedSubclasses, Record};
+        let attributes = [
+            AttributeKind::PermittedSubclasses.with(Content::Classes(vec![named("B")])),
+            AttributeKind::Record.with(Content::Record(Vec::new())),
+        ];
+        assert_eq!(kinds(&attributes, 33), []);
+        assert_eq!(kinds(&attributes, 34), [PermittedSubclasses]);
+        assert_eq!(kinds(&attributes, 35), [PermittedSubclasses, Record]);
+    }
+}

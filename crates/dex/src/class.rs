@@ -117,3 +117,32 @@ pub(crate) fn encoded(constant: Constant, ty: Type) -> EncodedValue {
         Constant::String(_) | Constant::Null => EncodedValue::zero(ty),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cortado_model::Proto;
+
+    use super::*;
+
+    #[test]
+    fn methods_get_the_flags_that_art_demands() {
+        let flags = |name: &str, bits| {
+            let reference = MethodRef::new(Type::object(), name.into(), Proto::parse(b"()V").unwrap(), false);
+            let access = Access::from_bits_retain(bits);
+            method_flags(&MethodDefinition { reference, access, body: None, attributes: Vec::new() }).0
+        };
+        assert_eq!(flags("<clinit>", 0x0021), 0x1_0008);
+        assert_eq!(flags("<init>", 0x0082), 0x1_0082);
+        assert_eq!(flags("locks", 0x0021), 0x2_0001);
+        assert_eq!(flags("native", 0x0121), 0x0121);
+        assert_eq!(flags("abstract", 0x0c01), 0x0401);
+    }
+
+    #[test]
+    fn constants_take_the_type_of_their_field() {
+        let of = |descriptor: &[u8], number| encoded(Constant::Int(number), Type::parse(descriptor).unwrap());
+        assert_eq!(of(b"Z", 1), EncodedValue::Boolean(true));
+        assert_eq!(of(b"C", -1), EncodedValue::Char(0xffff));
+        assert_eq!(of(b"B", 200), EncodedValue::Byte(-56));
+    }
+}

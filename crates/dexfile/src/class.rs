@@ -44,6 +44,26 @@ impl Class {
     pub fn supertypes(&self) -> impl Iterator<Item = Type> {
         self.superclass.into_iter().chain(self.interfaces.iter().copied())
     }
+
+    /// Removes the annotations that only tools read. Those of `dalvik.annotation` stay, since ART reads
+    /// `FastNative` and the like at that visibility.
+    pub fn drop_build_annotations(&mut self) {
+        let filter = |set: &mut Vec<AnnotationItem>| {
+            let is_for_art =
+                |item: &AnnotationItem| item.annotation.ty.name().starts_with(b"dalvik/annotation/");
+            set.retain(|item| item.visibility != Visibility::Build || is_for_art(item));
+            set.shrink_to_fit();
+        };
+        filter(&mut self.annotations);
+        self.fields.iter_mut().for_each(|field| filter(&mut field.annotations));
+        for method in &mut self.methods {
+            filter(&mut method.annotations);
+            method.parameter_annotations.iter_mut().for_each(filter);
+            if method.parameter_annotations.iter().all(Vec::is_empty) {
+                method.parameter_annotations = Vec::new();
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use super::cursor::{Cursor, u32_at};
 use crate::format::{section, value};
 use crate::{Annotation, CallSite, EncodedValue};
 
-/// Bounds the recursion of everything that walks a value.
-const NESTING_LIMIT: u32 = 64;
+/// Bounds the recursion of everything that walks a value. It is above the limit for class files.
+const NESTING_LIMIT: u32 = 255;
 
 impl Reader<'_> {
     /// Pays for a list, and reads it into no more memory than it needs.

@@ -9,7 +9,7 @@ use super::output::Put;
 use super::pools::Indices;
 use super::{WriteOptions, debug, jumbo};
 use crate::format::NO_INDEX;
-use crate::{AnnotationItem, Class, Code, DebugInfo, EncodedValue, Field, Flags, Method, Reference};
+use crate::{AnnotationItem, Class, Code, DebugInfo, EncodedValue, Field, Flags, Method, Opcode, Reference};
 
 pub(super) type Span = Range<usize>;
 
@@ -20,6 +20,7 @@ pub(super) struct Member {
     pub index: u32,
     pub flags: u32,
     pub code: Span,
+    pub may_share_code: bool,
     pub debug: Span,
     /// If its lines count its addresses: the first line and the number of parameters.
     pub debug_family: Option<(u32, u8)>,
@@ -103,6 +104,12 @@ fn sorted<T>(members: &[T], index: impl Fn(&T) -> u32) -> std::result::Result<Ve
     }
 }
 
+/// ART's interpreter caches the target of a call by its address, and that of `invoke-super` depends on the class.
+fn calls_super(code: &Code) -> bool {
+    let opcodes = [Opcode::InvokeSuper as u8, Opcode::InvokeSuperRange as u8];
+    code.references.iter().any(|&(address, _)| opcodes.contains(&(code.units[address as usize] as u8)))
+}
+
 impl Encoder<'_> {
     fn span(&mut self, write: impl FnOnce(&Indices, &mut Vec<u8>)) -> Span {
         let start = self.out.bytes.len();
@@ -175,6 +182,7 @@ impl Encoder<'_> {
             assert!(fits, "only strings have wide indices");
         }
         member.code = start..self.out.bytes.len();
+        member.may_share_code = !self.options.api.mishandles_shared_code() && !calls_super(&code);
         if !code.debug.is_empty() {
             member.debug = self.span(|indices, out| indices.put_debug_info(out, &code.debug, parameters));
             member.debug_family = debug::first_line_by_address(&code).map(|line| (line, parameters as u8));

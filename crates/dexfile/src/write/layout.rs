@@ -34,7 +34,7 @@ pub(super) fn file(classes: &[EncodedClass], rows: &Rows, api: Api) -> Result<Ve
     out.set_row(members, member_rows.flat_map(|&[owner, name, ty]| [owner | ty << 16, name]));
     out.set_row(handles, rows.handles.iter().flatten().copied());
 
-    let mut code = code_and_debug_info(&mut out, classes, api).into_iter();
+    let mut code = code_and_debug_info(&mut out, classes).into_iter();
     for (row, (result, parameters, shorty)) in rows.protos.iter().enumerate() {
         let parameters = type_list(&mut out, parameters);
         out.set_row(protos + 12 * row, [*shorty, *result, parameters]);
@@ -71,7 +71,7 @@ fn type_list(out: &mut Output, types: &[u32]) -> u32 {
 }
 
 /// Returns the offset of each code item, in the order of the members that have one.
-fn code_and_debug_info(out: &mut Output, classes: &[EncodedClass], api: Api) -> Vec<u32> {
+fn code_and_debug_info(out: &mut Output, classes: &[EncodedClass]) -> Vec<u32> {
     let members = classes.iter().flat_map(|class| class.members.iter().map(move |member| (class, member)));
     let methods: Vec<(&EncodedClass, &Member)> =
         members.filter(|(_, member)| !member.code.is_empty()).collect();
@@ -88,9 +88,9 @@ fn code_and_debug_info(out: &mut Output, classes: &[EncodedClass], api: Api) -> 
                 out.extend_from_slice(class.item(&member.code));
                 out.set_u32(start + DEBUG_OFFSET, debug_ends[position]);
             };
-            offsets[position] = match api.mishandles_shared_code() {
-                true => out.item(section::CODE, write),
-                false => out.shared_item(section::CODE, write),
+            offsets[position] = match member.may_share_code {
+                true => out.shared_item(section::CODE, write),
+                false => out.item(section::CODE, write),
             };
             debug_fields.extend(debug_ends[position].checked_sub(1).map(|debug| (offsets[position], debug)));
         }

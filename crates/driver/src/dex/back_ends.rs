@@ -1,7 +1,7 @@
 //! The two things that a desugared class can become: a DEX class, or a class file again.
 
 use cortado_classfile::{AttributeKind, AttributeKinds, Bootstraps, Definition, Encoding, Writer};
-use cortado_dexfile::{AnnotationItem, Api, Class, Method, Visibility};
+use cortado_dexfile::{Api, Class};
 use cortado_ir::{Body, Position};
 use cortado_model::{CallSite, MethodRef, Result, Type};
 use cortado_opt::Pipeline;
@@ -9,26 +9,6 @@ use cortado_opt::Pipeline;
 use super::DexConfig;
 use super::compile::BackEnd;
 use super::source::ClassSource;
-
-/// Reflection does not show them. ART itself reads those of `dalvik.annotation`, such as `FastNative`.
-pub(super) fn drop_build_annotations(class: &mut Class) {
-    let is_for_tools = |item: &AnnotationItem| item.visibility == Visibility::Build;
-    let clean = |items: &mut Vec<AnnotationItem>| {
-        items.retain(|item| {
-            !is_for_tools(item) || item.annotation.ty.name().starts_with(b"dalvik/annotation/")
-        });
-        items.shrink_to_fit();
-    };
-    clean(&mut class.annotations);
-    class.fields.iter_mut().for_each(|field| clean(&mut field.annotations));
-    for Method { annotations, parameter_annotations, .. } in &mut class.methods {
-        clean(annotations);
-        parameter_annotations.iter_mut().for_each(|items| items.retain(|item| !is_for_tools(item)));
-        if parameter_annotations.iter().all(Vec::is_empty) {
-            *parameter_annotations = Vec::new();
-        }
-    }
-}
 
 impl BackEnd for cortado_dex::Compiler {
     type Class = Class;
@@ -55,7 +35,7 @@ impl BackEnd for cortado_dex::Compiler {
         self.current_method = None;
         let mut class = Self::class(self, class, &mut request)?;
         if !config.is_intermediate {
-            drop_build_annotations(&mut class);
+            class.drop_build_annotations();
         }
         Ok(class)
     }

@@ -120,7 +120,7 @@ impl DexJob {
         if !self.config.is_intermediate {
             d8_synthetics::finish(&mut classes);
             if merged.bytes > 0 {
-                classes.par_iter_mut().for_each(back_ends::drop_build_annotations);
+                classes.par_iter_mut().for_each(cortado_dexfile::Class::drop_build_annotations);
             }
         }
         summary.statistics.lap("merge");
