@@ -143,7 +143,10 @@ impl<'a> ClassFile<'a> {
         body: &mut Body,
     ) -> Result<()> {
         let code = self.code(index)?.expect("its outline showed code");
-        if !reader.read(&code, pool, is_debug, body)? {
+        // Markers grow as variables times blocks, so a method may fit only without them.
+        if !(reader.read(&code, pool, is_debug, body)?
+            || is_debug && reader.read(&code, pool, false, body)?)
+        {
             bail!("the method is too large to turn into SSA");
         }
         Ok(())

@@ -330,6 +330,9 @@ impl Decoder<'_> {
     /// Reads the arguments of a call, and returns `action` if they fit.
     fn arguments(&mut self, receiver: Option<Type>, proto: Proto, action: Action) -> Action {
         let words = usize::from(proto.parameter_words) + usize::from(receiver.is_some());
+        if words > self.code.outs.into() {
+            return Action::Invalid("it passes more arguments than the method has declared room for");
+        }
         let mut registers = self.instruction.arguments();
         let invalid = Action::Invalid("its registers do not match the parameters");
         if words != registers.len() || receiver.is_some_and(|ty| ty.kind != Kind::Reference) {

@@ -172,3 +172,18 @@ fn bad_input_is_named_and_leaves_no_output() {
     scratch.refuses("dex in.jar -o out.class", "DEX is written to");
     assert!(scratch.cortado("dex rest.jar -o rest.dex").stderr.contains("Missing class app.Greeter"));
 }
+
+#[test]
+fn a_method_with_too_many_variables_for_a_debug_build_does_without_them() {
+    let scratch = Scratch::new();
+    let variables: String = (0..500).map(|it| format!("int v{it} = x;")).collect();
+    let branches: String = (0..3500).map(|it| format!("if (x == {it}) x++;")).collect();
+    let main = "public static void main(String[] a) { System.out.println(f(1)); }";
+    let class =
+        format!("class Big {{ static int f(int x) {{ {variables} {branches} return x + v499; }} {main} }}");
+    scratch.write("Big.java", class.as_bytes());
+    scratch.jdk("javac", "-g -d big Big.java");
+    scratch.cortado("dex big --debug -o big.zip");
+    scratch.cortado("opt big.zip -o big.jar");
+    assert_eq!(scratch.jdk("java", "-cp big.jar Big"), "3501\n");
+}
