@@ -31,8 +31,13 @@ impl Chains {
         let mut ranked = std::mem::take(&mut self.ranked);
         ranked.clear();
         self.find_reachable(pieces, &mut ranked);
+        // By label the blocks are one sorted run, which a stable sort only merges the other pieces into.
+        ranked.clear();
+        ranked.extend(
+            (0..).zip(&self.links).filter(|(_, link)| link.other_end != NONE).map(|(label, _)| label),
+        );
         // A shared tail has the rank of the piece that it was cut from, and follows it in the code as well.
-        ranked.sort_unstable_by_key(|&label| (pieces[label].rank, pieces[label].code.start, label));
+        ranked.sort_by_key(|&label| (pieces[label].rank, pieces[label].code.start));
         for pair in ranked.windows(2) {
             if pieces.followers(pair[0]).contains(&pair[1]) {
                 self.link(pair[0], pair[1]);

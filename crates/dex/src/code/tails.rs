@@ -52,7 +52,8 @@ impl Tails {
         order.iter().for_each(|&label| skip_if_empty(pieces, label));
         if shares_code {
             // Backwards, so that a piece's targets are settled before it is looked at.
-            order.sort_unstable_by_key(|&label| (pieces[label].rank, label));
+            order.retain(|&label| !pieces[label].is_skipped);
+            order.sort_by_key(|&label| pieces[label].rank);
             order.iter().rev().for_each(|&label| self.share(pieces, label));
         }
         self.order = order;
