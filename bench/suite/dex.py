@@ -89,7 +89,7 @@ def size_outcome(program: Program, form: Form, size: int) -> tuple[list[str], st
 
 def check_form(asked: Run, program: Program, form: Form) -> list[str]:
     output = asked.output(program, form)
-    is_whole = dex_builds.build(program, form, output, MANY_THREADS, asked.flags)
+    command, is_whole = dex_builds.build(program, form, output, MANY_THREADS, asked.flags)
     size = dex_builds.dex_bytes(output)
     problems, ratio = size_outcome(program, form, size) if asked.wants("size") else ([], "")
     counts = result = ""
@@ -105,15 +105,14 @@ def check_form(asked: Run, program: Program, form: Form) -> list[str]:
     if asked.wants("readers"):
         problems += dex_readers.dexdump_problems(output)
 
-    has_rules = is_whole or form.kind == "dexed" or program.keep_rules
+    has_rules = command != "r8" or program.keep_rules
     runs_job = asked.wants("round-trip") and program.has_job and has_rules
     links = asked.wants("links") and form.kind == "dexed" and peer.MODE_AT_LEVEL.get(form.api) == form.mode
     if runs_job or links:
-        path = read_back(program, output, output.with_suffix(".jar"), is_whole or form.kind == "shrunk")
+        path = read_back(program, output, output.with_suffix(".jar"), command != "d8")
         found, result = job_outcome(program, path, is_whole) if runs_job else ([], "")
         problems += found + (link_problems(program, path) if links else [])
-    command = ("dex", "d8") if form.kind == "dexed" else ("shrink", "r8")
-    tools.print_row(program.name, form, command[not is_whole], size, ratio, counts, result)
+    tools.print_row(program.name, form, command, size, ratio, counts, result)
     if result not in ("", "same") and not problems and form == Form("dexed", 26, "release"):
         problems += check_form(asked, program, HIGH_FORM)
     return problems

@@ -79,7 +79,7 @@ class Program:
         return scratch
 
 
-def native_command(program: Program, form: Form, output: Path) -> list[Word]:
+def own_command(program: Program, form: Form, output: Path) -> list[Word]:
     words: list[Word] = ["dex"] if form.kind == "dexed" else ["shrink", "--dex"]
     words += [*program.jars, "-o", output, *["--debug"] * (form.mode == "debug")]
     if form.kind == "dexed":
@@ -94,19 +94,27 @@ def compatible_command(program: Program, form: Form, output: Path) -> list[Word]
     return [*words, program.joined(), "--output", output, f"--{form.mode}"]
 
 
-def build(program: Program, form: Form, output: Path, threads: int, flags: list[str]) -> bool:
-    """Returns whether the level can express all. If not, the output is that of `d8` or `r8`, and throws there."""
-    shared = [*program.library_flags(), "--min-api", str(form.api)]
-    try:
-        done = run(tools.cortado(), *native_command(program, form, output), *shared, "--threads", str(threads), *flags)
-        is_whole = True
-    except Failure as failure:
-        if INEXPRESSIBLE not in str(failure):
-            raise
-        done = run(tools.cortado(), *compatible_command(program, form, output), *shared, "--thread-count", str(threads))
-        is_whole = False
-    output.with_suffix(".log").write_text(done.stdout + done.stderr)
-    return is_whole
+class Built(NamedTuple):
+    command: Word
+    # Otherwise, a throw stands for each instruction that the level cannot express.
+    is_whole: bool
+
+
+def build(program: Program, form: Form, output: Path, threads: int, flags: list[str]) -> Built:
+    """Uses `d8` or `r8` where `dex` or `shrink` refuses an instruction. Only `r8` shrinks for debugging."""
+
+    def attempt(words: list[Word], *rest: str) -> Built:
+        done = run(tools.cortado(), *words, *program.library_flags(), "--min-api", str(form.api), *rest)
+        output.with_suffix(".log").write_text(done.stdout + done.stderr)
+        return Built(words[0], INEXPRESSIBLE not in done.stdout + done.stderr)
+
+    if (form.kind, form.mode) != ("shrunk", "debug"):
+        try:
+            return attempt(own_command(program, form, output), "--threads", str(threads), *flags)
+        except Failure as failure:
+            if INEXPRESSIBLE not in str(failure):
+                raise
+    return attempt(compatible_command(program, form, output), "--thread-count", str(threads))
 
 
 def dex_bytes(archive: Path) -> int:

@@ -24,8 +24,8 @@ def measure_build(name: str, options: argparse.Namespace, scratch: Path) -> None
     ours, theirs = scratch / "ours", scratch / "theirs"
     for folder in ours, theirs:
         folder.mkdir()
-    is_whole = dex_builds.build(program, form, ours, tools.MANY_THREADS, [])
-    words = (dex_builds.native_command if is_whole else dex_builds.compatible_command)(program, form, ours)
+    is_whole = dex_builds.build(program, form, ours, tools.MANY_THREADS, []).is_whole
+    words = (dex_builds.own_command if is_whole else dex_builds.compatible_command)(program, form, ours)
     level = ["--min-api", str(API)]
     cost = costs.median([tools.cortado(), *words, "--lib", jdk(), *level, *options.flags.split()], options.runs, scratch)
     costs.print_row(name, f"cortado {words[0]}", list(cost))

@@ -66,13 +66,13 @@ const DIFFERENCES: &[Exception] = &[
 const FAILURES: &[Exception] = &[
     whole(In::All, &["DefinedClasses"], "it reads its own class files"),
     whole(In::All, &["LongestMethods"], "written with locals, a method passes 65,535 bytes"),
-    whole(In::All, &["LambdaNames"], "Android has no SerializedLambda"),
-    whole(In::All, &["ReflectedAnything"], "Android has no nests, so reflection cannot use one"),
+    whole(In::All, &["LambdaNames", "Serialization"], "Android has no SerializedLambda"),
+    whole(In::All, &["Proxies", "ReflectedAnything"], "Android has no nests, so reflection cannot use one"),
     whole(In::All, &["Declarations"], "DEX has no nests and no annotations of types"),
-    whole(In::Below(34), &["ReflectedStructure"], "classes are not sealed"),
+    whole(In::All, &["ReflectedStructure"], "DEX sorts members by name, and seals no class below level 34"),
     whole(
         In::Below(35),
-        &["JacksonOnClassPath", "Serialization", "WithJackson"],
+        &["JacksonOnClassPath", "WithJackson"],
         "records are plain classes",
     ),
     whole(
