@@ -21,6 +21,8 @@ PEER_BYTES = {
 }
 # For the job of a program that has instructions which no level of FORMS can express.
 HIGH_FORM = Form("dexed", 35, "release")
+# The plug-in is loaded from a jar that is not desugared, yet implements the compiler's interfaces.
+MORE_ARGUMENTS = {"kotlinc": ["-Xdisable-default-scripting-plugin"]}
 RUN_NATIVELY = "sat4j"
 
 
@@ -58,8 +60,8 @@ def read_back(program: Program, archive: Path, jar: Path, has_resources: bool) -
 
 def job_outcome(program: Program, path: list[Path], is_whole: bool) -> tuple[list[str], str]:
     """A job may fail only by reaching the throw that stands for an instruction of a higher level."""
-    problems = workloads.problems(program.name, path, tools.BRIEF_JVM)
-    if problems and not is_whole and INEXPRESSIBLE in workloads.result(program.name, workloads.on_jvm(program.name, path)):
+    problems = workloads.problems(program.name, path, tools.BRIEF_JVM, MORE_ARGUMENTS.get(program.name, []))
+    if not is_whole and any(INEXPRESSIBLE in problem for problem in problems):
         return [], "needs a higher level"
     return problems, "DIFFERENT" if problems else "same"
 

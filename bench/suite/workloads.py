@@ -96,9 +96,9 @@ def difference(name: str, command: list[Word]) -> str:
     return "".join(list(difflib.unified_diff(want, got, "original", "compiled"))[:40])
 
 
-def problems(name: str, path: list[Path], options: Iterable[str] = ()) -> list[str]:
+def problems(name: str, path: list[Path], options: Iterable[str] = (), arguments: Iterable[str] = ()) -> list[str]:
     """Runs the job on these jars, and says what is wrong."""
     if not original_result(name).endswith(f"exit {TABLE[name].get('status', 0)}\n"):
         return ["the job fails on the original jars"]
-    found = difference(name, on_jvm(name, path, options))
+    found = difference(name, [*on_jvm(name, path, options), *arguments])
     return [f"the result differs\n{found}"] if found else []

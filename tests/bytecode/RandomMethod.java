@@ -67,7 +67,7 @@ final class RandomMethod {
     private static final List<String> LONGS = List.of("4294967295", "4294967296", "9223372036854775807",
         "-9223372036854775808", "4611686293305294849");
     private static final List<String> REALS =
-        List.of("0", "-0.0", "1", "-1", "2", "0.1", "2.5", "16777217", "3e19", "1e-40", "NaN", "Infinity", "-Infinity");
+        List.of("0", "-0.0", "1", "-1", "2", "0.1", "2.5", "16777219", "3e19", "1e-40", "NaN", "Infinity", "-Infinity");
     private static final List<String> RELATIONS = List.of("eq", "ne", "lt", "ge", "gt", "le");
     private static final List<String> CAUGHT = List.of("any", "java/lang/RuntimeException",
         "java/lang/RuntimeException", "java/lang/ArithmeticException", "java/lang/NullPointerException",

@@ -23,6 +23,7 @@ const INEXPRESSIBLE: &[(&str, u32)] = &[
 enum In {
     All,
     Below(u32),
+    Release,
     Enjarify,
 }
 
@@ -59,7 +60,7 @@ const DIFFERENCES: &[Exception] = &[
     lines(In::All, &["GsonOnClassPath", "WithGson"], &["title", "reader"], "DEX sorts fields by name"),
     lines(In::All, &["Introspection"], &["Box.scale("], "desugaring adds methods"),
     lines(In::All, &["UnknownAttributes"], &["minor "], "it reads its own class files"),
-    lines(In::All, &["Reachability"], &["true true"], "a dead register keeps its object"),
+    lines(In::Release, &["Reachability"], &["true true"], "a dead register keeps its object"),
 ];
 
 /// Programs that pass the verifier, but cannot run once they are classes again.
@@ -70,11 +71,7 @@ const FAILURES: &[Exception] = &[
     whole(In::All, &["Proxies", "ReflectedAnything"], "Android has no nests, so reflection cannot use one"),
     whole(In::All, &["Declarations"], "DEX has no nests and no annotations of types"),
     whole(In::All, &["ReflectedStructure"], "DEX sorts members by name, and seals no class below level 34"),
-    whole(
-        In::Below(35),
-        &["JacksonOnClassPath", "WithJackson"],
-        "records are plain classes",
-    ),
+    whole(In::Below(35), &["JacksonOnClassPath", "WithJackson"], "records are plain classes"),
     whole(
         In::Enjarify,
         &["Containers", "FileTrees", "InterfaceMethods", "Streams", "Surroundings"],
@@ -82,7 +79,7 @@ const FAILURES: &[Exception] = &[
     ),
     whole(
         In::Enjarify,
-        &["ArrayLiterals", "DataTypes", "InitializationRaces", "Introspection"],
+        &["DataTypes", "InitializationRaces", "Introspection"],
         "it drops annotations, and with them nesting and simple names",
     ),
     whole(In::Enjarify, &["Integers"], "it does not extend the sign of const-wide/32"),
@@ -116,6 +113,7 @@ fn select(table: &'static [Exception], mode: &Mode, program: &str) -> Vec<&'stat
     let holds = |exception: &&Exception| match exception.modes {
         In::All => true,
         In::Below(level) => api < level,
+        In::Release => mode.tool != Tool::DexDebug,
         In::Enjarify => mode.tool == Tool::DexForEnjarify,
     };
     table.iter().filter(|exception| exception.programs.contains(&program)).filter(holds).collect()

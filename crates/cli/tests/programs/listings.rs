@@ -14,6 +14,15 @@ use crate::toolchain::{android, files, jdk_tool, run};
 pub const DEBUGGED: &[&str] =
     &["DebugLocals", "Constructors", "Frames", "Handlers", "Loops", "Monitors", "Registers", "Switches"];
 
+/// The lines and variables of handlers that nothing can reach, by method.
+const UNREACHABLE: &[(&str, &str)] = &[
+    ("repeated", "80"),
+    ("nothingThrows", "175"),
+    ("nothingThrows", "176"),
+    ("nothingThrows", "e Ljava/lang/RuntimeException;"),
+    ("cannotThrow", "87"),
+];
+
 const TRANSLATED_PROGRAMS: usize = 40;
 const LAST_READ_BY_ENJARIFY: Opcode = Opcode::UshrIntLit8;
 /// At level 21, where a defect of devices rules it out.
@@ -38,7 +47,8 @@ pub fn debug_information_is_kept(corpus: &Corpus, builds: &Builds, mode: usize) 
         let has = |(method, fact): &&(String, String)| {
             got.iter().any(|other| other.1 == *fact && (other.0 == *method || other.0.contains('$')))
         };
-        let lost: Vec<_> = want.iter().filter(|fact| !has(fact)).collect();
+        let lost: Vec<_> =
+            want.iter().filter(|fact| !has(fact) && !UNREACHABLE.contains(&(&fact.0, &fact.1))).collect();
         let is_new = |fact: &&(String, String)| !fact.0.contains('$') && !want.contains(fact);
         let invented: Vec<_> =
             got.iter().filter(is_new).filter(|fact| !fact.1.starts_with("this ")).collect();

@@ -12,7 +12,6 @@ const QUICK_SEEDS: Range<u64> = 0..12;
 
 /// Programs of the corpus that print the names of their classes, or reflect in ways that need rules.
 const REFLECTIVE: &[&str] = &[
-    "ArrayLiterals",
     "ArrayOperations",
     "DataTypes",
     "Declarations",
