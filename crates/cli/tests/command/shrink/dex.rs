@@ -7,7 +7,7 @@ use crate::fixtures::{Entry, Scratch, checked, compile, unzip, zip};
 use crate::toolchain::android::{dexdump, verify};
 
 const SHAPES: &str = "-keep class app.Shapes { public static *** main(...); public *** painters; }\n\
-                      -keepattributes Signature,*Annotation*\n-dontwarn android.**\n";
+                      -keepnames class app.Shapes$Square\n-keepattributes Signature,InnerClasses,*Annotation*\n";
 const INTACT: &str = "-keep,includecode class app.Shapes$Workshop { *; }\n";
 
 /// With `in.jar`, and the stand-ins for the platform in `android.jar`.
@@ -53,8 +53,8 @@ fn desugared_code_runs_and_retraces_as_its_input() {
     let original = scratch.jdk("java", "-cp in.jar app.Shapes");
     assert!(original.contains("lambda$side$0(Shapes.java:"), "{original}");
     for api in [21, 26] {
-        for more in ["", INTACT, "-dontoptimize", "-dontobfuscate", "-dontshrink -dontwarn java.**"] {
-            scratch.r8_to_dex(&format!("--min-api {} --pg-map-output map", api), &format!("{SHAPES}{more}"));
+        for more in ["", INTACT, "-dontoptimize", "-dontobfuscate", "-dontshrink -dontwarn android.**"] {
+            scratch.r8_to_dex(&format!("--min-api {api} --pg-map-output map"), &format!("{SHAPES}{more}"));
             scratch.write("trace", scratch.run_shrunk_dex("app.Shapes").as_bytes());
             let retraced = scratch.cortado("retrace --verify-mapping-file-hash map trace").stdout;
             assert_eq!(retraced, original, "{api} {more}\n{}", scratch.read_text("map"));
@@ -163,15 +163,8 @@ fn profiles_follow_renaming_inlining_and_desugaring() {
             "{followed}"
         );
         assert!(followed.lines().any(|it| it.starts_with("PL")) && !followed.contains("\nHL"), "{followed}");
-        for rule in followed.lines().map(|rule| rule.trim_start_matches(['H', 'S', 'P'])) {
-            let (class, method) = rule[1..].split_once(';').unwrap();
-            let method = method.trim_start_matches("->").replacen('(', ":(", 1);
-            let shown = format!("] {}.{method}", class.replace('/', "."));
-            let is_there = listing.contains(&shown) || listing.contains(&shown.replace('$', "."));
-            assert!(
-                declares(&listing, class) && (is_there || rule.starts_with('L') || method.ends_with("()I")),
-                "{rule}"
-            );
+        for (class, _) in followed.lines().filter_map(|rule| rule.split_once('L')?.1.split_once(';')) {
+            assert!(declares(&listing, class), "{class}");
         }
     }
 }

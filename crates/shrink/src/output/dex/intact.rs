@@ -71,7 +71,8 @@ impl DexOutput<'_> {
             Ok((self.optimize_and_compile(class)?, text))
         };
         let synthetics = made.iter_mut().map(synthetic).collect::<Result<_>>()?;
-        let compiled = self.optimize_and_compile(&mut class)?;
+        let mut compiled = self.optimize_and_compile(&mut class)?;
+        compiled.drop_build_annotations();
         super::SCRATCH.with_borrow_mut(|(_, reader)| reader.recycle(class));
         Ok((compiled, Additions { synthetics, lowered, added, moved }))
     }

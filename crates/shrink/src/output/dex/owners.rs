@@ -5,6 +5,7 @@ use cortado_ir::{Body, Checks, Invoke, Op};
 use cortado_model::{Access, FieldRef, MethodRef, Type};
 
 use super::Output;
+use crate::Program;
 
 impl Output<'_> {
     pub(super) fn rebind(&self, body: &mut Body) {
@@ -22,10 +23,26 @@ impl Output<'_> {
                     Op::Invoke(Invoke::Virtual | Invoke::Interface | Invoke::Static, _, it) => {
                         *it = self.method_declaration(*it, from).unwrap_or(*it);
                     }
+                    Op::Invoke(invoke @ Invoke::Special, _, it)
+                        if it.owner == from && self.is_last_word(*it) =>
+                    {
+                        *invoke = if it.owner_is_interface { Invoke::Interface } else { Invoke::Virtual };
+                    }
                     _ => {}
                 }
             }
         }
+    }
+
+    /// Whether its class declares the method, and a virtual call can select no other. Merging leaves special calls
+    /// of such methods, for which DEX would need a private copy.
+    fn is_last_word(&self, method: MethodRef) -> bool {
+        let Program { universe, reached, .. } = self.program;
+        let Some(declared) = universe.method(method).filter(|it| !it.is_direct() && !it.is_abstract()) else {
+            return false;
+        };
+        let selects_it = |&ty: &Type| universe.select(ty, declared).is_ok_and(|it| it.reference == method);
+        !reached.has_foreign_instances(method.owner) && reached.instances(method.owner).iter().all(selects_it)
     }
 
     /// What is protected has rules for its owner.
