@@ -3,7 +3,7 @@
 use cortado_model::{Access, ClassInfo, MethodRef, Origin, Type, TypeTable};
 use hashbrown::HashSet;
 
-use crate::{Outline, Source};
+use crate::{Outline, Source, interfaces};
 
 /// How many superclasses one question may visit.
 const DEPTH_LIMIT: usize = 1000;
@@ -28,7 +28,19 @@ impl<'h> Hierarchy<'h> {
     }
 
     pub fn outline(self, ty: Type) -> Option<&'h Outline> {
-        self.outlines[ty].get_or_init(|| self.source.outline(ty).map(Box::new)).as_deref()
+        let read = || {
+            let mut outline = self.source.outline(ty)?;
+            if self.is_on_class_path(ty) && self.info(ty).is_some_and(|class| class.is_interface()) {
+                interfaces::restore_defaults(ty, &mut outline, self.source);
+            }
+            Some(Box::new(outline))
+        };
+        self.outlines[ty].get_or_init(read).as_deref()
+    }
+
+    /// Such a class may have been lowered already, as those of DEX files are.
+    pub fn is_on_class_path(self, ty: Type) -> bool {
+        self.info(ty).is_some_and(|class| class.origin == Origin::ClassPath)
     }
 
     /// Whether it is lowered too, by this build or another.

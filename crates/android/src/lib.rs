@@ -12,8 +12,8 @@ mod interfaces;
 mod library;
 mod nests;
 mod outline;
-mod records;
 mod report;
+mod stand_ins;
 mod synthetic;
 
 use cortado_classfile::{AttributeKind, ClassFile, Definition};
@@ -119,7 +119,7 @@ impl Lowering {
         self.run(lower_code, class, source, &mut lowered).map(|()| lowered)
     }
 
-    /// Nests, the methods of interfaces, the base class of records and the attributes that go with them.
+    /// Nests, the methods of interfaces, the classes that the level lacks and the attributes that go with them.
     /// The new classes need nothing more.
     pub fn lower_members(&self, class: &mut Definition, source: &dyn Source) -> Result<Lowered> {
         let mut lowered = Lowered::default();
@@ -190,8 +190,8 @@ fn lower_members(host: &mut Host, nests: &Nests) -> Result<()> {
         (true, false) if is_for_dex => interfaces::report(host),
         _ => {}
     }
-    if desugars && api < Api::RECORDS {
-        records::lower(host);
+    if desugars {
+        stand_ins::lower(host);
     }
     if desugars && api < Api::SEALED_CLASSES {
         host.class.attributes.retain(|attribute| attribute.kind != AttributeKind::PermittedSubclasses);

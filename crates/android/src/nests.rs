@@ -43,13 +43,16 @@ pub(crate) type Nests = TypeTable<Box<Nest>>;
 impl Nest {
     fn of(host: Type, hierarchy: Hierarchy) -> Self {
         let mut nest = Self::default();
-        let Some(listed) = hierarchy.outline(host).map(|outline| &outline.nest_members) else {
+        // A class that is already lowered no longer tells what its nestmates need.
+        let outline_of =
+            |ty: Type| hierarchy.outline(ty).filter(|it| it.is_in_nest() || !hierarchy.is_on_class_path(ty));
+        let Some(listed) = outline_of(host).map(|outline| &outline.nest_members) else {
             return Self { missing: vec![host], ..nest };
         };
         // JVMS 5.4.4: both ends must agree.
         let mut members = vec![host];
         for &member in listed.iter().filter(|member| member.package() == host.package()) {
-            match hierarchy.outline(member) {
+            match outline_of(member) {
                 Some(outline) => members.extend((outline.nest_host == Some(host)).then_some(member)),
                 None => nest.missing.push(member),
             }

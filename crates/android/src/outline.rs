@@ -60,7 +60,7 @@ impl Outline {
         outline
     }
 
-    fn is_in_nest(&self) -> bool {
+    pub(crate) fn is_in_nest(&self) -> bool {
         self.nest_host.is_some() || !self.nest_members.is_empty()
     }
 

@@ -29,7 +29,7 @@ pub struct ClassPath {
 
 struct Element {
     place: String,
-    /// `None` for a nested jar.
+    /// `None` for a nested jar, and for the DEX of inputs.
     path: Option<PathBuf>,
     kind: Kind,
     filter: Option<EntryFilter>,
@@ -70,12 +70,17 @@ impl ClassPath {
             if files.is_empty() {
                 class_path.elements.extend(Self::open(std::slice::from_ref(path))?.elements);
             } else {
-                let (maker, classes) = read(&files)?;
-                class_path
-                    .add(path, Kind::Made(maker, classes.iter().map(|it| (it.name, it.number)).collect()));
+                class_path.add(path, Kind::made(read(&files)?));
             }
         }
         Ok(class_path)
+    }
+
+    /// The classes of DEX files that are already open.
+    pub fn of_dex(files: &[DexInput], read: ReadDex<'_>) -> Result<Self> {
+        let Some(first) = files.first() else { return Ok(Self::default()) };
+        let (place, kind) = (first.place.to_string(), Kind::made(read(files)?));
+        Ok(Self { elements: vec![Element { place, path: None, kind, filter: None }] })
     }
 
     /// Adds the elements of `other`, of whose class files only those that `filter` accepts are found.
@@ -193,6 +198,10 @@ impl ClassPath {
 }
 
 impl Kind {
+    fn made((maker, classes): (Arc<dyn ClassMaker>, Vec<MadeClass>)) -> Self {
+        Self::Made(maker, classes.iter().map(|it| (it.name, it.number)).collect())
+    }
+
     fn find(&self, internal_name: &[u8], file_name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
         let class = match self {
             Self::Jar(source, index) => return indexed(source, index)?.variants(file_name),

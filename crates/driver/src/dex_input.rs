@@ -16,6 +16,7 @@ use hashbrown::hash_map::Entry;
 use rayon::prelude::*;
 
 use crate::class_index::ClassIndex;
+use crate::dex::merge::is_shared;
 
 thread_local! {
     static TRANSLATOR: RefCell<Translator> = RefCell::default();
@@ -23,13 +24,20 @@ thread_local! {
 
 /// As [`ClassPath::open`], with the declarations of the libraries that are DEX.
 pub(crate) fn class_path(paths: &[PathBuf]) -> Result<ClassPath> {
-    ClassPath::open_with_dex(paths, &|files| {
-        let mut seen = hashbrown::HashSet::new();
-        let mut classes = decode(&Vec::from_iter(files))?;
-        classes.retain(|(_, class)| seen.insert(class.ty));
-        let made = listed(&classes, 0);
-        Ok((Arc::new(Translation::new(classes.into_iter().map(|it| it.1).collect(), None)), made))
-    })
+    ClassPath::open_with_dex(paths, &declarations)
+}
+
+/// The declarations of the bundle's own DEX files.
+pub(crate) fn own_class_path(bundle: &Bundle) -> Result<ClassPath> {
+    ClassPath::of_dex(&Vec::from_iter(bundle.dex_files().into_iter().cloned()), &declarations)
+}
+
+fn declarations(files: &[DexInput]) -> Result<(Arc<dyn ClassMaker>, Vec<MadeClass>)> {
+    let mut seen = hashbrown::HashSet::new();
+    let mut classes = decode(&Vec::from_iter(files))?;
+    classes.retain(|(_, class)| seen.insert(class.ty));
+    let made = listed(&classes, 0);
+    Ok((Arc::new(Translation::new(classes.into_iter().map(|it| it.1).collect(), None)), made))
 }
 
 /// Gives each bundle an entry for each class of its DEX files. `libraries` complete the hierarchy. With
@@ -97,6 +105,8 @@ fn first_definitions(bundle: &Bundle) -> Result<(Vec<(usize, Class)>, Vec<Diagno
         };
         let rival = class_files.variants(class.ty.name()).next();
         match (owners.entry(class.ty), rival) {
+            // Each app or part that needs such a class brings a copy.
+            (Entry::Occupied(_), _) if is_shared(class.ty) => {}
             (Entry::Occupied(owner), _) => warn(place(*file), place(*owner.get())),
             (_, Some(rival)) if bundle.entries()[rival].input < files[*file].input => {
                 warn(place(*file), bundle.place(rival))

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use cortado_archive::{Bundle, ClassPath};
 use cortado_classfile::ClassFile;
-use cortado_model::{ClassInfo, Classes, Origin, Result, Shape, Type, TypeTable};
+use cortado_model::{Access, ClassInfo, Classes, Origin, Result, Shape, Type, TypeTable};
 use cortado_opt::Program;
 
 use crate::class_index::ClassIndex;
@@ -21,13 +21,24 @@ pub(crate) struct World<'j> {
     infos: TypeTable<Option<Box<ClassInfo>>>,
     /// How many variants of a library's class count.
     variant_limit: usize,
+    /// Whether the final synthetic classes of the class path count as missing. An earlier build made them, and this
+    /// one may give their names to others.
+    hides_synthetics: bool,
 }
 
 impl<'j> World<'j> {
     pub fn new(bundle: &'j Bundle, paths: &'j [(ClassPath, Origin)]) -> Self {
         let entries = ClassIndex::new(bundle.entries().iter().enumerate());
         let inflated = bundle.entries().iter().map(|_| Mutex::new(None)).collect();
-        Self { bundle, paths, entries, inflated, infos: TypeTable::default(), variant_limit: usize::MAX }
+        Self {
+            bundle,
+            paths,
+            entries,
+            inflated,
+            infos: TypeTable::default(),
+            variant_limit: usize::MAX,
+            hides_synthetics: false,
+        }
     }
 
     /// Android knows no multi-release jars, and no paths: each of `misplaced` is the class of an entry.
@@ -36,7 +47,7 @@ impl<'j> World<'j> {
         paths: &'j [(ClassPath, Origin)],
         misplaced: &[(Type, usize)],
     ) -> Self {
-        let mut world = Self { variant_limit: 1, ..Self::new(bundle, paths) };
+        let mut world = Self { variant_limit: 1, hides_synthetics: true, ..Self::new(bundle, paths) };
         misplaced.iter().for_each(|&(class, entry)| world.entries.add_misplaced(class, entry));
         world
     }
@@ -96,7 +107,11 @@ impl<'j> World<'j> {
         for (path, origin) in self.paths {
             let variants = path.find(ty.name()).ok()?;
             if !variants.is_empty() {
-                return agreed(variants.iter().take(self.variant_limit).map(|bytes| parse(bytes, *origin)));
+                let info = agreed(variants.iter().take(self.variant_limit).map(|it| parse(it, *origin)))?;
+                let is_hidden = self.hides_synthetics
+                    && *origin == Origin::ClassPath
+                    && info.access.contains(Access::FINAL | Access::SYNTHETIC);
+                return (!is_hidden).then_some(info);
             }
         }
         None

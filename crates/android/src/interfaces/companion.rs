@@ -2,22 +2,51 @@
 
 use cortado_classfile::{AttributeKind, Content, MethodDefinition, ParsedAttribute};
 use cortado_ir::Op;
-use cortado_model::{Access, MethodRef, Symbol};
+use cortado_model::{Access, MethodRef, Proto, Symbol, Type};
 
 use super::initialization::own_trigger;
 use super::selection::is_virtual;
 use crate::code::{prefixed, prepend, rehome, with_receiver};
 use crate::host::Host;
+use crate::outline::has_same_signature;
 use crate::synthetic::{empty_class, suffixed};
+use crate::{Outline, Source};
+
+const DEFAULT_PREFIX: &str = "$default$";
+
+fn companion_of(interface: Type) -> Type {
+    suffixed(interface, "$-CC")
+}
 
 /// Where the code of an interface's method goes. `None` only if it has more parameters than any valid method.
 pub(super) fn moved(method: MethodRef, access: Access) -> Option<MethodRef> {
     let (name, proto) = match access {
         _ if access.contains(Access::STATIC) => (method.name, method.proto),
         _ if access.contains(Access::PRIVATE) => (prefixed("$private$", method.name), with_receiver(method)?),
-        _ => (prefixed("$default$", method.name), with_receiver(method)?),
+        _ => (prefixed(DEFAULT_PREFIX, method.name), with_receiver(method)?),
     };
-    Some(MethodRef::new(suffixed(method.owner, "$-CC"), name, proto, false))
+    Some(MethodRef::new(companion_of(method.owner), name, proto, false))
+}
+
+/// Gives an interface that is already lowered the default methods that its companion holds. One that still has
+/// code is newer than any companion.
+pub(crate) fn restore_defaults(interface: Type, outline: &mut Outline, source: &dyn Source) {
+    let has_code = |&(it, access): &(MethodRef, Access)| {
+        !access.contains(Access::ABSTRACT) && !it.is_class_initializer()
+    };
+    if outline.methods.iter().any(has_code) {
+        return;
+    }
+    let origin = |(method, access): (MethodRef, Access)| {
+        let name = method.name.bytes().strip_prefix(DEFAULT_PREFIX.as_bytes())?;
+        let proto = Proto::new(method.proto.parameters().get(1..)?.iter().copied(), method.proto.result)?;
+        Some((MethodRef::new(interface, Symbol::new(name), proto, true), access.difference(Access::STATIC)))
+    };
+    let held = source.outline(companion_of(interface)).into_iter().flat_map(|companion| companion.methods);
+    for default in held.filter_map(origin) {
+        outline.methods.retain(|&(method, _)| !has_same_signature(method, default.0));
+        outline.methods.push(default);
+    }
 }
 
 /// A local class of a method that leaves its interface goes on naming it, so reflection finds its type variables.
@@ -42,7 +71,7 @@ pub(super) fn split(host: &mut Host) {
         return;
     }
     let trigger = own_trigger(host.class);
-    let mut companion = empty_class(suffixed(host.class.ty, "$-CC"));
+    let mut companion = empty_class(companion_of(host.class.ty));
     let is_source_file = |it: &&ParsedAttribute| {
         matches!(it.kind, AttributeKind::SourceFile | AttributeKind::SourceDebugExtension)
     };

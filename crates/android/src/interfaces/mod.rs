@@ -16,6 +16,7 @@ use cortado_ir::{Body, CallEffect, Invoke, Op, Value};
 use cortado_model::{Access, Kind, MethodRef, Type};
 
 use self::companion::moved;
+pub(crate) use self::companion::restore_defaults;
 use self::selection::super_target;
 use crate::code::{set_op, splice};
 use crate::host::Host;

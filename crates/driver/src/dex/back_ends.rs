@@ -27,7 +27,7 @@ impl BackEnd for cortado_dex::Compiler {
             api: config.dex.api,
             is_debug: config.dex.is_debug,
             check: config.options.check,
-            classes: source.view,
+            classes: source,
             declared_method: &|class, name, proto| source.declared_method(class, name, proto),
             lines: &mut |body: &Body, position: Position| body.positions[position].line,
             bootstraps: &|site: CallSite| source.file.bootstrap(site.bootstrap, source.view),
@@ -70,7 +70,7 @@ impl BackEnd for Writer {
         let version = if class.ty == source.file.ty { source.file.major_version } else { highest.min(52) };
         let encoding = Encoding {
             major_version: version.clamp(49, highest),
-            classes: source.view,
+            classes: source,
             bootstraps: &Bootstraps::used_by(class, source.file, source.view)?,
             parameters: &[],
         };

@@ -233,7 +233,7 @@ impl<B: BackEnd> Worker<B> {
         config: &DexConfig,
     ) -> Result<B::Class> {
         let request = Request {
-            program: source.view,
+            program: source,
             pipeline: if config.dex.is_debug { Pipeline::Debug } else { B::PIPELINE },
             rewrite_limit: config.options.rewrite_limit,
             collide_hashes: false,

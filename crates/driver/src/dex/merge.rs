@@ -108,7 +108,7 @@ impl Merged {
     }
 }
 
-pub(super) fn is_shared(class: Type) -> bool {
+pub(crate) fn is_shared(class: Type) -> bool {
     Sharing::of(class) != Sharing::Private
 }
 

@@ -15,6 +15,7 @@ pub(crate) mod synthesis;
 use std::path::PathBuf;
 
 use cortado_archive::{Bundle, ClassPath, DexOutput, Staged};
+use cortado_dexfile::Api;
 use cortado_model::{Diagnostic, Origin, Result, bail};
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -25,7 +26,7 @@ use self::merge::{Merged, Part, Place};
 use self::outputs::App;
 use self::synthesis::Synthesis;
 use crate::Statistics;
-use crate::dex_input::class_path;
+use crate::dex_input::{class_path, own_class_path};
 use crate::shrink::outputs::real_path;
 use crate::statistics::first_few;
 use crate::world::World;
@@ -72,8 +73,8 @@ impl DexJob {
             bail!("{}: --classfile takes no DEX input; `cortado opt` turns it into class files", file.place);
         }
         let entries = bundle.entries().iter().enumerate();
-        let classes = entries.filter(|(_, entry)| entry.is_class()).map(|(index, _)| index).collect();
-        let paths = vec![
+        let classes: Vec<_> = entries.filter(|(_, entry)| entry.is_class()).map(|(index, _)| index).collect();
+        let mut paths = vec![
             (class_path(&config.inputs.libraries)?, Origin::Library),
             (class_path(&config.inputs.class_path)?, Origin::ClassPath),
             (
@@ -81,6 +82,10 @@ impl DexJob {
                 Origin::ClassPath,
             ),
         ];
+        // The class files may implement or call the interfaces of the DEX inputs.
+        if !classes.is_empty() && config.dex.api < Api::INTERFACE_METHODS {
+            paths.push((own_class_path(&bundle)?, Origin::ClassPath));
+        }
         Ok(Self { config, bundle, paths, classes })
     }
 

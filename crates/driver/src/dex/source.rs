@@ -1,11 +1,12 @@
 //! What desugaring and the back ends may ask while one class file is compiled.
 
-use cortado_android::{Bootstraps, Outline, Source};
+use cortado_android::{Bootstraps, Outline, Sharing, Source};
 use cortado_classfile::{ClassFile, MethodOutline};
 use cortado_ir::Bootstrap;
 use cortado_model::{
-    Access, ClassInfo, Classes, DynamicConstant, Origin, Proto, Result, Symbol, Type, TypeTable, bail,
+    Access, Answer, ClassInfo, Classes, DynamicConstant, Origin, Proto, Result, Symbol, Type, TypeTable, bail,
 };
+use cortado_opt::Program;
 
 use crate::world::{View, World};
 
@@ -68,7 +69,17 @@ impl Classes for ClassSource<'_, '_> {
     fn class(&self, ty: Type) -> Option<&ClassInfo> {
         self.view.class(ty)
     }
+
+    /// The hierarchy is that of the input, in which no record extends the base class that desugaring gives it.
+    fn is_subtype(&self, sub: Type, sup: Type) -> Answer {
+        match self.view.is_subtype(sub, sup) {
+            Answer::No if Sharing::of(sup.base()) == Sharing::Global => Answer::Unknown,
+            answer => answer,
+        }
+    }
 }
+
+impl Program for ClassSource<'_, '_> {}
 
 impl Bootstraps for ClassSource<'_, '_> {
     fn bootstrap(&self, holder: Type, index: u16) -> Result<Bootstrap> {

@@ -1,6 +1,7 @@
 //! `cortado dex` and `cortado d8`: what they write, merge and refuse.
 
 mod d8;
+mod desugared;
 mod merging;
 mod outputs;
 

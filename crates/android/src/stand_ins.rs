@@ -1,28 +1,34 @@
-//! Below the level that has `java.lang.Record`, a class of the app stands for it wherever it is named.
+//! Compilers of Java name `Record` and `MatchException` by themselves. Where the level lacks one, a class of the app
+//! stands for it wherever it is named.
 
 use std::sync::LazyLock;
 
 use cortado_classfile::{Annotation, AttributeKind, Content, Definition, ElementValue, MethodDefinition};
 use cortado_classfile::{ParsedAttribute, rewrite_signature};
 use cortado_desugar::{Builder, method, named};
-use cortado_ir::{Body, Op};
+use cortado_dexfile::Api;
+use cortado_ir::{Body, Catch, Invoke, Op};
 use cortado_model::{Access, CallSite, FieldRef, MethodHandle, MethodRef, Proto, Referent, Symbol, Type};
 use memchr::memmem::Finder;
 
-use crate::code::{finish, for_each_instruction, rehome};
+use crate::code::{finish, for_each_instruction, function, rehome};
 use crate::host::Host;
 use crate::synthetic::{RECORD_BASE, empty_class};
 
 const RECORD_NAME: &str = "java/lang/Record";
 static RECORD: LazyLock<Type> = LazyLock::new(|| named(RECORD_NAME));
+static MATCH_EXCEPTION: LazyLock<Type> = LazyLock::new(|| named("java/lang/MatchException"));
+/// Builds by different releases share it, so another content needs another name.
+const MATCH_STAND_IN: &str = "-cortado/MatchException";
 
 pub(crate) fn lower(host: &mut Host) {
-    let mut renaming = Renaming { record: *RECORD, is_used: false };
+    let record = (host.options.api < Api::RECORDS).then(|| *RECORD);
+    let mut renaming = Renaming { record, match_exception: *MATCH_EXCEPTION, used: Vec::new() };
     let class = &mut *host.class;
-    if class.ty == renaming.record {
+    if renaming.is_absent(class.ty) {
         return;
     }
-    class.attributes.retain(|attribute| attribute.kind != AttributeKind::Record);
+    class.attributes.retain(|attribute| attribute.kind != AttributeKind::Record || record.is_none());
     class.superclass = class.superclass.map(|ty| renaming.ty(ty));
     renaming.attributes(&mut class.attributes);
     for field in &mut class.fields {
@@ -38,10 +44,27 @@ pub(crate) fn lower(host: &mut Host) {
         renaming.attributes(&mut method.attributes);
         method.body.iter_mut().for_each(|body| renaming.body(body));
     }
-    host.lowered.is_changed |= renaming.is_used;
-    if renaming.is_used && !host.has_added(named(RECORD_BASE)) {
-        host.add_class(base_class());
+    for absent in renaming.used {
+        host.lowered.is_changed = true;
+        if !host.has_added(stand_in(absent)) {
+            host.add_class(if absent == *RECORD { base_class() } else { exception_class() });
+        }
     }
+}
+
+fn stand_in(absent: Type) -> Type {
+    named(if absent == *RECORD { RECORD_BASE } else { MATCH_STAND_IN })
+}
+
+fn exception_class() -> Definition {
+    let constructor = |owner| method(owner, "<init>", "(Ljava/lang/String;Ljava/lang/Throwable;)V");
+    let inherited = constructor("java/lang/RuntimeException");
+    let mut class = empty_class(named(MATCH_STAND_IN));
+    class.superclass = Some(inherited.owner);
+    class.methods.push(function(constructor(MATCH_STAND_IN), Access::PUBLIC, |code, arguments| {
+        code.call(Invoke::Special, inherited, arguments)
+    }));
+    class
 }
 
 fn base_class() -> Definition {
@@ -59,29 +82,38 @@ fn base_class() -> Definition {
     class
 }
 
-/// What does not mention the class costs only comparisons.
+/// What mentions neither class costs only comparisons.
 struct Renaming {
-    record: Type,
-    is_used: bool,
+    record: Option<Type>,
+    match_exception: Type,
+    /// Those of the two that were met.
+    used: Vec<Type>,
 }
 
 impl Renaming {
     #[inline]
+    fn is_absent(&self, class: Type) -> bool {
+        Some(class) == self.record || class == self.match_exception
+    }
+
+    #[inline]
     fn ty(&mut self, ty: Type) -> Type {
-        if ty.base() != self.record {
+        if !self.is_absent(ty.base()) {
             return ty;
         }
-        self.is_used = true;
-        ty.map_base(&|_| named(RECORD_BASE))
+        if !self.used.contains(&ty.base()) {
+            self.used.push(ty.base());
+        }
+        ty.map_base(&stand_in)
     }
 
     #[inline]
     fn proto(&mut self, proto: Proto) -> Proto {
-        if proto.types().all(|ty| ty.base() != self.record) {
+        if proto.types().all(|ty| !self.is_absent(ty.base())) {
             return proto;
         }
-        self.is_used = true;
-        proto.map_bases(&|ty| if ty == self.record { named(RECORD_BASE) } else { ty })
+        proto.types().for_each(|ty| _ = self.ty(ty));
+        proto.map_bases(&|ty| if self.is_absent(ty) { stand_in(ty) } else { ty })
     }
 
     #[inline]
@@ -108,6 +140,11 @@ impl Renaming {
                 let param = body[block].params[index];
                 self.op(&mut body[param].op);
             }
+            for edge in &mut body[block].edges {
+                if let Catch::Class(ty) = &mut edge.catch {
+                    *ty = self.ty(*ty);
+                }
+            }
         }
         body.locals.values_mut().for_each(|local| local.ty = self.ty(local.ty));
     }
@@ -119,7 +156,7 @@ impl Renaming {
             Op::GetField(field) | Op::PutField(field) | Op::GetStatic(field) | Op::PutStatic(field) => {
                 *field = self.field(*field);
             }
-            Op::Param(Some(ty)) | Op::Select(Some(ty)) | Op::NewArray(ty) => *ty = self.ty(*ty),
+            Op::Param(Some(ty)) | Op::Select(Some(ty)) | Op::New(ty) | Op::NewArray(ty) => *ty = self.ty(*ty),
             Op::ClassConstant(ty) | Op::CheckCast(ty) | Op::InstanceOf(ty) => *ty = self.ty(*ty),
             Op::MethodTypeConstant(proto) => *proto = self.proto(*proto),
             Op::MethodHandleConstant(handle) => {
