@@ -70,8 +70,10 @@ pub(crate) fn add_classes<'p>(
     Ok(())
 }
 
-/// Every class, in order, with the position of its file.
-fn decode(files: &[&DexInput]) -> Result<Vec<(usize, Class)>> {
+/// Classes in order, each with the position of its file.
+type Decoded = Vec<(usize, Class)>;
+
+fn decode(files: &[&DexInput]) -> Result<Decoded> {
     let of_file = |(position, input): (usize, &&DexInput)| {
         let bytes = input.read()?;
         let classes = DexFile::parse(bytes).and_then(|file| file.classes());
@@ -95,7 +97,7 @@ fn listed(classes: &[(usize, Class)], first: usize) -> Vec<MadeClass> {
 }
 
 /// The classes of the bundle's DEX files that no earlier file or input defines, and a warning for each loser.
-fn first_definitions(bundle: &Bundle) -> Result<(Vec<(usize, Class)>, Vec<Diagnostic>)> {
+fn first_definitions(bundle: &Bundle) -> Result<(Decoded, Vec<Diagnostic>)> {
     let (files, class_files) = (bundle.dex_files(), ClassIndex::new(bundle.entries().iter().enumerate()));
     let (mut classes, mut owners, mut warnings) = (decode(&files)?, HashMap::new(), Vec::new());
     classes.retain(|(file, class)| {
