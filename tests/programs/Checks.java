@@ -168,7 +168,7 @@ public class Checks {
                 } catch (RuntimeException e) {
                     System.out.print(" " + e.getClass().getName());
                     for (StackTraceElement frame : e.getStackTrace()) {
-                        if (!frame.getClassName().equals("Checks")) continue;
+                        if (isForeign(frame.getClassName())) continue;
                         System.out.print("\n\tat " + frame.getClassName() + "." + frame.getMethodName());
                         System.out.print("(" + frame.getFileName() + ":" + frame.getLineNumber() + ")");
                     }
@@ -176,5 +176,10 @@ public class Checks {
                 System.out.println("\nprogress " + progress);
             }
         }
+    }
+
+    /** The platform, a runner, or a desugared lambda. Shrinking may move this program's code to any other class. */
+    static boolean isForeign(String name) {
+        return name.contains(".") || name.contains("-") || name.equals("Dispatcher");
     }
 }

@@ -6,8 +6,8 @@ public class StackTraces {
     static void print(Throwable thrown) {
         StringBuilder line = new StringBuilder(thrown.getClass().getName());
         for (StackTraceElement frame : thrown.getStackTrace()) {
-            if (!frame.getClassName().equals("StackTraces")) continue;
-            line.append("\n\tat StackTraces.").append(frame.getMethodName()).append('(').append(frame.getFileName());
+            if (isForeign(frame.getClassName())) continue;
+            line.append("\n\tat " + frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName());
             line.append(':').append(frame.getLineNumber()).append(')');
         }
         System.out.println(line);
@@ -110,5 +110,10 @@ public class StackTraces {
                 }
             }
         }
+    }
+
+    /** The platform, a runner, or a desugared lambda. Shrinking may move this program's code to any other class. */
+    static boolean isForeign(String name) {
+        return name.contains(".") || name.contains("-") || name.equals("Dispatcher");
     }
 }

@@ -21,10 +21,8 @@ pub fn missing_classes(world: &ClosedWorld, options: &Options, is_fatal: bool) -
     let mut missing: Vec<(Type, Item)> =
         world.missing.iter().filter_map(|&(ty, reason)| Some((ty, user(reason)?))).collect();
     missing.retain(|&(ty, user)| {
-        world.universe.is_output(user.class())
-            && !is_silenced(ty)
-            && !is_silenced(user.class())
-            && !(desugars && is_desugared(ty))
+        let is_expected = is_silenced(ty) || is_silenced(user.class()) || desugars && is_desugared(ty);
+        world.universe.is_output(user.class()) && !is_expected
     });
     missing.sort_unstable_by_key(|(ty, _)| ty.name());
     if missing.is_empty() {
