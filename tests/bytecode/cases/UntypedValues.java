@@ -24,6 +24,15 @@ public final class UntypedValues implements Opcodes {
         }
         c.probe("storeInNull", "iload 0; ifeq done; push null 0; iload 0; bastore; done: push 5; ireturn");
         c.probe("rowOfNull", "push null 0; aaload; iload 0; baload; ireturn");
+        for (String name : new String[] {"byte", "char", "short"}) {
+            // The verifier comes to the store with null first.
+            c.probe(name + "AfterNull", """
+                push null; astore 1
+                top: iload 0; push 2; if_icmpgt make; aload 1; push 0; iload 0; push 98431; imul; i2@; @astore
+                aload 1; push 0; @aload; ireturn
+                make: push 1; newarray NAME; astore 1; iinc 0 -2; goto top"""
+                .replace("NAME", name).replace('@', name.charAt(0)));
+        }
         for (String type : new String[] {"boolean Z", "byte B"}) {
             String name = type.split(" ")[0], array = "[" + type.split(" ")[1];
             c.probe(name + "OrNull", "push null; astore 1; iload 0; push 2; if_icmplt use\n"

@@ -7,7 +7,7 @@ use super::Setting;
 use super::calls::Caller;
 use super::fixes::Fix;
 use super::forms::{Form, Forms};
-use super::typing::{Fits, Inferred, Typing};
+use super::typing::{Fits, Inferred, Typing, is_derived};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -161,19 +161,25 @@ impl Walk<'_> {
     }
 
     /// The verifier gives the elements of null a type that some uses refuse, and is stricter about what is stored.
+    /// It may also come to a merge with null before it has seen the other arrays.
     fn visit_access(&mut self, access: Value, element: Element) {
-        match self.operand_type(access, 0) {
-            Inferred::Null => self.fix(access, Fix::ThrowNull),
-            Inferred::Reference(array) if element == Element::Byte => {
-                let boolean = Type::primitive(Primitive::Boolean);
-                if array.element() == Some(boolean) {
-                    self.forms.set(access, Form::Boolean);
-                    if self.body[access].kind == Kind::Void {
-                        self.narrow(access, 2, boolean);
-                    }
-                }
+        let primitive = match (self.operand_type(access, 0), element) {
+            (Inferred::Null, _) => return self.fix(access, Fix::ThrowNull),
+            (Inferred::Reference(array), Element::Byte)
+                if array.element() == Some(Type::primitive(Primitive::Boolean)) =>
+            {
+                self.forms.set(access, Form::Boolean);
+                Primitive::Boolean
             }
-            _ => {}
+            (_, Element::Byte) => Primitive::Byte,
+            (_, Element::Char) => Primitive::Char,
+            (_, Element::Short) => Primitive::Short,
+            _ => return,
+        };
+        let is_strict =
+            primitive == Primitive::Boolean || is_derived(self.body, self.body.operands(access)[0]);
+        if is_strict && self.body[access].kind == Kind::Void {
+            self.narrow(access, 2, Type::primitive(primitive));
         }
     }
 

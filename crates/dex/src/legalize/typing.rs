@@ -158,6 +158,11 @@ impl Typing {
     }
 }
 
+/// Whether the verifier's type for the value can grow as it follows more paths.
+pub(super) fn is_derived(body: &Body, value: Value) -> bool {
+    evident(body, value).is_none()
+}
+
 /// The type of a value, unless it depends on others. Arguments are taken to be of their declared types.
 #[inline]
 fn evident(body: &Body, value: Value) -> Option<Inferred> {
