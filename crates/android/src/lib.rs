@@ -34,6 +34,11 @@ pub use synthetic::{SHARED_PACKAGE, Sharing, Synthetic};
 pub trait Source: Bootstraps {
     /// Asked about once for each class, and only where it matters. `None` for a missing class.
     fn outline(&self, ty: Type) -> Option<Outline>;
+
+    /// `false` only if the text is nowhere in the class that is being lowered, as it was read.
+    fn may_mention(&self, _text: &[u8]) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -184,7 +189,10 @@ fn lower_members(host: &mut Host, nests: &Nests) -> Result<()> {
     if desugars {
         nests::lower(host, nests)?;
     }
-    nests::call_directly(host);
+    // The DEX back end tells private calls by itself, but not once they have moved to a companion.
+    if !is_for_dex || host.class.access.contains(Access::INTERFACE) {
+        nests::call_directly(host);
+    }
     match (api < Api::INTERFACE_METHODS, desugars) {
         (true, true) => interfaces::lower(host),
         (true, false) if is_for_dex => interfaces::report(host),

@@ -22,6 +22,13 @@ static MATCH_EXCEPTION: LazyLock<Type> = LazyLock::new(|| named("java/lang/Match
 const MATCH_STAND_IN: &str = "-cortado/MatchException";
 
 pub(crate) fn lower(host: &mut Host) {
+    // What lowering has added may come from other classes.
+    let is_as_read = !host.lowered.is_changed && host.lowered.classes.is_empty();
+    if is_as_read
+        && ![*RECORD, *MATCH_EXCEPTION].iter().any(|ty| host.hierarchy.source.may_mention(ty.name()))
+    {
+        return;
+    }
     let record = (host.options.api < Api::RECORDS).then(|| *RECORD);
     let mut renaming = Renaming { record, match_exception: *MATCH_EXCEPTION, used: Vec::new() };
     let class = &mut *host.class;

@@ -43,12 +43,16 @@ impl From<Box<Body>> for MethodDefinition {
     }
 }
 
+/// A body keeps the room of the largest method that it has held, so spare ones are sorted by size. For each size,
+/// its most values, and how many are kept.
+const SPARE: [(usize, usize); 4] = [(32, 512), (256, 256), (2048, 48), (16384, 4)];
+const CODE_BYTES_PER_VALUE: usize = 3;
+
 /// Memory that one thread reuses for every class that it reads.
 #[derive(Default)]
 pub struct DefinitionReader {
     reader: Reader,
-    #[expect(clippy::vec_box, reason = "they move in and out of definitions")]
-    spare: Vec<Box<Body>>,
+    spare: [Vec<Box<Body>>; SPARE.len()],
 }
 
 impl DefinitionReader {
@@ -74,8 +78,8 @@ impl DefinitionReader {
         };
         let mut pool = Pool::for_reading(file, classes);
         let method = |(index, outline): (usize, MethodOutline)| {
-            let MethodOutline { method: reference, access, code, .. } = outline;
-            let mut body = (code != CodeShape::Absent).then(|| self.spare.pop().unwrap_or_default());
+            let MethodOutline { method: reference, access, code, code_length } = outline;
+            let mut body = (code != CodeShape::Absent).then(|| self.spare_body(code_length));
             if let Some(body) = &mut body {
                 file.read_code(index, &mut pool, is_debug, &mut self.reader, body)
                     .map_err(|error| error.within(format_args!("{}{}", reference.name, reference.proto)))?;
@@ -94,13 +98,19 @@ impl DefinitionReader {
         })
     }
 
+    fn spare_body(&mut self, code_length: u32) -> Box<Body> {
+        let values = code_length as usize / CODE_BYTES_PER_VALUE;
+        let rank = SPARE.iter().position(|&(most, _)| values <= most);
+        rank.and_then(|rank| self.spare[rank].pop()).unwrap_or_default()
+    }
+
     /// Takes back the memory of a class that has been written.
     pub fn recycle(&mut self, class: Definition) {
-        // A body keeps the room of the largest method that it has held, and desugaring brings new bodies.
-        const SPARE_BODIES: usize = 128;
-        const SPARE_VALUES: usize = 512;
-        let bodies = class.methods.into_iter().rev().filter_map(|method| method.body);
-        let room = SPARE_BODIES.saturating_sub(self.spare.len());
-        self.spare.extend(bodies.filter(|body| body.value_count() <= SPARE_VALUES).take(room));
+        for body in class.methods.into_iter().rev().filter_map(|method| method.body) {
+            let rank = SPARE.iter().position(|&(values, _)| body.value_count() <= values);
+            if let Some(rank) = rank.filter(|&rank| self.spare[rank].len() < SPARE[rank].1) {
+                self.spare[rank].push(body);
+            }
+        }
     }
 }

@@ -53,6 +53,11 @@ impl<'a> ClassFile<'a> {
         self.bytes
     }
 
+    /// `false` only if no constant contains the text.
+    pub fn may_mention(&self, text: &[u8]) -> bool {
+        memchr::memmem::find(&self.bytes[..self.header], text).is_some()
+    }
+
     pub fn minor_version(&self) -> u16 {
         u16_at(self.bytes, 4)
     }

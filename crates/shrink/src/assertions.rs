@@ -1,5 +1,6 @@
 //! Fixes assertions on or off, or sends their failures to a method, as `--force-ea` and its kin ask.
 
+use cortado_classfile::ClassFile;
 use cortado_ir::{Block, Body, CallEffect, Cfg, Condition, Constant, Dominators, Edge, Invoke, Op, Value};
 use cortado_model::{Access, FieldRef, Kind, MethodRef};
 use cortado_program::map_instructions;
@@ -7,6 +8,9 @@ use cortado_rules::Assertions;
 use rayon::prelude::*;
 
 use crate::{Config, Program};
+
+const JAVAC_FLAG: &[u8] = b"$assertionsDisabled";
+const KOTLIN_FLAG_HOLDER: &[u8] = b"kotlin/_Assertions";
 
 pub(crate) fn force(program: &mut Program, config: &Config) {
     let scopes = &config.rules.options.assertions;
@@ -54,6 +58,11 @@ pub fn force_assertions(body: &mut Body, scopes: &[Assertions], folds: &dyn Fn(F
     });
 }
 
+/// `false` only if [`force_assertions`] would change none of its methods.
+pub fn may_have_assertions(file: &ClassFile) -> bool {
+    file.may_mention(JAVAC_FLAG) || file.may_mention(KOTLIN_FLAG_HOLDER)
+}
+
 /// javac asks once, in an initializer that stores the answer in a field.
 fn asks(op: Op) -> bool {
     matches!(op, Op::Invoke(Invoke::Virtual, _, method)
@@ -64,10 +73,8 @@ fn asks(op: Op) -> bool {
 fn value_when_enabled(field: FieldRef) -> Option<bool> {
     match field.name.bytes() {
         _ if field.ty.kind != Kind::Int => None,
-        b"$assertionsDisabled" if field.declaration.is_none_or(|it| it.access.contains(Access::FINAL)) => {
-            Some(false)
-        }
-        b"ENABLED" if field.owner.name() == b"kotlin/_Assertions" => Some(true),
+        JAVAC_FLAG if field.declaration.is_none_or(|it| it.access.contains(Access::FINAL)) => Some(false),
+        b"ENABLED" if field.owner.name() == KOTLIN_FLAG_HOLDER => Some(true),
         _ => None,
     }
 }

@@ -33,7 +33,7 @@ use std::time::{Duration, Instant};
 use cortado_model::{Diagnostic, Result, Type};
 use cortado_program::{ClassSource, ClosedWorld};
 
-pub use assertions::force_assertions;
+pub use assertions::{force_assertions, may_have_assertions};
 pub use config::{Config, DexTarget};
 pub use lowering::Remarks;
 pub use naming::Names;

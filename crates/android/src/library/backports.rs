@@ -83,6 +83,10 @@ pub(super) fn find(
     (!is_own && file_of(host) != file_of(backport.stand_in.owner)).then_some(backport.stand_in)
 }
 
+pub(super) fn names() -> impl Iterator<Item = Symbol> {
+    TABLE.backports.keys().map(|&(name, _)| name)
+}
+
 /// For a method whose name no other has.
 pub(super) fn stand_in_for(name: &str) -> MethodRef {
     *TABLE

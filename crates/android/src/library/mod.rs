@@ -5,14 +5,25 @@ mod executors;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
 use cortado_desugar::{named, proto};
 use cortado_dexfile::Api;
 use cortado_ir::Invoke;
-use cortado_model::{FieldRef, MethodRef, Type};
+use cortado_model::{FieldRef, MethodRef, Symbol, Type};
+use hashbrown::HashSet;
 
 pub(crate) use self::backports::class;
 pub(crate) use self::executors::needs_auto_closeable;
 use crate::Source;
+
+/// The methods of buffers that take nothing, and those that take an int.
+const BUFFER_METHODS: [&[&str]; 2] = [&["clear", "flip", "mark", "reset", "rewind"], &["limit", "position"]];
+
+/// Of all that may be replaced. Nearly every call is dismissed by this, without a look at any text.
+static NAMES: LazyLock<HashSet<Symbol>> = LazyLock::new(|| {
+    backports::names().chain(BUFFER_METHODS.concat().into_iter().map(Symbol::from)).collect()
+});
 
 /// What is called instead, with the same operands. A result of a wider type is cast back.
 pub(crate) struct Replacement {
@@ -30,6 +41,9 @@ pub(crate) fn replacement(
     source: &dyn Source,
     api: Api,
 ) -> Option<Replacement> {
+    if !NAMES.contains(&called.name) {
+        return None;
+    }
     let backport = backports::find(invoke, called, host, source, api)
         .or_else(|| executors::inherited_close(invoke, called, host, source, api));
     match backport {
@@ -42,7 +56,7 @@ pub(crate) fn replacement(
 /// The static method to call in place of reading a static field.
 #[inline]
 pub(crate) fn getter(field: FieldRef, host: Type, source: &dyn Source, api: Api) -> Option<MethodRef> {
-    let is_candidate = field.owner.name().starts_with(b"android/os/Build");
+    let is_candidate = NAMES.contains(&field.name) && field.owner.name().starts_with(b"android/");
     let called =
         is_candidate.then(|| MethodRef::new(field.owner, field.name, proto(&[], field.ty), false))?;
     backports::find(Invoke::Static, called, host, source, api)
@@ -58,11 +72,9 @@ fn buffer_method(called: MethodRef) -> Option<Replacement> {
         return None;
     }
     let parameters = called.proto.parameters();
-    let is_override = match called.name.bytes() {
-        b"clear" | b"flip" | b"mark" | b"reset" | b"rewind" => parameters.is_empty(),
-        b"limit" | b"position" => matches!(parameters, [only] if only.name() == b"I"),
-        _ => false,
-    };
+    let names = BUFFER_METHODS.get(parameters.len())?;
+    let is_override = names.iter().any(|name| name.as_bytes() == called.name.bytes())
+        && parameters.iter().all(|ty| ty.name() == b"I");
     let buffer = named("java/nio/Buffer");
     let method =
         is_override.then(|| MethodRef::new(buffer, called.name, proto(parameters, buffer), false))?;

@@ -18,6 +18,13 @@ macro_rules! attribute_kinds {
         impl AttributeKind {
             pub const ALL: &[Self] = &[$(Self::$kind),*];
 
+            fn named(name: &[u8]) -> Option<Self> {
+                $(if name == stringify!($kind).as_bytes() {
+                    return Some(Self::$kind);
+                })*
+                None
+            }
+
             pub fn name(self) -> &'static str {
                 [$(stringify!($kind)),*][self as usize]
             }
@@ -49,10 +56,6 @@ impl AttributeKinds {
     #[inline]
     pub fn contains(self, kind: AttributeKind) -> bool {
         self.0 & 1 << kind as u32 != 0
-    }
-
-    fn iter(self) -> impl Iterator<Item = AttributeKind> {
-        AttributeKind::ALL.iter().copied().filter(move |&kind| self.contains(kind))
     }
 }
 

@@ -44,7 +44,7 @@ fn parse<'a>(
     attribute: Attribute<'a>,
     wanted: AttributeKinds,
 ) -> Option<ParsedAttribute> {
-    let kind = wanted.iter().find(|kind| kind.name().as_bytes() == attribute.name)?;
+    let kind = AttributeKind::named(attribute.name).filter(|&kind| wanted.contains(kind))?;
     Parser { file, cursor: attribute.body, wanted, depth: 0 }
         .content(kind)
         .ok()

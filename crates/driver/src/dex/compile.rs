@@ -10,7 +10,7 @@ use cortado_archive::Bundle;
 use cortado_classfile::{AttributeKinds, ClassFile, Definition, DefinitionReader};
 use cortado_model::{Diagnostic, FieldRef, MethodRef, Result, Type};
 use cortado_opt::{Optimizer, Pipeline, Request};
-use cortado_shrink::force_assertions;
+use cortado_shrink::{force_assertions, may_have_assertions};
 use hashbrown::HashSet;
 use rayon::prelude::*;
 
@@ -198,8 +198,10 @@ impl<B: BackEnd> Worker<B> {
 
         self.stage = Stage::Desugaring;
         let folds = |flag: FieldRef| config.is_drop_in || source.is_initialized_at_once(flag.owner);
-        for body in class.methods.iter_mut().filter_map(|method| method.body.as_deref_mut()) {
-            force_assertions(body, &config.assertions, &folds);
+        if may_have_assertions(&file) {
+            for body in class.methods.iter_mut().filter_map(|method| method.body.as_deref_mut()) {
+                force_assertions(body, &config.assertions, &folds);
+            }
         }
         let declared: Option<HashSet<_>> =
             config.dex.has_profiles().then(|| class.methods.iter().map(|method| method.reference).collect());

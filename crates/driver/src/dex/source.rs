@@ -102,4 +102,8 @@ impl Source for ClassSource<'_, '_> {
         }
         self.world.with_file(ty, read)
     }
+
+    fn may_mention(&self, text: &[u8]) -> bool {
+        self.file.may_mention(text)
+    }
 }
