@@ -63,16 +63,19 @@ pub fn write_single(classes: &[Class], options: &WriteOptions) -> Result<Vec<u8>
 
 /// Hashing takes one thread, and freeing about as long.
 fn seal_and_free(file: Vec<u8>, classes: Vec<Class>) -> Vec<u8> {
-    if classes.len() < crate::FEW_CLASSES {
-        return output::seal(file);
-    }
-    rayon::join(|| output::seal(file), || drop(classes)).0
+    join_if(classes.len() >= crate::FEW_CLASSES, || output::seal(file), || drop(classes)).0
+}
+
+/// Waking a second thread costs more than a small job.
+fn join_if<A: Send, B: Send>(
+    is_large: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_large { rayon::join(first, second) } else { (first(), second()) }
 }
 
 fn unsealed_file(classes: &[&Class], mut indices: Indices, options: &WriteOptions) -> Result<Vec<u8>> {
-    if !indices.has_valid_names(options.api) {
-        classes.iter().try_for_each(|class| crate::check_names(class, options.api))?;
-    }
     let mut texts = Vec::new();
     let rows = indices.number(&options.markers, &mut texts);
     distribute::check_limits(rows.counts(indices.call_sites)).map_err(|error| match classes {
@@ -93,7 +96,16 @@ fn unsealed_file(classes: &[&Class], mut indices: Indices, options: &WriteOption
             EncodedClass::new(class, first_call_site, &indices, options)
                 .map_err(|error| error.within(class.ty.source_name()))
         });
-    layout::file(&encoded.into_iter().collect::<Result<Vec<_>>>()?, &rows, options.api)
+    let encoded = encoded.into_iter().collect::<Result<Vec<_>>>()?;
+    let (file, has_valid_names) = join_if(
+        classes.len() >= crate::FEW_CLASSES,
+        || layout::file(&encoded, &rows, options.api),
+        || indices.has_valid_names(options.api),
+    );
+    if !has_valid_names {
+        classes.iter().try_for_each(|class| crate::check_names(class, options.api))?;
+    }
+    file
 }
 
 /// The positions of the classes by name, except that each follows those of its supertypes that are among them.

@@ -9,6 +9,7 @@ use hashbrown::hash_map::Entry;
 use rayon::prelude::*;
 
 use super::distribute::Counts;
+use super::join_if;
 use crate::format::REFERENCE_KINDS;
 use crate::{Api, Class, Reference, text};
 
@@ -187,8 +188,11 @@ impl Indices {
         }));
         let field_row = |field: &FieldRef| [ty[&field.owner], string[&field.name], ty[&field.ty]];
         let method_row = |method: &MethodRef| [ty[&method.owner], string[&method.name], proto[&method.proto]];
-        let fields = rank(fields.iter_mut().map(|(field, index)| (field_row(field), index)));
-        let methods = rank(methods.iter_mut().map(|(method, index)| (method_row(method), index)));
+        let (fields, methods) = join_if(
+            methods.len() >= FEW_ROWS,
+            || rank(fields.iter_mut().map(|(field, index)| (field_row(field), index))),
+            || rank(methods.iter_mut().map(|(method, index)| (method_row(method), index))),
+        );
         let handles = rank(self.handles.iter_mut().map(|(handle, index)| {
             let kind = REFERENCE_KINDS.iter().position(|&kind| kind == handle.reference_kind);
             let member = match handle.referent {
@@ -215,8 +219,12 @@ impl Indices {
             spelled.push((start..texts.len(), index));
         }
         let texts: &'t [u8] = texts;
-        let spelled = spelled.into_iter().map(|(range, index)| (Text::new(&texts[range]), index));
-        rank(self.strings.iter_mut().map(|(symbol, index)| (Text::new(symbol.bytes()), index)).chain(spelled))
+        let spelled = spelled.into_iter().map(|(range, index)| (&texts[range], index));
+        let all: Vec<_> =
+            self.strings.iter_mut().map(|(symbol, index)| (symbol.bytes(), index)).chain(spelled).collect();
+        let measured =
+            all.into_par_iter().with_min_len(FEW_ROWS).map(|(bytes, index)| (Text::new(bytes), index));
+        rank(measured.collect::<Vec<_>>().into_iter())
     }
 
     #[inline]
