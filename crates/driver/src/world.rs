@@ -60,8 +60,9 @@ impl<'j> World<'j> {
     /// Reads the first variant of a class, of any origin.
     pub fn with_file<T>(&self, ty: Type, read: impl FnOnce(&ClassFile) -> Option<T>) -> Option<T> {
         let parse = |bytes: &[u8]| read(&ClassFile::parse(bytes).ok().filter(|file| file.ty == ty)?);
+        // This keeps what it inflates, for a class that is yet to be compiled.
+        self.infos[ty].get_or_init(|| self.load(ty).map(Box::new));
         let Some(entry) = self.entries.variants(ty.name()).next() else {
-            self.infos[ty].get_or_init(|| self.load(ty).map(Box::new));
             let mut found = self.paths.iter().map(|(path, _)| path.find(ty.name()).unwrap_or_default());
             return parse(found.find(|variants| !variants.is_empty())?.first()?);
         };

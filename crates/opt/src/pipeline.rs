@@ -137,6 +137,9 @@ const SIZE: &[Step] = &[
 ];
 
 /// What comes before [`SIZE`].
+/// In a body with more values, a second walk of early CSE saves a hundredth of a percent of DEX.
+const DEX_REPEAT_LIMIT: usize = 64;
+
 const DEX: &[Step] = &[
     always(Pass::FoldBuilders),
     // Before CSE, which then drops the casts of such results.
@@ -280,7 +283,10 @@ impl Optimizer {
         let mut since = [RewriteSet::default(); PASS_NAMES.len()];
         for step in request.pipeline.steps() {
             let is_due = step.after.is_none_or(|kinds| kinds.intersects(since[step.pass as usize]));
-            if is_due && self.may_apply(step.pass, body) {
+            let is_too_costly = request.pipeline == Pipeline::Dex
+                && (step.pass, step.after.is_some()) == (Pass::EarlyCse, true)
+                && body.value_count() > DEX_REPEAT_LIMIT;
+            if is_due && !is_too_costly && self.may_apply(step.pass, body) {
                 self.run_pass(step.pass, body, request, after_pass);
                 since[step.pass as usize] = RewriteSet::default();
                 // These two leave nothing for themselves to do.
