@@ -52,6 +52,7 @@ const CODE_BYTES_PER_VALUE: usize = 3;
 #[derive(Default)]
 pub struct DefinitionReader {
     reader: Reader,
+    #[expect(clippy::vec_box, reason = "they move in and out of definitions")]
     spare: [Vec<Box<Body>>; SPARE.len()],
 }
 
