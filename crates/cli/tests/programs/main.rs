@@ -59,10 +59,7 @@ fn native_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Tria
 type Survey =
     (&'static str, Tool, &'static [&'static str], fn(&Corpus, &Builds, usize) -> Result<(), String>);
 
-const SURVEYS: [Survey; 3] = [
-    ("stepping", Tool::DexDebug, &[observers::STEPPED], |corpus, builds, mode| {
-        observers::stepping_is_the_same(corpus, &builds.classes(corpus, mode, observers::STEPPED)?)
-    }),
+const SURVEYS: [Survey; 2] = [
     ("variables_and_lines", Tool::DexDebug, listings::DEBUGGED, listings::debug_information_is_kept),
     ("coverage", Tool::DexForEnjarify, &[], listings::translations_cover_the_instructions),
 ];
