@@ -68,6 +68,22 @@ pub struct Keep {
     pub classes: Specification,
 }
 
+impl Keep {
+    /// Whether it keeps classes, and spells out their method `main`.
+    pub fn names_entry_point(&self) -> bool {
+        let is_main = |member: &MemberSpecification| match &member.name {
+            Some((false, name)) => {
+                !name.has_wildcard() && name.matches(b"main", &mut self.classes.unbound.clone())
+            }
+            _ => false,
+        };
+        self.scope != Scope::Members
+            && self.condition.is_none()
+            && !self.modifiers.contains(Modifiers::ALLOW_SHRINKING)
+            && self.classes.members.iter().any(is_main)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     ClassAndMembers,

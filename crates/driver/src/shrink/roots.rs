@@ -4,7 +4,7 @@ use cortado_archive::{Bundle, Entry, service_of};
 use cortado_classfile::{ClassFile, Module};
 use cortado_model::{Result, Type, bail};
 use cortado_program::{ClassSource, Pin};
-use cortado_rules::{Packaging, Rules};
+use cortado_rules::{Keep, Packaging, Rules};
 use cortado_shrink::resources::{Launch, Root, class_named, manifest_roots, module_roots};
 
 use super::ShrinkConfig;
@@ -36,7 +36,11 @@ impl Roots {
         let has_rules = !config.rules.keeps.is_empty() || config.rules.options.dont_shrink;
         // Android has no modules.
         let modules = if config.dex.is_some() { Vec::new() } else { modules_of(inputs)? };
-        if !config.is_drop_in {
+        // Nor does it read a manifest, so trusted rules may name another entry point.
+        let has_own_entry = config.dex.is_some()
+            && config.trusts_rules
+            && config.rules.keeps.iter().any(Keep::names_entry_point);
+        if !config.is_drop_in && !has_own_entry {
             roots.add_launchers(inputs, config, modules.iter().map(|(_, module)| module), has_rules)?;
         }
         let moves_on_request =

@@ -219,3 +219,16 @@ fn an_unread_constant_goes_unless_the_program_can_watch_it() {
     let listing = scratch.r8_to_dex("", "-keep class app.Costs { public static *** main(...); }");
     assert!(!listing.contains("never read") && listing.contains("weakly held"), "{listing}");
 }
+
+#[test]
+fn an_entry_point_in_trusted_rules_replaces_that_of_the_manifest() {
+    let scratch = devices();
+    scratch.write("launch/META-INF/MANIFEST.MF", b"Manifest-Version: 1.0\nMain-Class: app.Shapes\n");
+    let keeps_shapes = |rules: &str| {
+        scratch.write("keep.pro", rules.as_bytes());
+        scratch.cortado("shrink launch in.jar --dex --trust-rules --rules keep.pro -o out.zip");
+        declares(&checked(dexdump(&scratch.path("out.zip"))), "app/Shapes")
+    };
+    assert!(keeps_shapes("-keep class app.Shapes$Square"));
+    assert!(!keeps_shapes("-keep class app.Shapes$Square { public static void main(java.lang.String[]); }"));
+}
