@@ -53,9 +53,11 @@ class Run:
 
 def read_back(program: Program, archive: Path, jar: Path, has_resources: bool) -> list[Path]:
     """Returns the class path on which the archive's code runs."""
-    run(tools.cortado(), "opt", archive, "-o", jar, *program.library_flags())
+    # The Kotlin compiler looks for its resources in the jar that has its classes.
+    resources = [] if has_resources else program.resources()
+    run(tools.cortado(), "opt", archive, *resources, "-o", jar, *program.library_flags())
     detached = manifests.without_class_path(jar, jar.parent / "detached")
-    return [detached, *([] if has_resources else program.resources()), *program.libraries]
+    return [detached, *program.libraries]
 
 
 def job_outcome(program: Program, path: list[Path], is_whole: bool) -> tuple[list[str], str]:

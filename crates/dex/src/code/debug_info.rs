@@ -64,9 +64,13 @@ impl DebugEvents {
         sites: impl Iterator<Item = (u32, Site<'p>)>,
         lines: &mut dyn LineNumbers,
     ) {
-        let (mut earliest, mut last_event, mut first_earliest) = (0, 0, 0);
+        let (mut earliest, mut last_event, mut first_earliest, mut in_reach) = (0, 0, 0, 0);
         for (address, site) in sites {
             let Site::At(&Encoded { subject, .. }) = site else { continue };
+            // Only the start of an instruction will do, for D8's sake.
+            if address <= last_event + SPECIAL_REACH {
+                in_reach = address;
+            }
             if !body.effects(subject).may_throw {
                 continue;
             }
@@ -76,8 +80,7 @@ impl DebugEvents {
                 if self.line.replace(line).is_none() {
                     first_earliest = earliest;
                 }
-                let in_reach = last_event + SPECIAL_REACH;
-                last_event = if earliest <= in_reach { address.min(in_reach) } else { address };
+                last_event = if earliest <= in_reach { in_reach } else { address };
                 self.lines.push((last_event, line.into()));
             }
             earliest = address + 1;

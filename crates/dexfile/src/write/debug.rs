@@ -91,7 +91,8 @@ fn put_with_operand(out: &mut Vec<u8>, opcode: u8, operand: u32) {
     out.uleb(operand);
 }
 
-/// The special opcode takes a share of a step that is too large for it, where that shortens the rest.
+/// The special opcode takes a share of a line step that is too large for it, where that shortens the rest. An address
+/// step is never split: D8 crashes on a stop inside an instruction, when a merge needs `const-string/jumbo`.
 #[inline]
 fn put_line(out: &mut Vec<u8>, address_step: u32, line_step: i32) {
     let mut line_share = line_step.clamp(debug::LINE_BASE, LINE_STEP);
@@ -103,9 +104,25 @@ fn put_line(out: &mut Vec<u8>, address_step: u32, line_step: i32) {
         out.sleb(line_step - line_share);
     }
     let special = debug::FIRST_SPECIAL + (line_share - debug::LINE_BASE) as u8;
-    let address_share = address_step.min(u32::from((u8::MAX - special) / debug::LINE_RANGE));
-    if address_share != address_step {
-        put_with_operand(out, debug::ADVANCE_ADDRESS, address_step - address_share);
+    if address_step <= u32::from((u8::MAX - special) / debug::LINE_RANGE) {
+        return out.push(special + address_step as u8 * debug::LINE_RANGE);
     }
-    out.push(special + address_share as u8 * debug::LINE_RANGE);
+    put_with_operand(out, debug::ADVANCE_ADDRESS, address_step);
+    out.push(special);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_address_step_is_taken_whole() {
+        let encoded = |address_step| {
+            let mut out = Vec::new();
+            put_line(&mut out, address_step, 1);
+            out
+        };
+        assert_eq!(encoded(2), [0x2d]);
+        assert_eq!(encoded(20), [debug::ADVANCE_ADDRESS, 20, 0x0f]);
+    }
 }
