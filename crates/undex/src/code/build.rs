@@ -2,7 +2,7 @@
 //! happens. Edges get their arguments at the end.
 
 use cortado_dexfile::Code;
-use cortado_ir::{Block, Body, Catch, Checks, Condition, Constant, Op, Position, Value, refill};
+use cortado_ir::{Block, Body, Catch, Checks, Condition, Constant, Local, Op, Position, Value, refill};
 use cortado_model::{Answer, Kind, Result, Type, bail};
 use cranelift_entity::EntityRef;
 
@@ -10,7 +10,7 @@ use super::flow::{ENTRY, Flow};
 use super::names::{Def, Names, Origin, State, UNDEFINED};
 use super::steps::{Action, Listing, Operand, Source, Step};
 use super::types::{Kinds, caught, is_assignable};
-use super::variables::{Variables, Visible};
+use super::variables::Variables;
 use super::{Context, Reader, at};
 
 /// The memory that [`Builder`] reuses.
@@ -36,7 +36,7 @@ pub(super) struct Builder<'b, 'c> {
     flow: &'b Flow,
     pub variables: &'b Variables,
     /// Those that the present node has started, with their values.
-    pub visible: Vec<Visible>,
+    pub visible: Vec<(Local, Value)>,
     pub names: &'b mut Names,
     pub blocks: &'b mut Blocks,
     pub code: &'b Code,
@@ -86,7 +86,7 @@ impl<'b, 'c> Builder<'b, 'c> {
                 (self.step, self.position) = (Some(index), self.position_at(step.address));
                 if self.context.is_debug {
                     let has_row = self.blocks.lines.binary_search_by_key(&step.address, |row| row.0).is_ok();
-                    self.update_variables(step, index == flow.nodes[node].steps.start, has_row);
+                    self.update_variables(step, has_row || index == flow.nodes[node].steps.start);
                 }
                 self.run(step, node).map_err(|error| at(step, error))?;
             }

@@ -23,15 +23,6 @@ struct Scope {
     addresses: Range<u32>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Visible {
-    local: Local,
-    /// What its register holds.
-    source: Value,
-    /// That, or a copy of it.
-    held: Value,
-}
-
 /// Empty unless debugging.
 #[derive(Default)]
 pub(super) struct Variables {
@@ -99,36 +90,33 @@ impl Variables {
 
 impl Builder<'_, '_> {
     /// Ends the variables that have left scope or changed, starts the others, and marks a new line.
-    pub fn update_variables(&mut self, step: &Step, starts_node: bool, starts_line: bool) {
-        let (before, mut now) = (std::mem::take(&mut self.visible), Vec::new());
+    pub fn update_variables(&mut self, step: &Step, starts_line: bool) {
+        let mut wanted = Vec::new();
         for (local, kind, def) in Vec::from_iter(self.variables.at(step, self.names)) {
             let kinds = if kind == Kind::Reference { Kinds::ANY_OBJECT } else { Kinds::of(kind) };
             if self.names[def].typing.kinds.intersects(kinds) {
-                let source = self.value(def, kind);
-                let known = before.iter().find(|it| it.local == local && it.source == source).copied();
-                now.push(known.unwrap_or_else(|| {
-                    // Moves and constants are no instructions in SSA, but the line that had one needs code.
-                    let copy = || self.body.append(self.block, Op::Copy, kind, &[source], Position::UNKNOWN);
-                    Visible { local, source, held: (!starts_node).then(copy).unwrap_or(source) }
-                }));
+                wanted.push((local, self.value(def, kind)));
             }
         }
-        for ended in before.iter().filter(|row| !now.contains(row)) {
-            self.mark(Op::LocalEnd(ended.local), ended.held);
-        }
-        for started in now.iter().filter(|row| !before.contains(row)) {
-            self.mark(Op::LocalStart(started.local), started.held);
-        }
-        self.visible = now;
-        if starts_node || starts_line {
+        let before = std::mem::take(&mut self.visible);
+        before
+            .iter()
+            .filter(|row| !wanted.contains(row))
+            .for_each(|&(local, value)| self.mark(Op::LocalEnd(local), value));
+        wanted
+            .iter()
+            .filter(|row| !before.contains(row))
+            .for_each(|&(local, value)| self.mark(Op::LocalStart(local), value));
+        self.visible = wanted;
+        if starts_line {
             self.body.append(self.block, Op::Line, Kind::Void, &[], self.position);
         }
     }
 
     /// Before the terminator of a node. Its successors start them again.
     pub fn suspend_variables(&mut self) {
-        while let Some(Visible { local, held, .. }) = self.visible.pop() {
-            self.mark(Op::LocalSuspend(local), held);
+        while let Some((local, value)) = self.visible.pop() {
+            self.mark(Op::LocalSuspend(local), value);
         }
     }
 
