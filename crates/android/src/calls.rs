@@ -61,7 +61,7 @@ pub(crate) fn lower(host: &mut Host, index: usize) -> Result<()> {
     host.class.methods[index].body = Some(body);
     for ty in shared {
         if ty != host.class.ty && !host.has_added(ty) {
-            host.add_class(library::class(ty, host.hierarchy.source)?);
+            host.add_class(library::class(ty)?);
         }
     }
     Ok(())

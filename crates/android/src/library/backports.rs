@@ -97,7 +97,7 @@ pub(super) fn stand_in_for(name: &str) -> MethodRef {
 }
 
 /// A shared class. Its own calls are replaced in turn, and the shared classes that it calls are asked for.
-pub(crate) fn class(ty: Type, _source: &dyn Source) -> Result<Definition> {
+pub(crate) fn class(ty: Type) -> Result<Definition> {
     let Some(template) = TABLE.templates.get(&ty) else { bail!("there is no class {ty}") };
     Ok(template.class.get_or_init(|| extract(ty, template).expect("javac wrote the class")).clone())
 }

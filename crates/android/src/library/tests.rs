@@ -103,13 +103,13 @@ fn the_full_version_of_the_sdk_is_computed() {
 fn backports_are_well_formed_and_need_nothing_that_the_lowest_level_lacks() {
     let world = world();
     for ty in backports::classes() {
-        for body in class(ty, &world).unwrap().methods.into_iter().filter_map(|method| method.body) {
+        for body in class(ty).unwrap().methods.into_iter().filter_map(|method| method.body) {
             cortado_ir::check(&body).unwrap();
             assert!(!body.to_string().contains("cortado/backports"), "{body}");
             for value in body.instructions() {
                 let Op::Invoke(invoke, _, called) = body[value].op else { continue };
                 if called.owner.name().starts_with(SHARED_PACKAGE.as_bytes()) {
-                    class(called.owner, &world).unwrap();
+                    class(called.owner).unwrap();
                     continue;
                 }
                 // Only a workaround calls the method that it replaces.
