@@ -43,7 +43,7 @@ impl Preparer {
             return;
         }
         for index in 0..body[block].edges.len() {
-            let Edge { target, arguments, .. } = body[block].edges[index];
+            let Edge { target, arguments, weight, .. } = body[block].edges[index];
             if self.ways_in[target.index()] == 1 {
                 continue;
             }
@@ -53,7 +53,7 @@ impl Preparer {
             }
             let key = (target, body[arguments].to_vec());
             let middle = *self.shared.entry(key).or_insert_with(|| body.split_edge(block, index));
-            body[block].edges[index] = Edge::normal(middle, ValueList::default());
+            body[block].edges[index] = Edge { weight, ..Edge::normal(middle, ValueList::default()) };
         }
         self.shared.clear();
     }

@@ -8,7 +8,7 @@ use cranelift_entity::packed_option::ReservedValue;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use hashbrown::HashMap;
 
-use crate::{Checks, Constant, Op};
+use crate::{Checks, Constant, Heat, Op};
 
 macro_rules! index_type {
     ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
@@ -101,12 +101,14 @@ pub struct Edge {
     /// One for each parameter of the target, except a handler's exception.
     pub arguments: ValueList,
     pub catch: Catch,
+    /// How often it is taken beside its block's other normal edges, or 0 if that is not known. Only a hint.
+    pub weight: u16,
 }
 
 impl Edge {
     #[inline]
     pub fn normal(target: Block, arguments: ValueList) -> Self {
-        Self { target, arguments, catch: Catch::Nothing }
+        Self { target, arguments, catch: Catch::Nothing, weight: 0 }
     }
 
     #[inline]
@@ -152,6 +154,7 @@ pub struct Body {
     /// Whether it was built with a monitor instruction. Instructions that [`Op::can_trap`] then keep
     /// their handlers, since VMs verify locking without our proofs.
     pub has_monitors: bool,
+    pub heat: Heat,
     pub(crate) values: Vec<ValueData>,
     pub(crate) operands: Vec<Value>,
     /// Those past `block_count` are spare, and lend their memory to new blocks.
@@ -190,7 +193,8 @@ impl Clone for Body {
             self[block].edges.clone_from(&data.edges);
             self[block].terminator = data.terminator;
         }
-        (self.has_monitors, self.needs_sweep) = (source.has_monitors, source.needs_sweep);
+        (self.has_monitors, self.needs_sweep, self.heat) =
+            (source.has_monitors, source.needs_sweep, source.heat);
         self.layout.clone_from(&source.layout);
         self.positions.clone_from(&source.positions);
         self.locals.clone_from(&source.locals);
@@ -220,6 +224,7 @@ impl Body {
             positions: PrimaryMap::new(),
             locals: PrimaryMap::new(),
             has_monitors: false,
+            heat: Heat::Warm,
             values: Vec::new(),
             operands: Vec::new(),
             blocks: Vec::new(),
@@ -235,7 +240,7 @@ impl Body {
 
     /// As [`Body::new`], keeping the memory.
     pub fn reset(&mut self, method: MethodRef, access: Access) {
-        (self.method, self.access) = (method, access);
+        (self.method, self.access, self.heat) = (method, access, Heat::Warm);
         (self.has_monitors, self.needs_sweep, self.block_count) = (false, false, 0);
         self.layout.clear();
         self.positions.clear();
@@ -329,7 +334,7 @@ impl Body {
     #[inline]
     pub fn add_edge(&mut self, from: Block, target: Block, arguments: &[Value], catch: Catch) {
         let arguments = self.add_list(arguments);
-        self[from].edges.push(Edge { target, arguments, catch });
+        self[from].edges.push(Edge { target, arguments, catch, weight: 0 });
     }
 
     #[inline]

@@ -123,8 +123,8 @@ impl Body {
         debug_assert!(!edge.is_catch());
         let middle = self.add_block();
         self.terminate(middle, Op::Goto, &[], Position::UNKNOWN);
-        self[middle].edges.push(edge);
-        self[from].edges[index] = Edge::normal(middle, ValueList::default());
+        self[middle].edges.push(Edge::normal(edge.target, edge.arguments));
+        self[from].edges[index] = Edge { target: middle, arguments: ValueList::default(), ..edge };
         middle
     }
 

@@ -8,7 +8,7 @@ pub(super) fn add_rethrow(body: &mut Body) -> Edge {
     let handler = body.add_block();
     let exception = body.add_param(handler, Kind::Reference, Some(Type::throwable()));
     body.terminate(handler, Op::Throw, &[exception], Position::UNKNOWN);
-    Edge { target: handler, arguments: Default::default(), catch: Catch::All }
+    Edge { target: handler, arguments: Default::default(), catch: Catch::All, weight: 0 }
 }
 
 /// Ends the block after `value`, which gets `handlers` in place of any that it had. The rest of the code becomes a

@@ -316,7 +316,11 @@ impl<'a> Parser<'a, '_> {
                 arguments = self.list()?;
                 self.tokens.expect(')')?;
             }
-            self.body[block].edges.push(Edge { target: Block::NONE, arguments, catch });
+            let weight = match self.tokens.eat_word("weight") {
+                true => self.tokens.expect_with("a weight", |word| word.parse().ok())?,
+                false => 0,
+            };
+            self.body[block].edges.push(Edge { target: Block::NONE, arguments, catch, weight });
         }
         if let Op::Switch(_) = self.body[terminator].op {
             self.body[terminator].op = Op::Switch(self.body.add_switch_keys(keys));

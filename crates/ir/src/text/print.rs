@@ -266,7 +266,10 @@ impl<'a> Printer<'a> {
             }
         }?;
         write!(f, " {}", self.block(edge.target))?;
-        if edge.arguments.is_empty() { Ok(()) } else { write!(f, "({})", self.list(edge.arguments)) }
+        if !edge.arguments.is_empty() {
+            write!(f, "({})", self.list(edge.arguments))?;
+        }
+        if edge.weight == 0 { Ok(()) } else { write!(f, " weight {}", edge.weight) }
     }
 
     /// Innermost frame first, as in a stack trace.
