@@ -24,6 +24,7 @@ mod rebind;
 mod reflection;
 mod resolve;
 mod rules;
+mod types;
 mod universe;
 
 pub use attributes::{Retention, surrounding_class};
