@@ -195,6 +195,8 @@ impl Environment for NativeInputs {
                 value.trim().trim_matches('"').to_owned(),
             ])
         };
-        release.lines().filter_map(property).collect()
+        let home = self.home.canonicalize().unwrap_or_else(|_| self.home.clone());
+        let home = ["java.home".to_owned(), home.to_string_lossy().into_owned()];
+        release.lines().filter_map(property).chain([home]).collect()
     }
 }

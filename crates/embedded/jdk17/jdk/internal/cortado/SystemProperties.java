@@ -36,8 +36,7 @@ public final class SystemProperties {
 
     private static String[] collect() {
         String[] fixed = {
-            "java.home", "/nonexistent",
-            "java.class.path", "",
+            "java.class.path", ".",
             "java.library.path", "",
             "java.class.version", "61.0",
             "java.specification.name", "Java Platform API Specification",
@@ -55,6 +54,7 @@ public final class SystemProperties {
         };
         String[] platform = Platform.properties();
         String[] pairs = concatenate(concatenate(fixed, Intrinsics.image().systemProperties), platform);
+        pairs = concatenate(pairs, new String[] {"java.home", javaHome(last(pairs, "java.home"))});
         return concatenate(concatenate(pairs, localeOverrides(platform)), options());
     }
 
@@ -74,6 +74,15 @@ public final class SystemProperties {
             "user.country.format", null,
             "user.script.format", null,
         };
+    }
+
+    /** The JDK that was compiled in, or where this machine lacks it, the one that the environment names. */
+    private static String javaHome(String compiledIn) {
+        if (Posix.access(Platform.encode(compiledIn), 0) == 0) {
+            return compiledIn;
+        }
+        byte[] named = Posix.variable(Platform.encode("JAVA_HOME"));
+        return named == null || named.length == 0 ? compiledIn : Platform.decode(named);
     }
 
     private static String[] options() {
