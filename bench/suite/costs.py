@@ -2,11 +2,14 @@
 import resource
 import statistics
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from . import peer, tools
 from .tools import Word, jdk, run
+
+Done = TypeVar("Done")
 
 
 class Cost(NamedTuple):
@@ -16,14 +19,18 @@ class Cost(NamedTuple):
 
 
 def measure(command: list[Word], scratch: Path) -> Cost:
+    return measure_with(command, scratch, lambda timed: run(*timed))[0]
+
+
+def measure_with(command: list[Word], scratch: Path, start_and_wait: Callable[[list[Word]], Done]) -> tuple[Cost, Done]:
     # A child's peak memory starts from its parent's at the fork, so the parent must be small: GNU time, not Python.
     # Its own clock ticks in hundredths of a second, so the times are taken here, and include starting it.
     peak = scratch / "peak"
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    run("/usr/bin/time", "--format=%M", f"--output={peak}", *command)
+    done = start_and_wait(["/usr/bin/time", "--quiet", "--format=%M", f"--output={peak}", *command])
     wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Cost(wall, cpu, int(peak.read_text()) / 1024)
+    return Cost(wall, cpu, int(peak.read_text()) / 1024), done
 
 
 def median(command: list[Word], runs: int, scratch: Path) -> Cost:
