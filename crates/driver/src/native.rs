@@ -135,13 +135,19 @@ impl NativeJob {
 
     pub fn stage_names() -> Vec<&'static str> {
         use cortado_opt::Pipeline;
-        let mut names = [vec!["link", "inline"], Pipeline::Native.pass_names(), vec!["lower"]].concat();
-        names.extend(
-            Pipeline::Lowered
-                .pass_names()
-                .into_iter()
-                .filter(|name| !Pipeline::Native.pass_names().contains(name)),
-        );
+        let stages = [
+            vec!["link", "inline"],
+            Pipeline::Native.pass_names(),
+            Pipeline::Loops.pass_names(),
+            vec!["lower"],
+            Pipeline::Lowered.pass_names(),
+        ];
+        let mut names = Vec::new();
+        for name in stages.concat() {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
         names
     }
 }

@@ -87,6 +87,7 @@ fn with_lowered<T>(
             let scratch = &mut compiler.scratch;
             after_pass("link", body);
             cx.world.optimize(body, scratch, &mut after_pass);
+            scratch.optimize(cx.world, Pipeline::Loops, &mut after_pass);
             let selectors = lower(cx, &mut scratch.body, &mut scratch.cfg);
             after_pass("lower", &scratch.body);
             scratch.optimize(cx.world, Pipeline::Lowered, &mut after_pass);

@@ -20,6 +20,7 @@ mod platform;
 mod program;
 mod prune;
 mod range;
+mod regions;
 mod results;
 mod rewrites;
 mod scalars;

@@ -26,6 +26,8 @@ pub enum Pipeline {
     /// For native code, before lowering. No verifier will see the result, so it clears `has_monitors`, and the
     /// checker needs [`Expect::native`](cortado_ir::Expect::native). Every reference must be known to link.
     Native,
+    /// For native code, once, between the last `Native` and lowering. It alone makes code grow.
+    Loops,
     /// For native code, after lowering. It moves no instruction.
     Lowered,
     /// Only folds constants and branches, and removes what is then dead.
@@ -187,13 +189,18 @@ const NATIVE: &[Step] = &[
         &[Rewrite::FoldBranch, Rewrite::ThreadJump, Rewrite::FormSelect, Rewrite::ReplaceObject],
         Pass::EarlyCse,
     ),
-    // After hoisting, so that only the checks which cannot move cost a copy of the loop.
+    after(LOSES_USE, Pass::Dce),
+    after(LOSES_USE, Pass::CleanFlow),
+    after(LOSES_USE, Pass::Dce),
+    always(Pass::CheckBeforeCasts),
+];
+
+const LOOPS: &[Step] = &[
     always(Pass::PeelLoops),
     after(&[Rewrite::PeelLoop], Pass::Hoist),
     after(LOSES_USE, Pass::Dce),
     after(LOSES_USE, Pass::CleanFlow),
     after(LOSES_USE, Pass::Dce),
-    always(Pass::CheckBeforeCasts),
 ];
 
 const LOWERED: &[Step] = &[
@@ -220,7 +227,7 @@ impl Pipeline {
     /// Whether the result goes to a native back end, and so to no verifier.
     #[inline]
     pub(crate) fn is_native(self) -> bool {
-        matches!(self, Self::Native | Self::Lowered)
+        matches!(self, Self::Native | Self::Loops | Self::Lowered)
     }
 
     fn steps(self) -> impl Iterator<Item = &'static Step> {
@@ -230,6 +237,7 @@ impl Pipeline {
             Self::Speed => SPEED,
             Self::Debug => DEBUG,
             Self::Native => NATIVE,
+            Self::Loops => LOOPS,
             Self::Lowered => LOWERED,
             Self::Fold => FOLD,
             Self::Objects => OBJECTS,

@@ -114,7 +114,7 @@ impl Walk<'_, '_> {
     fn tracks_call(&self, invoke: Invoke, effect: CallEffect) -> bool {
         invoke != Invoke::Interface
             && (effect != CallEffect::Unknown
-                || matches!(self.cx.pipeline, Pipeline::Speed | Pipeline::Native))
+                || matches!(self.cx.pipeline, Pipeline::Speed | Pipeline::Native | Pipeline::Loops))
     }
 
     #[inline]

@@ -99,7 +99,7 @@ impl Walk<'_, '_> {
                 }
             }
         } else if data.checks == Checks::NULL
-            && matches!(self.cx.pipeline, Pipeline::Speed | Pipeline::Native)
+            && matches!(self.cx.pipeline, Pipeline::Speed | Pipeline::Native | Pipeline::Loops)
             && self.cx.rewrites.allow(Rewrite::DeadStore)
         {
             self.body[dead.store].op = Op::NullCheck;

@@ -2,13 +2,11 @@
 //! change. The check cannot be hoisted, since it may fail and the loop may not run. The copy fails at the same
 //! point as before, and early CSE then finds the check proved, and its result at hand, in the loop.
 
-use cortado_ir::{Block, Body, Checks, Edge, Loop, Memory, Op, StaticType, Value, ValueList, refill};
-use cortado_model::Kind;
-use cranelift_entity::EntityRef;
+use cortado_ir::{Block, Body, Checks, Loop, Memory, Op, Value};
 
 use crate::context::{Context, Graph};
+use crate::regions::Regions;
 use crate::rewrites::Rewrite;
-use crate::variables::Variables;
 
 /// Instructions and edges of a loop that may be copied.
 const SIZE_LIMIT: usize = 64;
@@ -18,12 +16,7 @@ const LOOP_LIMIT: usize = 12;
 #[derive(Default)]
 pub(crate) struct Peeling {
     headers: Vec<Block>,
-    /// The copy of each value and block of the loop, and `NONE` for the others.
-    values: Vec<Value>,
-    blocks: Vec<Block>,
-    /// The uses of the loop's values after it: the value, the block, and the place in a list.
-    escapes: Vec<(Value, Block, ValueList, usize)>,
-    variables: Variables,
+    regions: Regions,
 }
 
 impl Peeling {
@@ -36,105 +29,20 @@ impl Peeling {
         self.headers.extend(chosen.map(|id| loops[id].header));
         while let Some(header) = self.headers.pop().filter(|_| cx.rewrites.allow(Rewrite::PeelLoop)) {
             cx.graph.require_nest(body);
-            let id = cx.graph.nest.loops.innermost(header).expect("peeling one loop leaves the others");
-            self.find_escapes(body, cx.graph, id);
-            self.copy(body, cx.graph, id);
-            cx.graph.invalidate();
-            cx.graph.require_cfg(body);
-            self.join_escapes(body, cx.graph);
-            cx.graph.settle(body);
-        }
-    }
-
-    fn find_escapes(&mut self, body: &Body, graph: &Graph, id: Loop) {
-        self.escapes.clear();
-        let is_inside = |block: Block| block != Block::NONE && graph.nest.loops.innermost(block) == Some(id);
-        for &block in body.layout.iter().filter(|&&block| !is_inside(block)) {
-            let data = &body[block];
-            let operands =
-                data.instructions.iter().chain([&data.terminator]).map(|&user| body[user].operands);
-            for list in operands.chain(data.edges.iter().map(|edge| edge.arguments)) {
-                let escaping =
-                    body[list].iter().enumerate().filter(|&(_, &used)| is_inside(body[used].block));
-                self.escapes.extend(escaping.map(|(index, &used)| (used, block, list, index)));
+            let (cfg, nest) = (&cx.graph.cfg, &cx.graph.nest);
+            let id = nest.loops.innermost(header).expect("peeling one loop leaves the others");
+            self.regions.start(body);
+            let first = self.regions.copy(body, nest.blocks(id));
+            // The copy takes the loop's ways in, and its back edges lead to the loop.
+            for edge in cfg.incoming(header) {
+                let (from, target) = match cfg.is_retreating(edge.from, header) {
+                    true => (self.regions.block(first, edge.from), header),
+                    false => (edge.from, first.entry),
+                };
+                body[from].edges[edge.edge as usize].target = target;
             }
+            self.regions.finish(body, cx.graph);
         }
-        self.escapes.sort_by_key(|&(value, ..)| value);
-    }
-
-    /// The copy takes the loop's ways in, shares its ways out, and has its back edges lead to the loop.
-    fn copy(&mut self, body: &mut Body, graph: &Graph, id: Loop) {
-        let (originals, header) = (graph.nest.blocks(id), graph.nest.loops[id].header);
-        refill(&mut self.values, body.value_count(), Value::NONE);
-        refill(&mut self.blocks, body.block_count(), Block::NONE);
-        originals.iter().for_each(|block| self.blocks[block.index()] = body.add_block());
-        // Reverse postorder meets each definition before its uses.
-        for &block in originals {
-            let (data, copy) = (body[block].clone(), self.blocks[block.index()]);
-            body[copy].params = data.params.iter().map(|&param| self.copy_value(body, param, copy)).collect();
-            body[copy].instructions =
-                data.instructions.iter().map(|&value| self.copy_value(body, value, copy)).collect();
-            body[copy].terminator = self.copy_value(body, data.terminator, copy);
-            for edge in data.edges {
-                let inner = Some(self.blocks[edge.target.index()]).filter(|&target| target != Block::NONE);
-                let target = inner.filter(|_| edge.target != header).unwrap_or(edge.target);
-                let arguments = self.copy_list(body, edge.arguments);
-                body[copy].edges.push(Edge { target, arguments, ..edge });
-            }
-        }
-        for entry in graph.cfg.incoming(header).iter().filter(|it| !graph.cfg.is_retreating(it.from, header))
-        {
-            body[entry.from].edges[entry.edge as usize].target = self.blocks[header.index()];
-        }
-        let start = body.layout.iter().position(|&block| block == header).expect("the header is laid out");
-        body.layout[start..].rotate_right(originals.len());
-    }
-
-    fn copied(&self, value: Value) -> Value {
-        Some(self.values[value.index()]).filter(|&copy| copy != Value::NONE).unwrap_or(value)
-    }
-
-    fn copy_list(&self, body: &mut Body, list: ValueList) -> ValueList {
-        let copy = body.extend_list(list, &[]);
-        body[copy].iter_mut().for_each(|value| *value = self.copied(*value));
-        copy
-    }
-
-    fn copy_value(&mut self, body: &mut Body, value: Value, block: Block) -> Value {
-        let data = body[value];
-        let op = if let Op::Try(guarded) = data.op { Op::Try(self.copied(guarded)) } else { data.op };
-        let copy = body.create(block, op, data.kind, &[], data.position);
-        (body[copy].operands, body[copy].checks) = (self.copy_list(body, data.operands), data.checks);
-        self.values[value.index()] = copy;
-        copy
-    }
-
-    /// A value that is used after the loop now has two definitions.
-    fn join_escapes(&mut self, body: &mut Body, graph: &Graph) {
-        self.variables.start(body);
-        for uses in self.escapes.chunk_by(|a, b| a.0 == b.0) {
-            let (value, kind) = (uses[0].0, body[uses[0].0].kind);
-            let at_end = |block: Block| match self.blocks.get(block.index()) {
-                None => Some(self.values[value.index()]),
-                Some(&Block::NONE) => None,
-                Some(_) => Some(value),
-            };
-            let ty = match (kind == Kind::Reference).then(|| body.static_type(value)) {
-                Some(StaticType::Of(ty)) => Some(ty),
-                _ => None,
-            };
-            self.variables.join(
-                body,
-                &graph.cfg,
-                (kind, ty),
-                uses.iter().map(|&(_, block, ..)| block),
-                at_end,
-            );
-            for &(_, block, list, index) in uses {
-                body[list][index] = self.variables.at_start(block);
-            }
-        }
-        self.variables.finish(body);
     }
 }
 

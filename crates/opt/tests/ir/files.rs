@@ -43,11 +43,12 @@ pub fn test(path: &Path) -> Result<(), Failed> {
             Some((&"speed", passes)) => (Pipeline::Speed, passes),
             Some((&"debug", passes)) => (Pipeline::Debug, passes),
             Some((&"native", passes)) => (Pipeline::Native, passes),
+            Some((&"loops", passes)) => (Pipeline::Loops, passes),
             Some((&"lowered", passes)) => (Pipeline::Lowered, passes),
             Some((&"fold", passes)) => (Pipeline::Fold, passes),
             _ => return Err("`// run:` must name a pipeline".into()),
         };
-        let input = &if pipeline == Pipeline::Native { trial::linked(input) } else { input.clone() };
+        let input = &trial::input_for(pipeline, input);
         // The interpreter takes a builder's methods for unknown calls, so whole programs judge those rewrites.
         let is_judged = !input.to_string().contains("java/lang/StringBu");
         let plan = Plan { program: &program, pipeline, passes };
@@ -57,7 +58,7 @@ pub fn test(path: &Path) -> Result<(), Failed> {
             plan.run(&mut optimizer, input, None, false)?
         };
         // A case for native code need not verify.
-        let is_native = matches!(pipeline, Pipeline::Native | Pipeline::Lowered);
+        let is_native = matches!(pipeline, Pipeline::Native | Pipeline::Loops | Pipeline::Lowered);
         let others = if is_native { std::slice::from_ref(&pipeline) } else { &trial::PIPELINES };
         for &pipeline in others.iter().filter(|_| is_judged) {
             Plan { program: &program, pipeline, passes: &[] }.stress(&mut optimizer, input, 1)?;

@@ -35,7 +35,7 @@ fn run(pipelines: &[Pipeline], generate: impl Fn(u64) -> String) -> Result<Vec<&
     for seed in 0..seeds()? {
         let (program, bodies) = parse(&generate(seed))?;
         for &pipeline in pipelines {
-            let body = if pipeline == Pipeline::Native { &trial::linked(&bodies[0]) } else { &bodies[0] };
+            let body = &trial::input_for(pipeline, &bodies[0]);
             match (Plan { program: &program, pipeline, passes: &[] }).stress(&mut optimizer, body, 13) {
                 Ok(outcome) => fired.extend(outcome.counters.iter().map(|&(name, _)| name)),
                 // Some loops never end, and some lowered accesses never have a valid index.
@@ -63,7 +63,7 @@ pub fn test() -> Result<(), Failed> {
 }
 
 pub fn test_loops() -> Result<(), Failed> {
-    let idle = run(&[Pipeline::Native], |seed| {
+    let idle = run(&[Pipeline::Native, Pipeline::Loops], |seed| {
         let mut generator = Generator::new(seed, TEMPLATES);
         generator.has_loops = true;
         generator.body("T")

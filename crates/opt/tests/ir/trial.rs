@@ -136,6 +136,10 @@ pub fn linked(body: &Body) -> Body {
     linked
 }
 
+pub fn input_for(pipeline: Pipeline, body: &Body) -> Body {
+    if matches!(pipeline, Pipeline::Native | Pipeline::Loops) { linked(body) } else { body.clone() }
+}
+
 pub struct Plan<'a> {
     pub program: &'a TestProgram,
     pub pipeline: Pipeline,
@@ -152,7 +156,7 @@ pub struct Outcome {
 impl Plan<'_> {
     fn expect(&self, input: &Body) -> Expect {
         match self.pipeline {
-            Pipeline::Native | Pipeline::Lowered => NATIVE,
+            Pipeline::Native | Pipeline::Loops | Pipeline::Lowered => NATIVE,
             _ => Expect { covered_monitors: monitors_are_covered(input), ..Expect::default() },
         }
     }
