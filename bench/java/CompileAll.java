@@ -3,6 +3,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import javax.tools.JavaCompiler;
@@ -11,7 +12,8 @@ import javax.tools.ToolProvider;
 
 /**
  * `CompileAll JOBS` runs javac many times in one JVM, and prints the output folder of each job that fails.
- * A line of JOBS is an output folder, which is also the class path, and then source files, separated by tabs.
+ * A line of JOBS is an output folder, which is also the class path, and then source files and options of one
+ * word each, separated by tabs.
  */
 public final class CompileAll {
     public static void main(String[] args) throws IOException {
@@ -21,13 +23,26 @@ public final class CompileAll {
             List<String> words = Arrays.asList(line.split("\t"));
             String out = words.get(0);
             Files.createDirectories(Path.of(out));
-            List<String> options = List.of("-g", "-proc:none", "-nowarn", "-implicit:none", "-cp", out, "-d", out);
-            var sources = files.getJavaFileObjectsFromStrings(words.subList(1, words.size()));
-            if (!compiler.getTask(Writer.nullWriter(), files, null, options, null, sources).call()) {
+            List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-cp", out, "-d", out));
+            List<String> sources = new ArrayList<>();
+            for (String word : words.subList(1, words.size())) {
+                (word.startsWith("-") ? options : sources).add(word);
+            }
+            if (!compiles(compiler, files, options, sources)) {
                 System.out.println(out);
             }
             // It remembers the contents of class-path folders.
             files.close();
+        }
+    }
+
+    private static boolean compiles(
+            JavaCompiler compiler, StandardJavaFileManager files, List<String> options, List<String> sources) {
+        try {
+            var units = files.getJavaFileObjectsFromStrings(sources);
+            return compiler.getTask(Writer.nullWriter(), files, null, options, null, units).call();
+        } catch (RuntimeException badOption) {
+            return false;
         }
     }
 }

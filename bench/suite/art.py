@@ -1,11 +1,14 @@
 """ART's run-tests: which of them a JVM can pass, and how one is run. Nothing here starts cortado."""
+import contextlib
 import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -33,15 +36,21 @@ def text(path: Path) -> str:
     return path.read_text(errors="replace") if path.exists() else ""
 
 
-def execute(command: list[Word], seconds: float) -> Result:
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-        environment = {**os.environ, "LC_ALL": "C.UTF-8", "DEX_LOCATION": folder}
+def execute(command: list[Word], seconds: float, cpu_seconds: int | None = None, folder: Path | None = None) -> Result:
+    """Runs a command in `folder`, or in an empty one, and then ends whatever it has started."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as log:
+        environment = {**os.environ, "LC_ALL": "C.UTF-8", "DEX_LOCATION": empty}
+        limit = ["prlimit", f"--cpu={cpu_seconds}", "--core=0"] if cpu_seconds else []
+        streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+        process = subprocess.Popen([*limit, *command], cwd=folder or empty, env=environment, process_group=0, **streams)
         try:
-            status = subprocess.run(
-                command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, timeout=seconds
-            ).returncode
+            status = process.wait(seconds)
         except subprocess.TimeoutExpired:
             status = None
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
         log.seek(0)
         return Result(log.read(1 << 24).decode(errors="replace"), status)
 
@@ -79,23 +88,31 @@ def screen(test: Path) -> str:
     return excluded(test, source_text(test)) or ("" if source_sets(test) else "has no Java source")
 
 
-def loads_classes(test: Path, classes: Path, log: str) -> bool:
-    loaded = [(name, source) for name, source in re.findall(r"^(\S+) source: (.*)$", log, re.M)]
+def loads_foreign_classes(classes: Path, log: str) -> bool:
+    """Whether HotSpot's log shows a class from outside the JDK and `classes`, or one class twice."""
+    loaded = re.findall(r"^(\S+) source: (.*)$", log, re.M)
     own = [(name, source) for name, source in loaded if not JVM_OWN.search(name) and not source.startswith("jrt:")]
-    is_foreign = any(source.rstrip("/") != f"file:{classes}" for _, source in own) or len(set(own)) < len(own)
-    has_proxies = any("$Proxy" in name for name, _ in loaded)
-    return is_foreign or has_proxies and bool(re.search(r"newProxyInstance|getProxyClass", source_text(test)))
+    return any(source.rstrip("/") != f"file:{classes}" for _, source in own) or len(set(own)) < len(own)
+
+
+def loads_classes(test: Path, classes: Path, log: str) -> bool:
+    has_proxies = "$Proxy" in log and bool(re.search(r"newProxyInstance|getProxyClass", source_text(test)))
+    return has_proxies or loads_foreign_classes(classes, log)
+
+
+def log_option(log: Path) -> str:
+    return f"-Xlog:class+load:file={log}:none:filecount=0"
 
 
 def judge(test: Path, classes: Path) -> str:
     log = classes.with_name("loaded.log")
-    options = [HEAP, "-XX:+UseSerialGC", "-XX:-UsePerfData", f"-Xlog:class+load:file={log}:none:filecount=0"]
+    options = [HEAP, "-XX:+UseSerialGC", "-XX:-UsePerfData", log_option(log)]
     if difference(test, execute([jdk() / "bin/java", *options, "-cp", classes, "Main"], HOTSPOT_SECONDS)):
         return "does not print its expected output on HotSpot"
     return "loads classes at run time" if loads_classes(test, classes, text(log)) else ELIGIBLE
 
 
-def run_jobs(tool: str, libraries: list[Path], jobs: list[list[Path]], folder: Path) -> list[str]:
+def run_jobs(tool: str, libraries: list[Path], jobs: Sequence[Sequence[Word]], folder: Path) -> list[str]:
     """Returns the outputs that could not be made."""
     (folder / "jobs").write_text("".join("\t".join(map(str, job)) + "\n" for job in jobs))
     java: list[Word] = [jdk() / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]

@@ -94,9 +94,16 @@ def call_installer(function: str, *packages: str) -> None:
         raise Failure("cannot install the Debian packages")
 
 
+def stamp(path: Path) -> object:
+    """Changes when the file does. Our own files count by their contents, so that checkouts share the cache."""
+    if path.resolve().is_relative_to(BENCH) and path.is_file():
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    return (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns)
+
+
 def cached(name: str, sources: Iterable[Path], make: Callable[[Path], object]) -> Path:
     """Returns a folder that `make` has filled, now or when the source files were last as they are."""
-    stamps = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in sources]
+    stamps = [stamp(path) for path in sources]
     folder = CACHE / "derived" / f"{name}-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
     if not folder.exists():
         partial = folder.with_name(f"{folder.name}.{threading.get_native_id()}")
