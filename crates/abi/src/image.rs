@@ -20,6 +20,8 @@ pub struct Image {
     pub methods: Span,
     /// [`MethodName`], by [`crate::Scope::method`].
     pub method_names: Span,
+    /// The bytes of the [profile](crate::profile), in an instrumented executable.
+    pub profile: Span,
     /// Just past the last method.
     pub text_end: u32,
     /// The size of an array class, all of which have the same methods and interfaces. Classes that are made

@@ -24,6 +24,7 @@
 mod class;
 mod frames;
 mod image;
+pub mod profile;
 
 pub use class::{ClassHeader, class_flags};
 pub use frames::{Handler, MethodRecord, Scope, Site, SiteData, encode_method};
@@ -95,6 +96,8 @@ pub mod symbol {
     /// `(object)`, which is not null.
     pub const MONITOR_ENTER: &str = "cortado_monitor_enter";
     pub const MONITOR_EXIT: &str = "cortado_monitor_exit";
+    /// `(receivers: word, object)`, which may be null: [`crate::profile::Receivers::count`].
+    pub const COUNT_RECEIVER: &str = "cortado_count_receiver";
     /// `(float, float) -> float` and `(double, double) -> double`: Java's `%`.
     pub const FLOAT_REMAINDER: &str = "cortado_float_remainder";
     pub const DOUBLE_REMAINDER: &str = "cortado_double_remainder";

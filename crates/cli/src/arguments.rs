@@ -141,6 +141,12 @@ pub struct WholeProgram {
     /// Keep rules, for what reflection needs and the analysis cannot find
     #[arg(long, value_name = "FILE")]
     pub rules: Vec<PathBuf>,
+    /// Make the executable write a profile of its run, to `cortado.profile` or the file in CORTADO_PROFILE
+    #[arg(long, conflicts_with = "pgo")]
+    pub pgo_instrument: bool,
+    /// Optimize by a profile that an instrumented executable wrote. Several are added up
+    #[arg(long, value_name = "FILE")]
+    pub pgo: Vec<PathBuf>,
     /// Allocate as few registers as possible, to test spilling
     #[arg(long)]
     pub few_registers: bool,

@@ -93,7 +93,13 @@ fn open(shared: &Shared, is_debug: bool) -> Result<Job> {
 }
 
 fn open_native(shared: &Shared, program: &WholeProgram, options: NativeOptions) -> Result<NativeJob> {
-    NativeJob::open(&start(shared)?, program.main.as_deref(), &program.rules, options)
+    let mut job = NativeJob::open(&start(shared)?, program.main.as_deref(), &program.rules, options)?;
+    if program.pgo_instrument {
+        job.instrument();
+    } else if !program.pgo.is_empty() {
+        job.use_profiles(&program.pgo)?;
+    }
+    Ok(job)
 }
 
 /// For work whose amount is known only at its end. This draws nothing unless on a terminal.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use cortado_ir::Body;
 use cortado_model::{Diagnostic, MethodRef, Result, Type};
 use cortado_native::{Analyzed, Built, NativePlatform, Options};
-use cortado_program::{Class, ClosedWorld, Failure, Roots, Universe};
+use cortado_program::{Class, ClosedWorld, Failure, Guidance, Profile, Roots, Universe};
 use cortado_rules::Rules;
 
 use crate::dump::select_stages;
@@ -22,6 +22,7 @@ pub struct NativeJob {
     main_class: Type,
     runtime: Cow<'static, [u8]>,
     options: Options,
+    guidance: Guidance,
 }
 
 pub struct NativeSummary {
@@ -60,7 +61,33 @@ impl NativeJob {
             rules: Rules::read(rules)?,
             runtime,
             options,
+            guidance: Guidance::None,
         })
+    }
+
+    /// Makes the executable write a profile when it runs.
+    pub fn instrument(&mut self) {
+        self.guidance = Guidance::Instrument;
+    }
+
+    /// Optimizes by the sum of these profiles.
+    pub fn use_profiles(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let mut profile = Profile::default();
+        for path in paths {
+            let added = std::fs::read(path).map_err(Diagnostic::new).and_then(|bytes| profile.add(&bytes));
+            added.map_err(|error| error.within(path.display()))?;
+        }
+        self.guidance = Guidance::Use(profile);
+        Ok(())
+    }
+
+    fn profile_warning(&self, analyzed: &Analyzed) -> Option<Diagnostic> {
+        let is_program =
+            |body: &Body| analyzed.world.universe.get(body.method.owner).is_some_and(Class::is_program);
+        let is_foreign = matches!(self.guidance, Guidance::Use(_))
+            && !analyzed.plan.measured_methods(&analyzed.world).any(is_program);
+        is_foreign
+            .then(|| Diagnostic::new("the profile has none of this program's methods; is it another's?"))
     }
 
     fn with_analysis<T>(&self, work: impl FnOnce(&Analyzed) -> Result<T>) -> Result<T> {
@@ -72,7 +99,7 @@ impl NativeJob {
             trusts_rules: false,
             is_compatible: true,
         };
-        let analyzed = Analyzed::new(&universe, &platform, roots, self.main_class);
+        let analyzed = Analyzed::new(&universe, &platform, roots, self.main_class, &self.guidance);
         self.inputs.bundle.check_made_classes()?;
         work(&analyzed?)
     }
@@ -104,6 +131,7 @@ impl NativeJob {
                     .chain(&self.rules.warnings)
                     .chain(&world.rules.warnings)
                     .cloned()
+                    .chain(self.profile_warning(analyzed))
                     .chain(unsupported(world))
                     .collect(),
                 explanation: explained

@@ -86,7 +86,7 @@ fn with_lowered<T>(
             };
             let scratch = &mut compiler.scratch;
             after_pass("link", body);
-            cx.world.optimize(body, scratch, &mut after_pass);
+            cx.plan.optimize(cx.world, body, scratch, &mut after_pass);
             scratch.optimize(cx.world, Pipeline::Loops, &mut after_pass);
             let selectors = lower(cx, &mut scratch.body, &mut scratch.cfg);
             after_pass("lower", &scratch.body);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use cortado_codegen::{Executable, Options, link};
 use cortado_ir::Body;
 use cortado_model::{Access, MethodRef, Proto, Result, Symbol, Type, bail};
-use cortado_program::{Analysis, ClosedWorld, Roots, Universe};
+use cortado_program::{Analysis, ClosedWorld, Guidance, Plan, Roots, Universe};
 use rayon::prelude::*;
 
 use crate::NativePlatform;
@@ -33,6 +33,7 @@ pub trait Environment: Sync {
 
 pub struct Analyzed<'u> {
     pub world: ClosedWorld<'u>,
+    pub plan: Plan<'u>,
     platform: &'u NativePlatform,
     dispatch: Dispatch,
     main: (Type, MethodRef),
@@ -54,12 +55,14 @@ impl<'u> Analyzed<'u> {
         platform: &'u NativePlatform,
         roots: Roots<'u>,
         main_class: Type,
+        guidance: &'u Guidance,
     ) -> Result<Self> {
         let main = find_main(universe, main_class)?;
         let mut analysis = Analysis::new(universe, cortado_program::Host::Native(platform), roots);
         crate::roots::analyze(&mut analysis, main_class, main)?;
-        let world = analysis.finish();
+        let mut world = analysis.finish();
         Ok(Self {
+            plan: Plan::new(&mut world, guidance, platform.word(), platform.target.code_limit()),
             dispatch: Dispatch::new(&world, &platform.layouts),
             world,
             platform,
@@ -68,7 +71,7 @@ impl<'u> Analyzed<'u> {
     }
 
     fn context(&self) -> Context<'_> {
-        Context { world: &self.world, platform: self.platform, dispatch: &self.dispatch }
+        Context { world: &self.world, platform: self.platform, dispatch: &self.dispatch, plan: &self.plan }
     }
 
     /// The machine IR, intervals and code of a reached method. `observe` sees its body after each pass.
@@ -105,6 +108,9 @@ impl<'u> Analyzed<'u> {
             }
             image.fill()?;
         }
+        let mut placed: Vec<(MethodRef, Compiled)> = image.methods.drain(..).zip(compiled).collect();
+        placed.sort_by_cached_key(|&(method, _)| self.plan.rank(&self.world, method));
+        (image.methods, compiled) = placed.into_iter().unzip();
         let (methods, compiled_at) = (image.methods.clone(), Instant::now());
         let sections = image.finish(&compiled)?;
         let symbol = |index: usize| {

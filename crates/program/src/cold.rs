@@ -1,20 +1,16 @@
 //! Which blocks seldom run.
 
-use cortado_ir::{Body, Cfg, Op};
+use cortado_ir::{Block, Body, Cfg, Frequencies, Heat, Loops};
 use cranelift_entity::EntityRef;
 
-/// By block: whether it only runs on the way to a throw, or in a class initializer or a table-like
-/// method with no loops.
+/// By block: whether it is rare, or its method runs only once.
 pub fn cold_blocks(body: &Body, cfg: &Cfg) -> Vec<bool> {
-    const TABLE_LIKE: usize = 300;
-    let is_table = body.layout.iter().any(|&block| body[block].instructions.len() > TABLE_LIKE);
-    let runs_once = (body.method.is_class_initializer() || is_table) && !cfg.has_loops();
-    let mut is_cold = vec![runs_once; body.block_count()];
-    for &block in cfg.reverse_postorder().iter().rev() {
-        let mut successors = body[block].edges.iter().filter(|edge| !edge.is_catch());
-        let leads_to_throw =
-            !matches!(body.exit(block), Op::Return) && successors.all(|edge| is_cold[edge.target.index()]);
-        is_cold[block.index()] |= leads_to_throw;
-    }
-    is_cold
+    let frequencies = Frequencies::of(body, cfg, &Loops::of(body, cfg));
+    // What is rare in a hot method may still be common enough.
+    let is_cold = |block| match body.heat {
+        Heat::Cold => true,
+        Heat::Warm => frequencies.is_rare(block),
+        Heat::Hot => frequencies.is_rare(block) && frequencies.of_block(block) < 1e-3,
+    };
+    (0..body.block_count()).map(Block::new).map(is_cold).collect()
 }

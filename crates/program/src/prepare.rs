@@ -19,6 +19,7 @@ pub struct Scratch {
     pub cfg: Cfg,
     pub optimizer: Optimizer,
     pub inliner: Inliner,
+    pub(crate) estimator: crate::inline::Estimator,
     reader: Reader,
 }
 

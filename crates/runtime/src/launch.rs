@@ -85,6 +85,7 @@ fn run(words: impl Iterator<Item = &'static [u8]>) -> Result<(), String> {
     let options = OPTIONS.get_or_init(|| parsed);
     heap::reserve(options.max_heap, stress_interval()?)?;
     signals::install();
+    crate::profile::start()?;
     options.stack_size.into_iter().for_each(stack::set_default_size);
     let size = stack::usable_size(0);
     let top = stack::map(size).ok_or("cannot reserve the main thread's stack: try a smaller -Xss")?;

@@ -19,6 +19,7 @@ mod monitor;
 mod natives;
 mod object;
 mod os;
+mod profile;
 mod signals;
 mod sync;
 #[cfg(test)]

@@ -6,6 +6,7 @@
 mod annotations;
 mod classes;
 mod members;
+mod profile;
 mod root;
 mod tables;
 
@@ -56,6 +57,7 @@ pub(crate) struct ImageBuilder<'i> {
     reference_maps: HashMap<&'i [u32], u32>,
     mutable_objects: Vec<u32>,
     root: Option<u32>,
+    records: profile::Records,
 }
 
 impl<'i> ImageBuilder<'i> {
@@ -89,6 +91,7 @@ impl<'i> ImageBuilder<'i> {
             reference_maps: HashMap::new(),
             mutable_objects: Vec::new(),
             root: None,
+            records: profile::Records::default(),
         }
     }
 
@@ -197,7 +200,7 @@ impl<'i> ImageBuilder<'i> {
 
     fn static_field(&mut self, field: FieldRef) -> Result<u32> {
         let key = (field.owner, field.name, field.ty);
-        if let Some(&address) = self.statics.get(&key) {
+        if let Some(address) = self.statics.get(&key).copied().or_else(|| self.records.address(field)) {
             return Ok(address);
         }
         let file = field

@@ -68,6 +68,7 @@ impl ImageBuilder<'_> {
     /// `compiled` has the code of each of [`ImageBuilder::methods`].
     pub fn finish(mut self, compiled: &[Compiled]) -> Result<Sections> {
         self.list_strings();
+        self.place_records();
         let mut sections = Sections::default();
         for method in compiled {
             sections
@@ -181,7 +182,7 @@ impl ImageBuilder<'_> {
         addresses: &HashMap<MethodRef, u32>,
     ) -> u32 {
         let mutable_objects = self.words(&self.mutable_objects.clone());
-        let spans = [self.static_references, mutable_objects, methods, method_names];
+        let spans = [self.static_references, mutable_objects, methods, method_names, self.records.span];
         let mut words: Vec<u32> = spans.into_iter().flat_map(|span| [span.start, span.count]).collect();
         words.extend([text_end, self.cx.dispatch.class_size(Type::object())]);
         words.extend(KnownClass::ALL.iter().map(|name| self.classes[&class_named(name)]));

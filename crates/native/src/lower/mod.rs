@@ -25,6 +25,7 @@ pub(crate) struct Context<'c> {
     pub world: &'c ClosedWorld<'c>,
     pub platform: &'c NativePlatform,
     pub dispatch: &'c Dispatch,
+    pub plan: &'c cortado_program::Plan<'c>,
 }
 
 struct Lowering<'l, 'b> {

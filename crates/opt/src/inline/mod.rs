@@ -13,7 +13,7 @@ use copy::Copier;
 use sites::{Site, Sites};
 
 /// Where a call stands, for deciding whether to inline it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CallContext {
     /// How many inlined calls of this run it is inside.
     pub depth: u32,
@@ -22,6 +22,8 @@ pub struct CallContext {
     pub is_cold: bool,
     /// The instructions in the body so far.
     pub size: usize,
+    /// How often it runs for one call of the body. 1 unless [`Inliner::estimates_frequencies`].
+    pub frequency: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +38,7 @@ enum Item {
 pub struct Inliner {
     /// Whether an exception for a null receiver may seem to come from inside the callee.
     pub may_blur_frames: bool,
+    pub estimates_frequencies: bool,
     pending: Vec<Item>,
     layout: Vec<Block>,
     sites: Sites,
@@ -68,6 +71,7 @@ impl Inliner {
         }
         let (mut size, has_monitors) = (instructions().count(), body.has_monitors);
         self.copier.may_blur_frames = self.may_blur_frames;
+        self.sites.estimates_frequencies = self.estimates_frequencies;
         self.take_code(body);
         let (mut current, mut has_inlined) = (Block::ENTRY, false);
         while let Some(item) = self.pending.pop() {
@@ -82,8 +86,8 @@ impl Inliner {
             body[value].block = current;
             let callee = matches!(body[value].op, Op::Invoke(..)).then(|| {
                 body.resolve_list(body[value].operands);
-                let Site { depth, loop_depth, is_cold } = site;
-                choose(body, value, CallContext { depth, loop_depth, is_cold, size })
+                let Site { depth, loop_depth, is_cold, frequency } = site;
+                choose(body, value, CallContext { depth, loop_depth, is_cold, size, frequency })
             });
             match callee.flatten().filter(|callee| !callee.access.contains(Access::SYNCHRONIZED)) {
                 None => body[current].instructions.push(value),
@@ -106,7 +110,7 @@ impl Inliner {
     }
 
     fn take_code(&mut self, body: &mut Body) {
-        self.sites.compute(body, Site::default());
+        self.sites.compute(body, Site { depth: 0, loop_depth: 0, is_cold: false, frequency: 1.0 });
         self.pending.clear();
         self.layout.clear();
         for index in (0..body.layout.len()).rev() {

@@ -1,26 +1,29 @@
 //! How often each block of a body is likely to run, as far as its shape tells.
 
-use cortado_ir::{Block, Body, Cfg, Loops, Op, refill};
+use cortado_ir::{Block, Body, Cfg, Frequencies, Loops, Op, refill};
 use cranelift_entity::EntityRef;
 
 use crate::context::has_edges;
 
 /// As in [`CallContext`](super::CallContext).
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Site {
     pub depth: u32,
     pub loop_depth: u32,
     pub is_cold: bool,
+    pub frequency: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Sites {
+    pub estimates_frequencies: bool,
     sites: Vec<Site>,
     /// Whether normal edges alone lead to the block.
     is_normal: Vec<bool>,
     pending: Vec<Block>,
     cfg: Cfg,
     loops: Loops,
+    frequencies: Frequencies,
 }
 
 impl Sites {
@@ -34,6 +37,9 @@ impl Sites {
         self.cfg.compute(body);
         self.loops.compute(body, &self.cfg);
         self.find_normal(body);
+        if self.estimates_frequencies {
+            self.frequencies.compute(body, &self.cfg, &self.loops);
+        }
         let successors = |block: Block| body[block].edges.iter().filter(|edge| !edge.is_catch());
         for &block in self.cfg.reverse_postorder().iter().rev() {
             let only_throws = body.exit(block) != Op::Return
@@ -41,6 +47,7 @@ impl Sites {
             let site = &mut self.sites[block.index()];
             site.is_cold = entry.is_cold || only_throws || !self.is_normal[block.index()];
             site.loop_depth += self.loops.depth(block);
+            site.frequency *= if self.estimates_frequencies { self.frequencies.of_block(block) } else { 1.0 };
         }
     }
 

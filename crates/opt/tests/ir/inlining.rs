@@ -169,11 +169,14 @@ pub fn contexts() -> Result<(), Failed> {
          | good: | invoke_static Other.last()V | return 0",
     )?;
     let (mut body, mut seen) = (bodies.remove(0), Vec::new());
-    Inliner::default().run(&mut body, &mut |body, call, CallContext { depth, loop_depth, is_cold, size }| {
-        let Op::Invoke(_, _, method) = body[call].op else { panic!("only calls are offered") };
-        seen.push(format!("{} {depth} {loop_depth} {is_cold} {size}", method.name));
-        callee(&bodies, body, call)
-    });
+    Inliner::default().run(
+        &mut body,
+        &mut |body, call, CallContext { depth, loop_depth, is_cold, size, .. }| {
+            let Op::Invoke(_, _, method) = body[call].op else { panic!("only calls are offered") };
+            seen.push(format!("{} {depth} {loop_depth} {is_cold} {size}", method.name));
+            callee(&bodies, body, call)
+        },
+    );
     let expected = [
         "spin 0 1 false 4",
         "inner 1 2 false 6",

@@ -1,0 +1,264 @@
+//! Which methods a virtual call is likely to run, and the tests that tell them apart.
+//!
+//! A profile says which classes came. Without one, a class is the likelier the more places of the program make it.
+
+use cortado_ir::{Body, Op, StaticType, Value};
+use cortado_model::{Answer, Classes, MethodRef, Shape, Type};
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use crate::profile::{Origin, Profile, class_key};
+use crate::{Class, ClosedWorld, Method, Targets};
+
+/// How many tests one call gets, by guess and by profile.
+const GUESSED_GUARD_LIMIT: usize = 2;
+const MEASURED_GUARD_LIMIT: usize = 3;
+/// The share of the calls that a test must catch.
+const LEAST_GUESSED_SHARE: f32 = 0.3;
+const LEAST_MEASURED_SHARE: f32 = 0.12;
+/// No guess is so sure that the other way counts as rare.
+const SUREST_GUESS: f32 = 0.95;
+/// A call with no more targets than this gets a test for each but the last, however they are weighed.
+const FEW_TARGETS: usize = 3;
+/// How many classes are looked at for one call.
+const CLASS_LIMIT: usize = 64;
+
+/// What making a class counts for in the library, beside 1 in the program, and the most that it can add up to.
+const MADE_IN_LIBRARY: f32 = 0.01;
+const MOST_FROM_LIBRARY: f32 = 0.3;
+const NEVER_SEEN_MADE: f32 = 0.002;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Test {
+    Instance(Type),
+    /// It has this class, and no subclass of it.
+    Exact(Type),
+    /// Nothing else remains, so it is an instance of this.
+    Otherwise(Type),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Guard {
+    pub test: Test,
+    pub target: MethodRef,
+    pub share: f32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Forecast {
+    /// In the order in which they are tried.
+    pub guards: Vec<Guard>,
+    /// The targets without a guard and their shares, if they are few.
+    pub others: Option<Vec<(MethodRef, f32)>>,
+}
+
+/// The classes for which a call runs one method.
+struct Group {
+    target: MethodRef,
+    share: f32,
+    /// With their shares, the likeliest first.
+    classes: Vec<(Type, f32)>,
+}
+
+pub(super) struct Receivers<'p> {
+    profile: Option<&'p Profile>,
+    /// By the index of a body.
+    pub origins: Vec<Origin>,
+    /// Only with a profile.
+    classes: HashMap<u64, Type>,
+    popularity: HashMap<Type, f32>,
+    /// The calls with several targets, and what is guessed when only a call's own type is known.
+    indices: HashMap<MethodRef, usize>,
+    pub by_declared_type: Vec<Forecast>,
+}
+
+impl<'p> Receivers<'p> {
+    pub fn new(world: &ClosedWorld, profile: Option<&'p Profile>, origins: Vec<Origin>) -> Self {
+        let instantiated = world.classes.iter().filter(|&&ty| profile.is_some() && world.is_instantiated(ty));
+        let calls: Vec<MethodRef> = world
+            .virtual_calls
+            .iter()
+            .copied()
+            .filter(|&call| world.targets(call) == Some(Targets::Many))
+            .collect();
+        let mut receivers = Self {
+            profile,
+            origins,
+            classes: instantiated.map(|&ty| (class_key(ty), ty)).collect(),
+            popularity: popularity(world),
+            indices: calls.iter().copied().zip(0..).collect(),
+            by_declared_type: Vec::new(),
+        };
+        receivers.by_declared_type =
+            calls.par_iter().map(|&call| receivers.guess(world, call, world.instances(call.owner))).collect();
+        receivers
+    }
+
+    pub fn index_of(&self, call: MethodRef) -> Option<usize> {
+        self.indices.get(&call).copied()
+    }
+
+    pub fn contexts(&self, world: &ClosedWorld, body: &Body, call: Value) -> [u64; 4] {
+        let Op::Invoke(_, _, method) = body[call].op else { unreachable!("only calls have receivers") };
+        let origin_of =
+            |method| world.bodies.index_of(method).map_or_else(Origin::default, |it| self.origins[it]);
+        Origin::contexts(body, method, body[call].position, origin_of)
+    }
+
+    /// `call` is virtual.
+    pub fn forecast(&self, world: &ClosedWorld, body: &Body, call: Value) -> Forecast {
+        let Op::Invoke(_, _, method) = body[call].op else { unreachable!("only calls have receivers") };
+        let Some(index) = self.index_of(method) else { return Forecast::default() };
+        let possible = possible_classes(world, body, body.operands(call)[0], method.owner);
+        let measured = self.profile.and_then(|profile| profile.receivers(self.contexts(world, body, call)));
+        match (measured, possible) {
+            (Some(histogram), possible) => {
+                let seen = histogram
+                    .classes
+                    .iter()
+                    .filter_map(|(key, count)| Some((*self.classes.get(key)?, *count)));
+                let (seen, impossible): (Vec<_>, Vec<_>) = seen.partition(|(class, _)| match &possible {
+                    Some(possible) => possible.contains(class),
+                    None => world.is_subtype(*class, method.owner) == Answer::Yes,
+                });
+                let total = histogram.total as f32 - impossible.iter().map(|it| it.1 as f32).sum::<f32>();
+                let share =
+                    |(class, count): (Type, u64)| (class, count as f32 / total.max(count as f32).max(1.0));
+                let groups = groups(world, method, seen.into_iter().map(share)).0;
+                let all = possible.as_deref().unwrap_or(world.instances(method.owner));
+                let likely = groups
+                    .iter()
+                    .take(MEASURED_GUARD_LIMIT)
+                    .take_while(|it| it.share >= LEAST_MEASURED_SHARE);
+                Forecast { guards: guards(world, method, likely, all), others: Some(Vec::new()) }
+            }
+            (None, Some(possible)) => self.guess(world, method, &possible),
+            (None, None) => Forecast { guards: self.by_declared_type[index].guards.clone(), others: None },
+        }
+    }
+
+    fn guess(&self, world: &ClosedWorld, call: MethodRef, possible: &[Type]) -> Forecast {
+        let weight = |class: &Type| self.popularity.get(class).copied().unwrap_or(NEVER_SEEN_MADE);
+        let total = possible.iter().map(weight).sum::<f32>() / SUREST_GUESS;
+        let (groups, is_whole) =
+            groups(world, call, possible.iter().map(|class| (*class, weight(class) / total)));
+        let is_few = is_whole && groups.len() <= FEW_TARGETS;
+        let mut guards = guards(world, call, groups.iter().filter(|_| is_few), possible);
+        if !matches!(guards.last(), Some(Guard { test: Test::Otherwise(_), .. })) {
+            let likely =
+                groups.iter().take(GUESSED_GUARD_LIMIT).take_while(|it| it.share >= LEAST_GUESSED_SHARE);
+            guards = self::guards(world, call, likely, possible);
+            guards.retain(|guard| guard.share >= LEAST_GUESSED_SHARE);
+        }
+        let unguarded = groups.iter().filter(|group| guards.iter().all(|guard| guard.target != group.target));
+        Forecast { others: Some(unguarded.map(|group| (group.target, group.share)).collect()), guards }
+    }
+}
+
+/// The classes that a receiver can have, if that is known better than from the type that its call names.
+fn possible_classes(world: &ClosedWorld, body: &Body, receiver: Value, declared: Type) -> Option<Vec<Type>> {
+    let mut classes = world.classes_of(body, receiver).or_else(|| {
+        let StaticType::Of(ty) = body.static_type(receiver) else { return None };
+        let is_class = world.class(ty).is_some_and(|class| !class.is_interface());
+        let classes = world.instances(ty);
+        (is_class && ty != declared && classes.len() <= CLASS_LIMIT).then(|| classes.to_vec())
+    })?;
+    classes.retain(|&class| world.is_subtype(class, declared) == Answer::Yes);
+    Some(classes)
+}
+
+fn select(world: &ClosedWorld, resolved: &Method, class: Type) -> Option<MethodRef> {
+    let class = if class.shape == Shape::Class { class } else { Type::object() };
+    Some(world.universe.select(class, resolved).ok()?.reference)
+        .filter(|&target| world.body(target).is_some())
+}
+
+/// The likeliest first, and whether each class has a target.
+fn groups(
+    world: &ClosedWorld,
+    call: MethodRef,
+    classes: impl Iterator<Item = (Type, f32)>,
+) -> (Vec<Group>, bool) {
+    let Ok(resolved) = world.universe.resolve(call) else { return (Vec::new(), false) };
+    let (mut groups, mut places, mut is_whole) = (Vec::<Group>::new(), HashMap::new(), true);
+    for (class, share) in classes {
+        let Some(target) = select(world, resolved, class) else {
+            is_whole = false;
+            continue;
+        };
+        let place = *places.entry(target).or_insert_with(|| {
+            groups.push(Group { target, share: 0.0, classes: Vec::new() });
+            groups.len() - 1
+        });
+        groups[place].share += share;
+        groups[place].classes.push((class, share));
+    }
+    groups.iter_mut().for_each(|group| group.classes.sort_by(|a, b| b.1.total_cmp(&a.1)));
+    groups.sort_by(|a, b| b.share.total_cmp(&a.share));
+    (groups, is_whole)
+}
+
+/// A test for each group, which is right for all the `possible` classes that the earlier tests let through.
+fn guards<'g>(
+    world: &ClosedWorld,
+    call: MethodRef,
+    likely: impl Iterator<Item = &'g Group>,
+    possible: &[Type],
+) -> Vec<Guard> {
+    let Ok(resolved) = world.universe.resolve(call) else { return Vec::new() };
+    let is_instance = |class: Type, ty: Type| world.is_subtype(class, ty) == Answer::Yes;
+    let (mut guards, mut left) = (Vec::new(), None::<Vec<Type>>);
+    for &Group { target, share, ref classes } in likely {
+        let (left, (likeliest, its_share)) = (left.get_or_insert_with(|| possible.to_vec()), classes[0]);
+        let selects_target = |class: &Type| select(world, resolved, *class) == Some(target);
+        let is_safe = |ty: Type| left.iter().filter(|&&class| is_instance(class, ty)).all(selects_target);
+        // Where one class is all that matters, its test tells the inlined code more than the owner's would.
+        let is_dominant =
+            its_share >= 0.9 * share && likeliest != Type::object() && likeliest.shape == Shape::Class;
+        let (test, share) = if left.iter().all(selects_target) {
+            let is_only = left[..] == [likeliest] && is_dominant;
+            (Test::Otherwise(if is_only { likeliest } else { target.owner }), share)
+        } else if is_dominant && is_safe(likeliest) {
+            (Test::Instance(likeliest), its_share)
+        } else if is_safe(target.owner) && target.owner != Type::object() {
+            (Test::Instance(target.owner), share)
+        } else if likeliest != Type::object() && likeliest.shape == Shape::Class {
+            (Test::Exact(likeliest), its_share)
+        } else {
+            continue;
+        };
+        guards.push(Guard { test, target, share });
+        match test {
+            Test::Instance(ty) => left.retain(|&class| !is_instance(class, ty)),
+            Test::Exact(exact) => left.retain(|&class| class != exact),
+            Test::Otherwise(_) => break,
+        }
+    }
+    guards
+}
+
+/// A call of a static method that returns a final class, such as a box, counts as making one.
+fn popularity(world: &ClosedWorld) -> HashMap<Type, f32> {
+    let mut places: HashMap<Type, [f32; 2]> = HashMap::new();
+    for body in &world.bodies.all {
+        let is_program = world.universe.get(body.method.owner).is_some_and(Class::is_program);
+        for value in body.instructions() {
+            let made = match body[value].op {
+                Op::New(ty) => ty,
+                Op::Invoke(_, _, method) if is_program && method.proto.result == method.owner => {
+                    let is_factory = body.operands(value).len() == method.proto.parameters.len();
+                    if is_factory && !world.has_subtypes(method.owner) { method.owner } else { continue }
+                }
+                Op::Invoke(_, _, method) if is_program && method.proto.result == Type::string() => {
+                    Type::string()
+                }
+                _ => continue,
+            };
+            places.entry(made).or_default()[usize::from(is_program)] += 1.0;
+        }
+    }
+    let weight = |[library, program]: [f32; 2]| {
+        (library * MADE_IN_LIBRARY).min(MOST_FROM_LIBRARY) + program.powf(0.75)
+    };
+    places.into_iter().map(|(class, places)| (class, weight(places))).collect()
+}
