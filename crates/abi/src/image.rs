@@ -27,6 +27,8 @@ pub struct Image {
     /// The size of an array class, all of which have the same methods and interfaces. Classes that are made
     /// at run time are copies of `Object[]`, and must lie below 4 GiB.
     pub array_class_size: u32,
+    /// 1 if the code has instructions of x86-64-v3, and else 0.
+    pub needs_x86_64_v3: u32,
     pub classes: [u32; KnownClass::ALL.len()],
     /// Offsets in an instance. 0 when the class is not in the program.
     pub fields: [u32; KnownField::ALL.len()],

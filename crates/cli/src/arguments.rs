@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use cortado_driver::{Goal, NativeOptions, Options, Schedule, Target};
+use cortado_driver::{Cpu, Goal, NativeOptions, Options, Schedule, Target};
 
 const HOST_TARGET: &str = if cfg!(target_arch = "arm") { "armv7" } else { std::env::consts::ARCH };
 
@@ -159,14 +159,25 @@ pub struct WholeProgram {
     /// On armv7, divide with `sdiv`, which the Cortex-A8 and A9 lack
     #[arg(long)]
     pub hardware_division: bool,
+    /// On x86-64, the instructions to use: `x86-64-v3`, or `baseline` for any processor
+    #[arg(long, value_parser = parse_cpu, default_value = "x86-64-v3")]
+    pub cpu: Cpu,
 }
 
 impl WholeProgram {
     pub fn options(&self, shared: &Shared, target: Target) -> NativeOptions {
-        let Self { few_registers, hardware_division, .. } = *self;
+        let Self { few_registers, hardware_division, cpu, .. } = *self;
         let ordinary = if self.no_schedule { Schedule::Off } else { Schedule::CriticalPath };
         let schedule = self.random_schedule.map_or(ordinary, Schedule::Random);
-        NativeOptions { target, check: shared.check, few_registers, schedule, hardware_division }
+        NativeOptions { target, check: shared.check, few_registers, schedule, hardware_division, cpu }
+    }
+}
+
+fn parse_cpu(name: &str) -> Result<Cpu, String> {
+    match name {
+        "x86-64-v3" => Ok(Cpu::Modern),
+        "baseline" | "x86-64" => Ok(Cpu::Baseline),
+        _ => Err("the choices are x86-64-v3 and baseline".into()),
     }
 }
 

@@ -17,7 +17,7 @@ mod select;
 mod target;
 mod x86_64;
 
-use cortado_ir::Body;
+use cortado_ir::{Body, Math};
 use cortado_model::Result;
 
 pub use link::{Executable, link, runtime_symbols};
@@ -35,6 +35,35 @@ pub struct Options {
     pub schedule: Schedule,
     /// Whether armv7 code may use `sdiv`, which the Cortex-A8 and A9 lack.
     pub hardware_division: bool,
+    pub cpu: Cpu,
+}
+
+impl Options {
+    pub const fn new(target: Target) -> Self {
+        let (schedule, cpu) = (Schedule::CriticalPath, Cpu::Modern);
+        Self { target, check: false, few_registers: false, schedule, hardware_division: false, cpu }
+    }
+
+    /// Whether the code may use x86-64-v3: AVX2, BMI1, BMI2, FMA, `lzcnt`, `movbe` and all that they imply.
+    pub fn is_x86_64_v3(&self) -> bool {
+        self.target == Target::X86_64 && self.cpu == Cpu::Modern
+    }
+
+    pub fn has_instruction(&self, math: Math) -> bool {
+        match (self.target, math) {
+            (Target::Aarch64, _) | (_, Math::ReverseBytes) => true,
+            (target, Math::ReverseBits) => target == Target::Armv7,
+            _ => self.is_x86_64_v3(),
+        }
+    }
+}
+
+/// Which instructions x86-64 code may use. It makes no difference on ARM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cpu {
+    /// Those of x86-64-v3, which most processors since 2015 have.
+    Modern,
+    Baseline,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

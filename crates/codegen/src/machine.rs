@@ -178,6 +178,7 @@ fn ends_epoch(op: Op) -> bool {
         Low::Store(_) | Low::CompareExchange(_) | Low::Exchange(_) | Low::FetchAdd(_) | Low::Fence(_) => true,
         Low::Call(_) | Low::CallIndirect | Low::CallRuntime(_) | Low::CallIf(..) => true,
         Low::Poll | Low::Allocate | Low::KeepAlive => true,
+        Low::Math(_) => false,
         Low::Trap(..) | Low::StaticAddress(_) | Low::ImageRoot | Low::ZeroExtend | Low::Reinterpret => false,
         Low::MultiplyHigh | Low::SquareRoot | Low::Abs | Low::LeadingZeros | Low::TrailingZeros => false,
     }

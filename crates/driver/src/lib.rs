@@ -20,7 +20,7 @@ pub use config::{Goal, Inputs, Options};
 pub use cortado_archive::{Staged, default_jdk};
 pub use cortado_dexfile::Api;
 pub use cortado_model::{Diagnostic, Result};
-pub use cortado_native::{Options as NativeOptions, Schedule, Target};
+pub use cortado_native::{Cpu, Options as NativeOptions, Schedule, Target};
 pub use cortado_rules::Rules;
 pub use dex::marker::r8_version;
 pub use dex::{DexConfig, DexJob, DexOptions, DexSummary, Layout};

@@ -92,7 +92,7 @@ impl NativeJob {
 
     fn with_analysis<T>(&self, work: impl FnOnce(&Analyzed) -> Result<T>) -> Result<T> {
         let (universe, platform) =
-            (Universe::new(&self.inputs), NativePlatform::new(self.options.target, &self.runtime)?);
+            (Universe::new(&self.inputs), NativePlatform::new(self.options, &self.runtime)?);
         let roots = Roots {
             rules: &self.rules,
             service_providers: self.inputs.service_providers()?,

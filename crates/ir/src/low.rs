@@ -7,7 +7,7 @@
 
 use cortado_model::{FieldRef, Kind, MethodRef, Symbol};
 
-use crate::{Condition, Effects, Memory};
+use crate::{Condition, Effects, Math, Memory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Low {
@@ -50,9 +50,11 @@ pub enum Low {
     Reinterpret,
     /// The upper half of the signed product of two longs.
     MultiplyHigh,
-    /// Of a double, as is `Abs`.
+    /// Of a float or a double, as is `Abs`.
     SquareRoot,
     Abs,
+    /// Only where the target has an instruction for it.
+    Math(Math),
     /// Of an int or a long, as an int. Zero has 32 or 64.
     LeadingZeros,
     TrailingZeros,
@@ -171,6 +173,7 @@ impl Low {
             Self::Trap(..) => (Memory::None, true, true),
             // Other threads may run meanwhile, but nothing synchronizes with them.
             Self::Allocate => (Memory::None, true, true),
+            Self::Math(_) => (Memory::None, false, false),
             Self::StaticAddress(_) | Self::ImageRoot | Self::ZeroExtend | Self::Reinterpret => {
                 (Memory::None, false, false)
             }

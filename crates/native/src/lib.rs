@@ -5,6 +5,7 @@ mod compile;
 mod dispatch;
 mod executable;
 mod image;
+mod instructions;
 mod intrinsics;
 mod layout;
 mod lower;
@@ -13,6 +14,6 @@ mod roots;
 mod support;
 mod thunks;
 
-pub use cortado_codegen::{Options, Schedule, Target};
+pub use cortado_codegen::{Cpu, Options, Schedule, Target};
 pub use executable::{Analyzed, Built, Environment};
 pub use platform::NativePlatform;

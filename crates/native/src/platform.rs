@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use cortado_codegen::Target;
+use cortado_codegen::{Options, Target};
 use cortado_ir::low::{Low, Order};
 use cortado_ir::{Block, Body, Op, Position, Value};
 use cortado_model::{Access, FieldRef, Kind, MethodRef, Symbol};
@@ -15,14 +15,15 @@ use crate::support::{Helper, PACKAGE};
 
 pub struct NativePlatform {
     pub(crate) target: Target,
+    pub(crate) options: Options,
     pub(crate) layouts: Layouts,
     runtime_symbols: HashSet<String>,
 }
 
 impl NativePlatform {
-    pub fn new(target: Target, runtime: &[u8]) -> cortado_model::Result<Self> {
+    pub fn new(options: Options, runtime: &[u8]) -> cortado_model::Result<Self> {
         let runtime_symbols = cortado_codegen::runtime_symbols(runtime)?.into_iter().collect();
-        Ok(Self { target, layouts: Layouts::default(), runtime_symbols })
+        Ok(Self { target: options.target, options, layouts: Layouts::default(), runtime_symbols })
     }
 
     pub(crate) fn word(&self) -> Kind {

@@ -32,6 +32,12 @@ fn lowered(low: Low, first: Constant, second: Option<Constant>) -> Option<Consta
             Constant::Long(((i128::from(a) * i128::from(integer(second?)?)) >> 64) as i64)
         }
         (Low::SquareRoot, Constant::Double(bits)) => double(f64::from_bits(bits).sqrt())?,
+        (Low::Math(math), _) => match math.evaluate(&[&[first], second.as_slice()].concat())? {
+            Constant::Float(bits) => float(f32::from_bits(bits))?,
+            Constant::Double(bits) => double(f64::from_bits(bits))?,
+            integer => integer,
+        },
+        (Low::Abs, Constant::Float(bits)) => float(f32::from_bits(bits).abs())?,
         (Low::Abs, Constant::Double(bits)) => double(f64::from_bits(bits).abs())?,
         (Low::LeadingZeros, Constant::Int(a)) => Constant::Int(a.leading_zeros() as i32),
         (Low::LeadingZeros, Constant::Long(a)) => Constant::Int(a.leading_zeros() as i32),

@@ -117,7 +117,9 @@ impl Range {
             Low::Load(at) if at.scalar == Scalar::Byte => Self::BYTE,
             Low::Load(at) if at.scalar == Scalar::Char => Self::CHAR,
             Low::Load(at) if at.scalar == Scalar::Short => Self::SHORT,
-            Low::LeadingZeros | Low::TrailingZeros => Self::new(0, 64),
+            Low::LeadingZeros | Low::TrailingZeros | Low::Math(cortado_ir::Math::BitCount) => {
+                Self::new(0, 64)
+            }
             _ => Self::ANY,
         }
     }

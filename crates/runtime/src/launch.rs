@@ -81,6 +81,8 @@ fn stress_interval() -> Result<usize, String> {
 /// `Support.main` ends the process, so this returns only if the program cannot start.
 #[cfg_attr(test, expect(dead_code, reason = "tests have a main of their own"))]
 fn run(words: impl Iterator<Item = &'static [u8]>) -> Result<(), String> {
+    #[cfg(target_arch = "x86_64")]
+    arch::check_processor()?;
     let parsed = parse(words)?;
     let options = OPTIONS.get_or_init(|| parsed);
     heap::reserve(options.max_heap, stress_interval()?)?;

@@ -45,17 +45,23 @@ pub enum Binary {
     Fdiv = 0x1e20_1800,
     Fadd = 0x1e20_2800,
     Fsub = 0x1e20_3800,
+    Fmax = 0x1e20_4800,
+    Fmin = 0x1e20_5800,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Unary {
     Rbit = 0x5ac0_0000,
+    Rev = 0x5ac0_0800,
     Clz = 0x5ac0_1000,
     Fmov = 0x1e20_4000,
     Fabs = 0x1e20_c000,
     Fneg = 0x1e21_4000,
     Fsqrt = 0x1e21_c000,
+    Frintn = 0x1e24_4000,
+    Frintp = 0x1e24_c000,
+    Frintm = 0x1e25_4000,
 }
 
 /// Those that end in `l` multiply two ints into a long.
@@ -193,7 +199,21 @@ impl Buffer {
     }
 
     pub fn unary(&mut self, op: Unary, size: Size, to: Register, from: Register) {
-        self.word(op as u32 | width(size, to) | two_fields(to, from), || text(op, size, &[to, from]));
+        let unit = if op == Unary::Rev { size.wide() << 10 } else { 0 };
+        self.word(op as u32 | unit | width(size, to) | two_fields(to, from), || text(op, size, &[to, from]));
+    }
+
+    /// `addend` plus the product, rounded once.
+    pub fn fused(&mut self, size: Size, to: Register, [left, right, addend]: [Register; 3]) {
+        let word = 0x1f00_0000 | width(size, to) | addend.number() << 10 | fields(to, left, right);
+        self.word(word, || format!("fmadd {}", [to, left, right, addend].map(|it| it.name(size)).join(", ")));
+    }
+
+    /// Replaces the eight bytes of a float register by the number of their ones.
+    pub fn count_ones(&mut self, register: Register) {
+        let (both, number) = (two_fields(register, register), register.number());
+        self.word(0x0e20_5800 | both, || format!("cnt v{number}.8b, v{number}.8b"));
+        self.word(0x0e31_b800 | both, || format!("addv b{number}, v{number}.8b"));
     }
 
     /// `addend` plus or minus the product.

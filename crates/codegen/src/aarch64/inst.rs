@@ -53,6 +53,9 @@ pub enum Inst {
     Unary(Unary, Size, Input),
     /// The factors, then the addend.
     Multiply(Multiply, Size, [Input; 2], Input),
+    /// Of floats, in the same order.
+    Fused(Size, [Input; 3]),
+    BitCount(Size, Input),
     Shift(Shift, Size, Input, u8),
     Extract {
         is_signed: bool,
@@ -129,6 +132,8 @@ impl Inst {
             }
             Self::Extract { from, .. } | Self::Switch { key: from, .. } => visit(from),
             Self::Multiply(_, _, [left, right], addend) => [left, right, addend].into_iter().for_each(visit),
+            Self::Fused(_, inputs) => inputs.into_iter().for_each(visit),
+            Self::BitCount(_, from) => visit(from),
             Self::Load(_, _, address) => {
                 address.map(visit);
             }
@@ -158,17 +163,20 @@ impl Scheduled for Inst {
         Behaviour::pure(match *self {
             Self::Alu(_, _, _, right) if right.is_shifted() => Work::Shifted,
             Self::ZeroExtend | Self::Alu(..) | Self::Shift(..) | Self::Extract { .. } => Work::Integer,
-            Self::Unary(Unary::Rbit | Unary::Clz, ..) => Work::Integer,
+            Self::Unary(Unary::Rbit | Unary::Rev | Unary::Clz, ..) => Work::Integer,
             Self::Binary(Binary::Lsl | Binary::Lsr | Binary::Asr, ..) => Work::Shifted,
             Self::Binary(Binary::Sdiv, ..) => Work::Divide,
             Self::Binary(Binary::Smulh, ..)
             | Self::Multiply(Multiply::Madd | Multiply::Msub, Size::Double, ..) => Work::LongMultiply,
             Self::Multiply(..) => Work::Multiply,
-            Self::Binary(Binary::Fmul, ..) => Work::FloatMultiply,
+            Self::Binary(Binary::Fmul, ..) | Self::Fused(..) => Work::FloatMultiply,
             Self::Binary(Binary::Fdiv, Size::Word, ..) => Work::FloatDivide,
             Self::Binary(Binary::Fdiv, ..) | Self::Unary(Unary::Fsqrt, ..) => Work::DoubleDivide,
-            Self::Binary(Binary::Fadd | Binary::Fsub, ..) | Self::Unary(..) => Work::FloatAdd,
+            Self::Binary(Binary::Fadd | Binary::Fsub | Binary::Fmax | Binary::Fmin, ..) | Self::Unary(..) => {
+                Work::FloatAdd
+            }
             Self::Convert(..) => Work::Convert,
+            Self::BitCount(..) => return Behaviour::pure(Work::Convert).after(3),
             Self::Select(_, Choice::Fcsel, ..) => return Behaviour::pure(Work::FloatAdd).after(1),
             Self::Select(..) | Self::ShiftedAddress(_) => return Behaviour::pure(Work::Integer).after(1),
             Self::Sign(_) => return Behaviour::pure(Work::Integer).after(2),

@@ -37,7 +37,7 @@ impl InstructionSet for Inst {
         options: &Options,
         description: Option<&mut String>,
     ) -> Result<()> {
-        selection.run(body, layout)?;
+        selection.run(body, layout, options)?;
         selection.builder.schedule(body, layout, options, description);
         selection.builder.finish(body, layout, convention::result_register(Kind::Reference));
         Ok(())

@@ -161,7 +161,7 @@ fn other_integer_instructions() {
             out.binary(op, size, to, left, right);
         }
         out.binary(Binary::Smulh, Size::Double, to, left, right);
-        [Unary::Rbit, Unary::Clz].into_iter().for_each(|op| out.unary(op, size, to, left));
+        [Unary::Rbit, Unary::Rev, Unary::Clz].into_iter().for_each(|op| out.unary(op, size, to, left));
         for op in [Multiply::Madd, Multiply::Msub] {
             out.multiply(op, size, to, [left, right], addend);
         }
@@ -193,10 +193,12 @@ fn float_instructions() {
     let mut field = 0;
     assert_disassembles(|out, random| {
         let (size, [to, left, right]) = (random.size(), [(); 3].map(|()| random.float()));
-        for op in [Binary::Fadd, Binary::Fsub, Binary::Fmul, Binary::Fdiv] {
+        for op in [Binary::Fadd, Binary::Fsub, Binary::Fmul, Binary::Fdiv, Binary::Fmax, Binary::Fmin] {
             out.binary(op, size, to, left, right);
         }
-        [Unary::Fmov, Unary::Fabs, Unary::Fneg, Unary::Fsqrt]
+        out.fused(size, to, [left, right, random.float()]);
+        out.count_ones(to);
+        [Unary::Fmov, Unary::Fabs, Unary::Fneg, Unary::Fsqrt, Unary::Frintn, Unary::Frintp, Unary::Frintm]
             .into_iter()
             .for_each(|op| out.unary(op, size, to, left));
         out.choose(Choice::Fcsel, size, to, [left, right], random.pick(&Flags::ALL));

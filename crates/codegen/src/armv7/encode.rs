@@ -331,6 +331,10 @@ impl Buffer {
         self.wide(0xfa90_f0a0 | (from.bits() * 0x1_0001) | to.bits() << 8, || format!("rbit {to}, {from}"));
     }
 
+    pub fn rev(&mut self, to: Register, from: Register) {
+        self.wide(0xfa90_f080 | (from.bits() * 0x1_0001) | to.bits() << 8, || format!("rev.w {to}, {from}"));
+    }
+
     /// `Mla` and `Mls` have an addend. It may change the flags.
     pub fn product(
         &mut self,

@@ -61,6 +61,7 @@ pub enum Inst {
     Extract(u8, u8),
     LeadingZeros,
     ReverseBits,
+    ReverseBytes,
     /// An addend comes third.
     Product(Product),
     /// Addends come third and fourth, in the registers of the results.
@@ -151,7 +152,7 @@ impl Scheduled for Inst {
             | Self::ShiftBy(_)
             | Self::ExtendAdd(_) => Work::Shifted,
             Self::Move(_) | Self::Not(_) | Self::Alu(..) | Self::Carry(..) | Self::Extend(_) => Work::Integer,
-            Self::Extract(..) | Self::LeadingZeros | Self::ReverseBits => Work::Integer,
+            Self::Extract(..) | Self::LeadingZeros | Self::ReverseBits | Self::ReverseBytes => Work::Integer,
             Self::Thread | Self::ShiftedAddress(_) => Work::Integer,
             Self::Product(Product::Sdiv) => Work::Divide,
             Self::Product(_) => Work::Multiply,

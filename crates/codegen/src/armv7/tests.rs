@@ -186,6 +186,7 @@ fn shifts_extensions_and_products() {
         let lowest = random.below(32);
         out.ubfx(random.register(), random.register(), lowest as u8, 1 + random.below(32 - lowest) as u8);
         out.clz(random.register(), random.register());
+        out.rev(random.register(), random.register());
         out.rbit(random.register(), random.register());
         for op in [Product::Mul, Product::Mla, Product::Mls, Product::Sdiv] {
             let addend = matches!(op, Product::Mla | Product::Mls).then(|| random.register());

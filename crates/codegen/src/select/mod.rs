@@ -16,9 +16,9 @@ use cortado_regalloc::linear_scan::{Constraint, Incoming, Reg, RegSet, Role, Saf
 use cranelift_entity::EntityRef;
 
 pub use self::patterns::{is_commutative, is_equality, is_float, is_ordered};
-use crate::Global;
 use crate::layout::Layout;
 use crate::machine::{Builder, Known, Target, has_effect};
+use crate::{Global, Options};
 
 /// A block with this many allocations is taken to fill a table, once.
 const TABLE_ALLOCATIONS: usize = 16;
@@ -69,6 +69,7 @@ impl<I> Default for Selection<I> {
 pub struct Selector<'a, I: Select> {
     pub body: &'a Body,
     pub layout: &'a Layout,
+    pub options: &'a Options,
     pub out: &'a mut Builder<I>,
     cases: &'a mut Vec<(i32, Target)>,
     pub needs_clearing: &'a mut [bool],
@@ -82,7 +83,7 @@ pub struct Selector<'a, I: Select> {
 
 impl<I: Select> Selection<I> {
     /// Leaves the builder to be finished.
-    pub fn run(&mut self, body: &Body, layout: &Layout) -> Result<()> {
+    pub fn run(&mut self, body: &Body, layout: &Layout, options: &Options) -> Result<()> {
         let Self { builder, cases, needs_clearing } = self;
         builder.reset(body, layout, I::WORD_SIZE);
         cases.clear();
@@ -91,6 +92,7 @@ impl<I: Select> Selection<I> {
         let mut selector = Selector {
             body,
             layout,
+            options,
             out: builder,
             cases,
             needs_clearing,

@@ -1,4 +1,4 @@
-//! The encodings of the instructions that we use, all of baseline x86-64. Each takes its shortest form.
+//! The encodings of the instructions that we use, but for those with a VEX prefix. Each takes its shortest form.
 
 use super::buffer::Buffer;
 use super::operand::{Address, Flags, Operand, RAX, Register, Size};
@@ -76,11 +76,15 @@ pub const MOVSXD: Opcode = load("movsxd", 0, &[0x63], DWORD);
 pub const IMUL: Opcode = load("imul", 0, &[0x0f, 0xaf], None);
 pub const BSF: Opcode = load("bsf", 0, &[0x0f, 0xbc], None);
 pub const BSR: Opcode = load("bsr", 0, &[0x0f, 0xbd], None);
+pub const POPCNT: Opcode = load("popcnt", 0xf3, &[0x0f, 0xb8], None);
+pub const TZCNT: Opcode = load("tzcnt", 0xf3, &[0x0f, 0xbc], None);
+pub const LZCNT: Opcode = load("lzcnt", 0xf3, &[0x0f, 0xbd], None);
 pub const XCHG: Opcode = store("xchg", 0, &[0x87], None);
 pub const LOCK_XADD: Opcode = store("lock xadd", LOCK, &[0x0f, 0xc1], None);
 pub const LOCK_CMPXCHG: Opcode = store("lock cmpxchg", LOCK, &[0x0f, 0xb1], None);
 pub const MOVAPS: Opcode = load("movaps", 0, &[0x0f, 0x28], None);
 pub const ANDPS: Opcode = load("andps", 0, &[0x0f, 0x54], None);
+pub const ORPS: Opcode = load("orps", 0, &[0x0f, 0x56], None);
 pub const XORPS: Opcode = load("xorps", 0, &[0x0f, 0x57], None);
 
 /// For four bytes, then for eight.
@@ -102,6 +106,8 @@ pub const ADD: Pair = scalar!(load, "add", 0x58);
 pub const MUL: Pair = scalar!(load, "mul", 0x59);
 pub const SUB: Pair = scalar!(load, "sub", 0x5c);
 pub const DIV: Pair = scalar!(load, "div", 0x5e);
+pub const MIN: Pair = scalar!(load, "min", 0x5d);
+pub const MAX: Pair = scalar!(load, "max", 0x5f);
 pub const UCOMI: Pair =
     [load("ucomiss", 0, &[0x0f, 0x2e], DWORD), load("ucomisd", 0x66, &[0x0f, 0x2e], QWORD)];
 /// These two go by the size of the source.
@@ -132,6 +138,17 @@ fn sized(opcode: u8, size: Size) -> u8 {
     opcode - u8::from(size == Size::Byte)
 }
 
+/// The fourth bits of the numbers of the register, the index and the base, from high to low.
+pub(super) fn extensions(field: u8, operand: Operand) -> u8 {
+    let high = |register: Option<Register>| register.map_or(0, |register| register.0 >> 3 & 1);
+    (field >> 3 & 1) << 2
+        | match operand {
+            Operand::Register(register) => high(Some(register)),
+            Operand::Memory(address) => high(address.index) << 1 | high(address.base),
+            _ => 0,
+        }
+}
+
 fn is_small(operand: Operand) -> bool {
     matches!(operand, Operand::Immediate(-128..=127))
 }
@@ -139,13 +156,7 @@ fn is_small(operand: Operand) -> bool {
 impl Buffer {
     /// `field` is a register's number or more of the opcode.
     fn encode(&mut self, size: Size, forces_rex: bool, opcode: &[u8], field: u8, operand: Operand) {
-        let high = |register: Option<Register>| register.map_or(0, |register| register.0 >> 3 & 1);
-        let extensions = match operand {
-            Operand::Register(register) => high(Some(register)),
-            Operand::Memory(address) => high(address.index) << 1 | high(address.base),
-            _ => 0,
-        };
-        let rex = u8::from(size == Size::Qword) << 3 | (field >> 3 & 1) << 2 | extensions;
+        let rex = u8::from(size == Size::Qword) << 3 | extensions(field, operand);
         if size == Size::Word {
             self.byte(0x66);
         }
@@ -153,6 +164,11 @@ impl Buffer {
             self.byte(REX | rex);
         }
         opcode.iter().for_each(|&byte| self.byte(byte));
+        self.operands(field, operand);
+    }
+
+    /// All that follows an opcode, but for an immediate.
+    pub(super) fn operands(&mut self, field: u8, operand: Operand) {
         let field = (field & 7) << 3;
         match operand {
             Operand::Register(register) => self.byte(0xc0 | field | register.0 & 7),
@@ -338,6 +354,15 @@ impl Buffer {
         let from = from.into();
         self.note(|| format!("cmov{} {}, {}", flags.name(), to.name(size), from.text(size)));
         self.encode(size, false, &[0x0f, 0x40 | flags as u8], to.0, from);
+    }
+
+    pub fn swap_bytes(&mut self, size: Size, register: Register) {
+        self.note(|| format!("bswap {}", register.name(size)));
+        let rex = u8::from(size == Size::Qword) << 3 | register.0 >> 3;
+        if rex != 0 {
+            self.byte(REX | rex);
+        }
+        self.bytes(&[0x0f, 0xc8 | register.0 & 7]);
     }
 
     /// Fills `rdx` with the sign of `rax`.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::encode::{Alu, Opcode, Shift, Unary};
 use super::operand::{Flags, Size};
+use super::vex::{Rounding, Vex};
 use crate::machine::Target;
 use crate::{Global, RelocationKind};
 
@@ -64,6 +65,18 @@ pub enum Inst {
     Alu(Alu, Size, Arg),
     /// As `Alu`.
     Combine(Opcode, Size, Arg),
+    /// The first operand and this, into any register.
+    Three(Vex, Size, Arg),
+    /// The second operand times this, added to the first.
+    MultiplyAdd(Size, Arg),
+    /// The greater of two floats, or else the less.
+    Extreme {
+        is_maximum: bool,
+        size: Size,
+    },
+    Round(Rounding),
+    RotateRight(Size, u8),
+    SwapBytes(Size),
     MultiplyBy(Size, Arg, i32),
     Unary(Unary, Size),
     /// With no distance, it is in `cl`.

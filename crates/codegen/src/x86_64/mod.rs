@@ -9,6 +9,7 @@ mod operand;
 mod select;
 #[cfg(test)]
 mod tests;
+mod vex;
 
 use cortado_ir::Body;
 use cortado_model::{Kind, Result};
@@ -32,10 +33,10 @@ impl InstructionSet for Inst {
         (): &mut (),
         body: &Body,
         layout: &Layout,
-        _: &Options,
+        options: &Options,
         _: Option<&mut String>,
     ) -> Result<()> {
-        selection.run(body, layout)?;
+        selection.run(body, layout, options)?;
         selection.builder.finish(body, layout, convention::result_register(Kind::Reference));
         Ok(())
     }

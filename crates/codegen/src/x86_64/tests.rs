@@ -5,6 +5,7 @@ use std::process::Command;
 use super::buffer::Buffer;
 use super::encode::{self, Alu, Shift, Unary};
 use super::operand::{Address, Flags, Operand, RSP, Register, Size, xmm};
+use super::vex;
 use crate::buffer::Label;
 
 const WIDE: [Size; 2] = [Size::Dword, Size::Qword];
@@ -188,14 +189,16 @@ fn float_instructions() {
         for (wide, number) in (0..2).flat_map(|wide| (0..16).map(move |number| (wide, number))) {
             let (register, memory) = (xmm(number), Operand::from(Address::at(Register(number), 8)));
             for other in [xmm(3).into(), xmm(12).into(), memory, Operand::Local(Label(0))] {
-                for pair in [LOAD_FLOAT, SQRT, ADD, MUL, SUB, DIV, UCOMI, RESIZE_FLOAT] {
+                for pair in
+                    [LOAD_FLOAT, SQRT, ADD, MUL, SUB, DIV, UCOMI, RESIZE_FLOAT, encode::MIN, encode::MAX]
+                {
                     out.op(pair[wide], Size::Dword, register, other);
                 }
                 WIDE.into_iter()
                     .for_each(|size| out.op(encode::TRUNCATE[wide], size, Register(number), other));
             }
             out.op(STORE_FLOAT[wide], Size::Dword, register, memory);
-            for opcode in [encode::MOVAPS, encode::ANDPS, encode::XORPS] {
+            for opcode in [encode::MOVAPS, encode::ANDPS, encode::ORPS, encode::XORPS] {
                 out.op(opcode, Size::Dword, register, xmm(15 - number));
             }
             for place in places() {
@@ -205,6 +208,31 @@ fn float_instructions() {
             }
         }
         out.bind(Label(0));
+    });
+}
+
+#[test]
+fn instructions_of_x86_64_v3() {
+    assert_disassembles(0, |out| {
+        for (wide, number) in (0..2).flat_map(|wide| (0..16).map(move |number| (wide, number))) {
+            let (size, to, second) = (WIDE[wide], Register(number), Register(number * 7 % 16));
+            for place in places() {
+                [encode::POPCNT, encode::LZCNT, encode::TZCNT]
+                    .into_iter()
+                    .for_each(|op| out.op(op, size, to, place));
+                for op in [vex::ANDN, vex::SHLX, vex::SARX, vex::SHRX] {
+                    out.three(op, size, to, second, place);
+                }
+                let other =
+                    if let Operand::Register(register) = place { xmm(register.0).into() } else { place };
+                for pair in [vex::ADD, vex::MUL, vex::SUB, vex::DIV, vex::MULTIPLY_ADD] {
+                    out.three(pair[wide], size, xmm(to.0), xmm(second.0), other);
+                }
+            }
+            out.swap_bytes(size, to);
+            out.rotate_right(size, to, second, 5);
+            out.round(vex::Rounding::Up, xmm(to.0), xmm(second.0));
+        }
     });
 }
 

@@ -9,7 +9,7 @@ fn listing(descriptor: &str, code: &str) -> Vec<String> {
     let text = format!("method static T.f{descriptor} {{\nentry({parameters}):\n{code}\n}}");
     let mut body = cortado_ir::parse(&text).unwrap_or_else(|error| panic!("{error}")).bodies.remove(0);
     let (target, schedule) = (Target::Aarch64, Schedule::Off);
-    let options = Options { target, check: true, few_registers: false, schedule, hardware_division: false };
+    let options = Options { check: true, schedule, ..Options::new(target) };
     let description = CodeGenerator::default().describe(&mut body, &options).unwrap();
     let lines = description.split_once("; code").unwrap().1.lines().skip(1);
     let text = |line: &str| line.split("  ; ").next().unwrap().rsplit("  ").next().unwrap().to_owned();

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use cortado_ir::Condition;
+use cortado_ir::{Condition, Math};
 use cortado_model::Kind::{self, Double, Float, Int, Long};
 
 use crate::program::{Outcome, Program};
@@ -182,6 +182,62 @@ fn conversions_and_bit_counts() {
         Some(integer(Int, a) & b)
     });
     program.run();
+}
+
+fn run_with(math: Math, add: impl FnOnce(&mut Program)) {
+    let mut program = Program::default();
+    program.needs = Some(math);
+    add(&mut program);
+    program.run();
+}
+
+#[test]
+fn counts_and_reversals_of_bits() {
+    run_with(Math::BitCount, |program| {
+        unary(program, [Int; 2], "bit_count", |a| (a as i32).count_ones().into());
+        unary(program, [Long, Int], "bit_count", |a| a.count_ones().into());
+    });
+    run_with(Math::ReverseBytes, |program| {
+        unary(program, [Int; 2], "reverse_bytes", |a| (a as i32).swap_bytes().into());
+        unary(program, [Long; 2], "reverse_bytes", i64::swap_bytes);
+    });
+    run_with(Math::ReverseBits, |program| {
+        unary(program, [Int; 2], "reverse_bits", |a| (a as i32).reverse_bits().into());
+        unary(program, [Long; 2], "reverse_bits", i64::reverse_bits);
+    });
+}
+
+#[test]
+fn roundings_extremes_and_fused_products() {
+    run_with(Math::Floor, |program| {
+        let roundings = [
+            ("floor", f64::floor as fn(f64) -> f64),
+            ("ceiling", f64::ceil),
+            ("nearest", f64::round_ties_even),
+        ];
+        for (name, round) in roundings {
+            unary(program, [Double; 2], name, |a| float_bits(Double, round(float(Double, a))));
+        }
+        for kind in [Float, Double] {
+            for (name, wanted) in [("minimum", Ordering::Less), ("maximum", Ordering::Greater)] {
+                binary(
+                    program,
+                    [kind; 3],
+                    &format!("r: {} = {name} $a, $b\nreturn r", kind.name()),
+                    |a, b| {
+                        let (x, y) = (float(kind, a), float(kind, b));
+                        Some(if x.is_nan() || !y.is_nan() && x.total_cmp(&y) == wanted { a } else { b })
+                    },
+                );
+            }
+            let code = format!("r: {} = fused_multiply_add $a, $b, $a\nreturn r", kind.name());
+            binary(program, [kind; 3], &code, |a, b| {
+                let (x, y) = (float(kind, a), float(kind, b));
+                let single = (x as f32).mul_add(y as f32, x as f32);
+                Some(float_bits(kind, if kind == Float { single.into() } else { x.mul_add(y, x) }))
+            });
+        }
+    });
 }
 
 /// Each way to get 1 or 0 from a comparison.

@@ -9,7 +9,7 @@ fn mnemonics_with(hardware_division: bool, descriptor: &str, code: &str) -> Stri
     let text = format!("method static T.f{descriptor} {{\nentry({parameters}):\n{code}\n}}");
     let mut body = cortado_ir::parse(&text).unwrap_or_else(|error| panic!("{error}")).bodies.remove(0);
     let (target, schedule) = (Target::Armv7, Schedule::Off);
-    let options = Options { target, check: true, few_registers: false, schedule, hardware_division };
+    let options = Options { check: true, schedule, hardware_division, ..Options::new(target) };
     let description = CodeGenerator::default().describe(&mut body, &options).unwrap();
     let lines = description.split_once("; code").unwrap().1.lines().filter(|line| line.starts_with("  "));
     let names = lines.map(|line| match line.split_whitespace().collect::<Vec<_>>()[2..] {

@@ -7,8 +7,8 @@ use std::process::Command;
 use std::sync::OnceLock;
 
 use cortado_abi::{DATA_ADDRESS, TEXT_ADDRESS};
-use cortado_codegen::{CodeGenerator, Executable, Global, MachineCode, Options, Schedule, Target, link};
-use cortado_ir::{Block, Body};
+use cortado_codegen::{CodeGenerator, Cpu, Executable, Global, MachineCode, Options, Schedule, Target, link};
+use cortado_ir::{Block, Body, Math};
 use cortado_model::Kind;
 
 /// Each class, string and static field gets this many zero bytes.
@@ -61,6 +61,8 @@ pub struct Program {
     text: String,
     calls: Vec<(String, [i64; 3], Outcome)>,
     method_count: usize,
+    /// It runs only where this is an instruction.
+    pub needs: Option<Math>,
 }
 
 impl Program {
@@ -92,12 +94,18 @@ impl Program {
             let text =
                 text.replace("CODE_ADDRESS", if target.code_address(0) == 0 { "copy" } else { "or 1," });
             let bodies = cortado_ir::parse(&text).unwrap_or_else(|error| panic!("{error}")).bodies;
-            for (few_registers, schedule) in [(false, Schedule::CriticalPath), (true, Schedule::Random(1))] {
-                let hardware_division = few_registers;
-                self.run_with(
-                    &bodies,
-                    &Options { target, check: true, few_registers, schedule, hardware_division },
-                );
+            let ordinary = Options { check: true, ..Options::new(target) };
+            let stressed = Options {
+                few_registers: true,
+                schedule: Schedule::Random(1),
+                hardware_division: true,
+                ..ordinary
+            };
+            let baseline = (target == Target::X86_64).then_some(Options { cpu: Cpu::Baseline, ..stressed });
+            for options in [ordinary, stressed].iter().chain(&baseline) {
+                if self.needs.is_none_or(|math| options.has_instruction(math)) {
+                    self.run_with(&bodies, options);
+                }
             }
         }
     }

@@ -4,13 +4,7 @@ use cortado_codegen::{CodeGenerator, Options, Target, runtime_symbols};
 
 use crate::program::runtime;
 
-const OPTIONS: Options = Options {
-    target: Target::X86_64,
-    check: true,
-    few_registers: false,
-    schedule: cortado_codegen::Schedule::Off,
-    hardware_division: false,
-};
+const OPTIONS: Options = Options { check: true, ..Options::new(Target::X86_64) };
 
 fn describe(text: &str) -> String {
     let mut body = cortado_ir::parse(text).unwrap().bodies.remove(0);

@@ -2,7 +2,7 @@
 //! takes the base and the distance from it in bytes. That tells apart any two bodies that use memory differently.
 
 use cortado_ir::low::{Base, Comparison, Index, Location, Low, Order, Scalar};
-use cortado_ir::{CallEffect, Invoke, Value};
+use cortado_ir::{CallEffect, Constant, Invoke, Value};
 use cortado_model::{Kind, MethodRef, Proto, Type};
 
 use super::Machine;
@@ -15,6 +15,10 @@ impl Machine<'_> {
         let operands = self.operands(value);
         if let Some(result) = compute(low, &operands) {
             return Ok(Some(result));
+        }
+        if let Low::Math(math) = low {
+            let numbers: Vec<Constant> = operands.iter().filter_map(|&operand| number(operand)).collect();
+            return Ok(math.evaluate(&numbers).map(|result| Datum::of(result, self.heap)));
         }
         if let Some(result) = self.world.execute_lowered(self.heap, low, &operands) {
             return result;
@@ -118,6 +122,8 @@ fn compute(low: Low, operands: &[Datum]) -> Option<Datum> {
             Datum::Long(((i128::from(a) * i128::from(b)) >> 64) as i64)
         }
         (Low::SquareRoot, &[Datum::Double(a)]) => Datum::Double(a.sqrt()),
+        (Low::SquareRoot, &[Datum::Float(a)]) => Datum::Float(a.sqrt()),
+        (Low::Abs, &[Datum::Float(a)]) => Datum::Float(a.abs()),
         (Low::Abs, &[Datum::Double(a)]) => Datum::Double(a.abs()),
         (Low::LeadingZeros, &[Datum::Int(a)]) => Datum::Int(a.leading_zeros() as i32),
         (Low::LeadingZeros, &[Datum::Long(a)]) => Datum::Int(a.leading_zeros() as i32),
@@ -125,4 +131,14 @@ fn compute(low: Low, operands: &[Datum]) -> Option<Datum> {
         (Low::TrailingZeros, &[Datum::Long(a)]) => Datum::Int(a.trailing_zeros() as i32),
         _ => return None,
     })
+}
+
+fn number(datum: Datum) -> Option<Constant> {
+    match datum {
+        Datum::Int(number) => Some(Constant::Int(number)),
+        Datum::Long(number) => Some(Constant::Long(number)),
+        Datum::Float(number) => Some(Constant::Float(number.to_bits())),
+        Datum::Double(number) => Some(Constant::Double(number.to_bits())),
+        Datum::Null | Datum::Object(_) => None,
+    }
 }

@@ -3,7 +3,7 @@
 use cortado_model::Kind;
 
 use crate::low::{Base, Index, Location, Low, Order};
-use crate::{Body, Condition, Value};
+use crate::{Body, Condition, Math, Value};
 
 use Kind::{Double, Float, Int, Long, Reference, Void};
 
@@ -95,7 +95,12 @@ pub(super) fn signature(body: &Body, value: Value, low: Low, wanted: &mut Vec<Ki
             _ => Long,
         },
         Low::MultiplyHigh => signature.take_each(&[Long, Long], Long),
-        Low::SquareRoot | Low::Abs => signature.take_each(&[Double], Double),
+        Low::SquareRoot | Low::Abs => signature.take(&[Double, Float]),
+        Low::Math(math) => {
+            let kind = signature.take(math.operand_kinds());
+            let result = if math == Math::BitCount { Int } else { kind };
+            signature.take_each(&[kind; 2][..math.operand_count() - 1], result)
+        }
         Low::LeadingZeros | Low::TrailingZeros => {
             signature.take(&[Int, Long]);
             Int

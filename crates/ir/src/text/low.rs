@@ -7,6 +7,7 @@ use cortado_model::{Classes, Kind, Result};
 use super::tokens::Tokens;
 use super::vocabulary::{CONDITIONS, meaning, word_for};
 use super::{literal, members};
+use crate::Math;
 use crate::low::{Base, Comparison, Index, Location, Low, Order, Scalar};
 
 const PLAIN: &[(&str, Low)] = &[
@@ -20,6 +21,15 @@ const PLAIN: &[(&str, Low)] = &[
     ("multiply_high", Low::MultiplyHigh),
     ("square_root", Low::SquareRoot),
     ("abs", Low::Abs),
+    ("bit_count", Low::Math(Math::BitCount)),
+    ("reverse_bytes", Low::Math(Math::ReverseBytes)),
+    ("reverse_bits", Low::Math(Math::ReverseBits)),
+    ("floor", Low::Math(Math::Floor)),
+    ("ceiling", Low::Math(Math::Ceiling)),
+    ("nearest", Low::Math(Math::Nearest)),
+    ("fused_multiply_add", Low::Math(Math::FusedMultiplyAdd)),
+    ("minimum", Low::Math(Math::Minimum)),
+    ("maximum", Low::Math(Math::Maximum)),
     ("leading_zeros", Low::LeadingZeros),
     ("trailing_zeros", Low::TrailingZeros),
 ];
@@ -132,6 +142,7 @@ pub(super) fn implied_kind(low: Low) -> Kind {
         Low::ImageRoot | Low::Allocate => Kind::Reference,
         Low::StaticAddress(_) | Low::ZeroExtend | Low::MultiplyHigh => Kind::Long,
         Low::SquareRoot | Low::Abs => Kind::Double,
+        Low::Math(math) => math.operand_kinds()[0],
         Low::LeadingZeros | Low::TrailingZeros => Kind::Int,
         _ => Kind::Void,
     }

@@ -185,6 +185,7 @@ impl ImageBuilder<'_> {
         let spans = [self.static_references, mutable_objects, methods, method_names, self.records.span];
         let mut words: Vec<u32> = spans.into_iter().flat_map(|span| [span.start, span.count]).collect();
         words.extend([text_end, self.cx.dispatch.class_size(Type::object())]);
+        words.push(self.cx.platform.options.is_x86_64_v3().into());
         words.extend(KnownClass::ALL.iter().map(|name| self.classes[&class_named(name)]));
         words.extend(
             KnownField::ALL.iter().map(|(class, name)| self.field(0, class_named(class), name).unwrap_or(0)),

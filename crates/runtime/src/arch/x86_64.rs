@@ -14,6 +14,24 @@ pub const THUMB_BIT: usize = 0;
 /// The most that the heap's limit is without `-Xmx`.
 pub const LARGEST_DEFAULT_HEAP: usize = crate::heap::LARGEST;
 
+/// Comes before any compiled code, since an older processor takes `lzcnt` for another instruction.
+pub fn check_processor() -> Result<(), String> {
+    let features = [
+        ("AVX2", is_x86_feature_detected!("avx2")),
+        ("BMI1", is_x86_feature_detected!("bmi1")),
+        ("BMI2", is_x86_feature_detected!("bmi2")),
+        ("FMA", is_x86_feature_detected!("fma")),
+        ("LZCNT", is_x86_feature_detected!("lzcnt")),
+        ("MOVBE", is_x86_feature_detected!("movbe")),
+    ];
+    match features.into_iter().find(|&(_, is_present)| !is_present) {
+        Some((name, _)) if crate::image::image().needs_x86_64_v3 != 0 => Err(format!(
+            "this program needs an x86-64-v3 processor, and this one lacks {name}: build it with `--cpu baseline`"
+        )),
+        _ => Ok(()),
+    }
+}
+
 /// Calls a Java method on the stack that ends at `stack_top`, or on this one if that is 0.
 ///
 /// # Safety

@@ -4,8 +4,10 @@ use cortado_abi::{ARRAY_LENGTH_OFFSET, CARD_SHIFT, CLASS_OFFSET};
 
 use super::Emitter;
 use crate::RelocationKind;
-use crate::aarch64::convention::{ALLOCATION_TOP, CALLEE, POLL, SCRATCH, SECOND_SCRATCH, THREAD};
-use crate::aarch64::encode::{Access, Alu, Choice, Ordered};
+use crate::aarch64::convention::{
+    ALLOCATION_TOP, CALLEE, FLOAT_SCRATCH, POLL, SCRATCH, SECOND_SCRATCH, THREAD,
+};
+use crate::aarch64::encode::{Access, Alu, Choice, Convert, Ordered};
 use crate::aarch64::inst::{Card, Input, Inst, Predicate, Update};
 use crate::aarch64::jump::{Jump, When};
 use crate::aarch64::operand::{Address, Extend, Flags, Register, Second, Shift, Size, ZERO};
@@ -31,6 +33,14 @@ impl Emitter<'_> {
             Inst::Unary(op, size, from) => self.out.unary(op, size, self.result(), self.input(from)),
             Inst::Multiply(op, size, factors, addend) => {
                 self.out.multiply(op, size, self.result(), self.inputs(factors), self.input(addend));
+            }
+            Inst::Fused(size, inputs) => {
+                self.out.fused(size, self.result(), inputs.map(|input| self.input(input)))
+            }
+            Inst::BitCount(size, from) => {
+                self.out.convert(Convert::Fmov, (size, FLOAT_SCRATCH), (size, self.input(from)));
+                self.out.count_ones(FLOAT_SCRATCH);
+                self.out.convert(Convert::Fmov, (Size::Word, self.result()), (Size::Word, FLOAT_SCRATCH));
             }
             Inst::Shift(op, size, from, distance) => {
                 self.out.shift(op, size, self.result(), self.input(from), distance);

@@ -1,7 +1,7 @@
 //! Selection for arithmetic and conversions. Each function gives the last instruction, and pushes any before.
 
 use cortado_ir::low::Low;
-use cortado_ir::{Binary, Conversion, Op, Value};
+use cortado_ir::{Binary, Conversion, Math, Op, Value};
 use cortado_model::{Kind, Result, bail};
 
 use super::{Selector, size_in_memory, size_of};
@@ -328,6 +328,21 @@ impl Selector<'_> {
             Low::SquareRoot => Inst::Unary(Unary::Fsqrt, size, from),
             Low::Reinterpret => Inst::Convert(Convert::Fmov, size, size, from),
             Low::MultiplyHigh => Inst::Binary(encode::Binary::Smulh, size, from, self.register(operands[1])),
+            Low::Math(Math::BitCount) => Inst::BitCount(size, from),
+            Low::Math(Math::ReverseBytes) => Inst::Unary(Unary::Rev, size, from),
+            Low::Math(Math::ReverseBits) => Inst::Unary(Unary::Rbit, size, from),
+            Low::Math(Math::Floor) => Inst::Unary(Unary::Frintm, size, from),
+            Low::Math(Math::Ceiling) => Inst::Unary(Unary::Frintp, size, from),
+            Low::Math(Math::Nearest) => Inst::Unary(Unary::Frintn, size, from),
+            Low::Math(Math::FusedMultiplyAdd) => {
+                Inst::Fused(size, [from, self.register(operands[1]), self.register(operands[2])])
+            }
+            Low::Math(Math::Minimum) => {
+                Inst::Binary(encode::Binary::Fmin, size, from, self.register(operands[1]))
+            }
+            Low::Math(Math::Maximum) => {
+                Inst::Binary(encode::Binary::Fmax, size, from, self.register(operands[1]))
+            }
             Low::LeadingZeros => Inst::Unary(Unary::Clz, size, from),
             Low::TrailingZeros => {
                 let reversed =

@@ -140,6 +140,7 @@ impl Emitter<'_> {
             }
             Inst::Extract(lowest, width) => self.out.ubfx(to, self.register(0), lowest, width),
             Inst::LeadingZeros => self.out.clz(to, self.register(0)),
+            Inst::ReverseBytes => self.out.rev(to, self.register(0)),
             Inst::ReverseBits => self.out.rbit(to, self.register(0)),
             Inst::Product(op) => {
                 let addend = matches!(op, Product::Mla | Product::Mls).then(|| self.register(2));

@@ -238,6 +238,17 @@ impl Selector<'_> {
         }
     }
 
+    /// The halves of a long change places.
+    pub(super) fn reverse(&mut self, value: Value, inst: &Inst) {
+        let (source, halves) =
+            (self.pair(self.body.operands(value)[0]), super::halves(self.body[value].kind));
+        for (half, from) in halves.clone().zip(halves.rev()) {
+            if self.needs(value, half) {
+                self.push(inst.clone(), &[own_words(value)[half]], &[source[from]]);
+            }
+        }
+    }
+
     pub(super) fn count_zeros(&mut self, value: Value, is_leading: bool) {
         let (operand, result) = (self.body.operands(value)[0], own_words(value)[LOW]);
         let count = |this: &mut Self, result: Word, source: Word| {

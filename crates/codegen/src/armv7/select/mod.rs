@@ -11,7 +11,7 @@ mod predicates;
 mod words;
 
 use cortado_ir::low::Low;
-use cortado_ir::{Block, Body, Op, Value};
+use cortado_ir::{Block, Body, Math, Op, Value};
 use cortado_model::{Kind, Result, bail};
 use cortado_regalloc::linear_scan::{Constraint, Role, Var};
 
@@ -142,6 +142,8 @@ impl Selector<'_> {
             Op::Low(Low::Poll) => self.poll(),
             Op::Low(Low::Allocate) => self.allocate(value),
             Op::Low(Low::MultiplyHigh) => self.multiply_high(value),
+            Op::Low(Low::Math(Math::ReverseBytes)) => self.reverse(value, &Inst::ReverseBytes),
+            Op::Low(Low::Math(Math::ReverseBits)) => self.reverse(value, &Inst::ReverseBits),
             Op::Low(Low::LeadingZeros) => self.count_zeros(value, true),
             Op::Low(Low::TrailingZeros) => self.count_zeros(value, false),
             Op::Low(low) => self.float_intrinsic(value, low),

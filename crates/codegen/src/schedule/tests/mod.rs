@@ -48,7 +48,7 @@ fn select(op: Op) -> (Behaviour, RegSet, Safepoint) {
 }
 
 fn options(target: Target, schedule: Schedule) -> Options {
-    Options { target, check: true, few_registers: false, schedule, hardware_division: true }
+    Options { check: true, schedule, hardware_division: true, ..Options::new(target) }
 }
 
 /// The order of the longest block without its terminator, and the description.

@@ -3,10 +3,11 @@
 use cortado_abi::{ARRAY_LENGTH_OFFSET, CARD_SHIFT, CARD_TABLE, CLASS_OFFSET, DIRTY_CARD, REFERENCE_SHIFT};
 
 use super::Emitter;
-use crate::x86_64::convention::{ALLOCATION_END, ALLOCATION_TOP, POLL, SCRATCH};
+use crate::x86_64::convention::{ALLOCATION_END, ALLOCATION_TOP, FLOAT_SCRATCH, POLL, SCRATCH};
 use crate::x86_64::encode::{self, Alu, Shift, Unary};
 use crate::x86_64::inst::{Arg, Comparer, Inst, Predicate};
 use crate::x86_64::operand::{Address, Flags, Operand, RAX, Size};
+use crate::x86_64::vex;
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
@@ -35,6 +36,21 @@ impl Emitter<'_> {
                 let other = self.other_operand(right);
                 self.out.op(opcode, size, self.result(), other);
             }
+            Inst::Three(op, size, other) => {
+                let other = self.operand(other);
+                self.out.three(op, size, self.result(), self.register(0), other);
+            }
+            Inst::MultiplyAdd(size, factor) => {
+                let (op, factor) =
+                    (vex::MULTIPLY_ADD[usize::from(size == Size::Qword)], self.operand(factor));
+                self.out.three(op, size, self.result(), self.register(1), factor);
+            }
+            Inst::Extreme { is_maximum, size } => self.extreme(is_maximum, size),
+            Inst::Round(rounding) => self.out.round(rounding, self.result(), self.register(0)),
+            Inst::RotateRight(size, distance) => {
+                self.out.rotate_right(size, self.result(), self.register(0), distance)
+            }
+            Inst::SwapBytes(size) => self.out.swap_bytes(size, self.result()),
             Inst::MultiplyBy(size, from, factor) => {
                 let from = self.operand(from);
                 self.out.multiply_by(size, self.result(), from, factor);
@@ -128,7 +144,7 @@ impl Emitter<'_> {
     }
 
     /// Of the first operand and `right`, the one whose register is not the result's.
-    fn other_operand(&mut self, right: Arg) -> Operand {
+    pub(super) fn other_operand(&mut self, right: Arg) -> Operand {
         let left = self.operand(Arg::Operand(0));
         if left == self.result().into() { self.operand(right) } else { left }
     }
@@ -167,6 +183,21 @@ impl Emitter<'_> {
         if is_leading {
             self.out.alu(Alu::Xor, Size::Dword, to, bits - 1);
         }
+    }
+
+    /// Of two zeros the processor gives the second, so it is asked both ways and the signs are combined.
+    fn extreme(&mut self, is_maximum: bool, size: Size) {
+        let (to, other, wide) =
+            (self.result(), self.other_operand(Arg::Operand(1)), usize::from(size == Size::Qword));
+        let (pick, combine) =
+            if is_maximum { (encode::MAX, encode::ANDPS) } else { (encode::MIN, encode::ORPS) };
+        self.out.op(encode::UCOMI[wide], Size::Dword, to, other);
+        let resume = self.detour(Flags::Parity);
+        self.out.op(encode::MOVAPS, Size::Dword, FLOAT_SCRATCH, other);
+        self.out.op(pick[wide], Size::Dword, FLOAT_SCRATCH, to);
+        self.out.op(pick[wide], Size::Dword, to, other);
+        self.out.op(combine, Size::Dword, to, FLOAT_SCRATCH);
+        self.out.bind(resume);
     }
 
     fn sign(&mut self, predicate: Predicate, is_negated: bool) {

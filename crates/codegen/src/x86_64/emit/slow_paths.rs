@@ -7,7 +7,7 @@ use crate::Global;
 use crate::buffer::Label;
 use crate::x86_64::convention::{FLOAT_SCRATCH, JAVA_SP};
 use crate::x86_64::encode::{self, Alu, Unary};
-use crate::x86_64::inst::Inst;
+use crate::x86_64::inst::{Arg, Inst};
 use crate::x86_64::operand::{Flags, RAX, RDX, RSP, Size};
 
 impl Emitter<'_> {
@@ -26,6 +26,16 @@ impl Emitter<'_> {
                 return self.out.alu(Alu::Xor, Size::Dword, RDX, RDX);
             }
             Inst::Truncate { from, to } => return self.saturate(from, to, resume),
+            // The sum is the NaN.
+            Inst::Extreme { size, .. } => {
+                let other = self.other_operand(Arg::Operand(1));
+                return self.out.op(
+                    encode::ADD[usize::from(size == Size::Qword)],
+                    Size::Dword,
+                    self.result(),
+                    other,
+                );
+            }
             Inst::CallIf(_, method) => self.slow_call(method),
             Inst::Poll => self.slow_call(Global::Runtime(symbol::POLL.into())),
             Inst::Allocate { .. } => {

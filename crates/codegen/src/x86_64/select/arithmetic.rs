@@ -44,7 +44,7 @@ impl Selector<'_> {
         self.define(value, if is_free { Constraint::SameAsEither(0) } else { Constraint::SameAs(0) }, inst);
     }
 
-    fn in_place(&mut self, value: Value, operand: Value, inst: Inst) {
+    pub(super) fn in_place(&mut self, value: Value, operand: Value, inst: Inst) {
         self.register(operand);
         self.define(value, Constraint::SameAs(0), inst);
     }
@@ -53,6 +53,7 @@ impl Selector<'_> {
         let ((left, right), size) = (self.operands_of(value, op), size_of(self.body[value].kind));
         let negated = self.small(right).and_then(i32::checked_neg);
         match (op, self.integer(right)) {
+            _ if self.three_operands(value, op, left, right) => {}
             (Binary::Add, _) => self.add(value, left, right),
             (Binary::Sub, _) if let Some(addend) = negated => {
                 self.register(left);
@@ -197,6 +198,9 @@ impl Selector<'_> {
             _ => bail!("`{op:?}` of floats was not lowered"),
         };
         let (left, right) = self.operands_of(value, op);
+        if self.three_operands(value, op, left, right) {
+            return Ok(());
+        }
         self.register(left);
         let right = self.register_or_memory(right);
         self.overwrite(
@@ -270,6 +274,10 @@ impl Selector<'_> {
             }
             Low::SquareRoot => {
                 Inst::Merge(encode::SQRT[is_wide(kind)], Size::Dword, self.register_or_memory(operand))
+            }
+            Low::LeadingZeros | Low::TrailingZeros if self.options.is_x86_64_v3() => {
+                let opcode = if low == Low::LeadingZeros { encode::LZCNT } else { encode::TZCNT };
+                Inst::Op(opcode, size, self.register_or_memory(operand))
             }
             Low::LeadingZeros => Inst::LeadingZeros(size, self.register_or_memory(operand)),
             Low::TrailingZeros => Inst::TrailingZeros(size, self.register_or_memory(operand)),

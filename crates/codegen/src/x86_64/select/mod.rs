@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod calls;
+mod math;
 mod memory;
 mod predicates;
 
@@ -82,6 +83,7 @@ impl Selector<'_> {
             }
             Op::Low(Low::Trap(comparison, method)) => self.call_if(value, comparison, method, false),
             Op::Low(Low::CallIf(comparison, method)) => self.call_if(value, comparison, method, true),
+            Op::Low(Low::Math(math)) => self.math(value, math),
             Op::Low(Low::Poll) => self.poll(),
             Op::Low(Low::Allocate) => self.allocate(value),
             Op::Low(low) => self.intrinsic(value, low),
