@@ -27,7 +27,8 @@ pub(crate) fn is_dex(data: &[u8]) -> bool {
     data.starts_with(b"dex\n")
 }
 
-pub(crate) fn deflate(data: &[u8]) -> Vec<u8> {
+/// A raw stream (RFC 1951).
+pub fn deflate(data: &[u8]) -> Vec<u8> {
     let compressor = if is_dex(data) { &DEX_COMPRESSOR } else { &COMPRESSOR };
     compressor.with_borrow_mut(|compressor| {
         let mut stream = vec![0; compressor.deflate_compress_bound(data.len())];

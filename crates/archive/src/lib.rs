@@ -24,6 +24,7 @@ mod zip;
 pub use bundle::{Bundle, defined_twice};
 pub use class_file::{to_modified_utf8, to_utf8};
 pub use class_path::ClassPath;
+pub use deflate::deflate;
 pub use dex::{ClassMaker, DexInput, MadeClass};
 pub use edit::{Edit, Folders};
 pub use entry::{Entry, SERVICES, service_of};

@@ -34,7 +34,7 @@ pub use parsed::{
     Annotation, AttributeKind, AttributeKinds, Content, ElementValue, ParameterName, ParsedAttribute,
     RecordComponent, TypeAnnotation,
 };
-pub use read::Reader;
+pub use read::{Literal, Literals, Reader};
 pub use references::{MemberUse, PoolReferences};
 pub use rewrite::ClassRewriter;
 pub use signature::{Scope, rewrite_signature, visit_signature};

@@ -6,6 +6,7 @@ mod config;
 mod dex;
 mod dex_input;
 mod dump;
+mod jdk;
 mod job;
 mod method;
 mod native;

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use cortado_archive::{Bundle, ClassPath, service_of, to_modified_utf8};
-use cortado_classfile::ClassFile;
+use cortado_archive::{Bundle, service_of, to_modified_utf8};
 use cortado_embedded::Overlay;
 use cortado_model::{Diagnostic, Origin, Result, Symbol, Type, bail};
 use cortado_native::Environment;
@@ -12,37 +11,12 @@ use cortado_program::{ClassSource, Found};
 use cortado_shrink::resources::providers;
 
 use crate::class_index::ClassIndex;
+use crate::jdk::{Jdk, RELEASE};
 use crate::{Inputs, dex_input};
-
-/// The release whose class library the overlay adapts, and its class-file version.
-const RELEASE: u32 = 17;
-const CLASS_VERSION: u16 = 61;
-
-/// The JDK's other modules need native libraries or a JVM's own services, and count as missing.
-const MODULES: [&str; 17] = [
-    "java.base",
-    "java.compiler",
-    "java.logging",
-    "java.naming",
-    "java.net.http",
-    "java.prefs",
-    "java.scripting",
-    "java.security.sasl",
-    "java.sql",
-    "java.sql.rowset",
-    "java.transaction.xa",
-    "java.xml",
-    "jdk.httpserver",
-    "jdk.net",
-    "jdk.random",
-    "jdk.unsupported",
-    "jdk.zipfs",
-];
 
 pub(crate) struct NativeInputs {
     pub bundle: Bundle,
-    library: ClassPath,
-    home: PathBuf,
+    jdk: Jdk,
     overlay: Overlay,
     /// Of the entries that JDK 17 may load.
     entries: ClassIndex,
@@ -50,17 +24,7 @@ pub(crate) struct NativeInputs {
 
 impl NativeInputs {
     pub fn open(inputs: &Inputs) -> Result<Self> {
-        const ADVICE: &str = "install JDK 17 (on Debian: apt-get install openjdk-17-jdk-headless), and name its home with JAVA_HOME or `--lib`";
-        let Some(home) = inputs.libraries.first().cloned() else { bail!("no JDK was found; {ADVICE}") };
-        let library = dex_input::class_path(&inputs.libraries)
-            .map_err(|error| Diagnostic::new(format_args!("{error}; {ADVICE}")))?;
-        let version = library
-            .find(Type::object().name())?
-            .first()
-            .and_then(|bytes| Some(ClassFile::parse(bytes).ok()?.major_version));
-        if version != Some(CLASS_VERSION) || library.module_of(Type::object().name()).is_none() {
-            bail!("{} is not the home of a JDK {RELEASE}; {ADVICE}", home.display());
-        }
+        let jdk = Jdk::open(&inputs.libraries)?;
         let mut bundle =
             open_with_dependencies(inputs.program.iter().chain(&inputs.class_path).cloned().collect())?;
         dex_input::add_classes(std::slice::from_mut(&mut bundle), &inputs.libraries, false)?;
@@ -68,13 +32,7 @@ impl NativeInputs {
         let loadable =
             bundle.entries().iter().enumerate().filter(|(_, entry)| entry.release() <= Some(newest));
         let entries = ClassIndex::new(loadable);
-        Ok(Self {
-            bundle,
-            library,
-            home,
-            overlay: cortado_embedded::overlay().map_err(Diagnostic::new)?,
-            entries,
-        })
+        Ok(Self { bundle, jdk, overlay: cortado_embedded::overlay().map_err(Diagnostic::new)?, entries })
     }
 
     fn entry(&self, class: &[u8]) -> Option<usize> {
@@ -123,13 +81,8 @@ fn open_with_dependencies(mut paths: Vec<PathBuf>) -> Result<Bundle> {
 impl ClassSource for NativeInputs {
     /// As on the JVM, a package of a JDK module is that module's alone.
     fn find(&self, name: &[u8]) -> Result<Option<Found<'_>>> {
-        if let Some(module) = self
-            .library
-            .module_of(name)
-            .filter(|module| MODULES.iter().any(|known| known.as_bytes() == *module))
-        {
-            let found = |bytes| Found { bytes, origin: Origin::Library, module: Some(Symbol::new(module)) };
-            return Ok(self.library.find(name)?.pop().map(found));
+        if let Some(found) = self.jdk.find(name)? {
+            return Ok(Some(found));
         }
         let bytes = self.entry(name).map(|entry| self.bundle.read(entry)).transpose()?;
         Ok(bytes.map(|bytes| Found { bytes, origin: Origin::Program, module: None }))
@@ -146,6 +99,11 @@ impl ClassSource for NativeInputs {
 
     fn program_classes(&self) -> Vec<Type> {
         self.entries.classes()
+    }
+
+    fn library_package(&self, package: &[u8]) -> Vec<Type> {
+        let classes = self.jdk.classes(package).unwrap_or_default().into_iter().filter_map(Type::named);
+        classes.filter(|class| class.package() == package).collect()
     }
 }
 
@@ -165,38 +123,18 @@ impl Environment for NativeInputs {
     }
 
     fn library_classes(&self) -> Result<Vec<Vec<u8>>> {
-        let class_name = |name: &Vec<u8>| {
-            let path =
-                MODULES.iter().find_map(|module| name.strip_prefix(module.as_bytes())?.strip_prefix(b"/"))?;
-            path.strip_suffix(b".class").filter(|class| class.starts_with(b"java")).map(<[u8]>::to_vec)
-        };
-        Ok(self.library.module_resource_names()?.iter().filter_map(class_name).collect())
+        Ok(self.jdk.classes(b"java")?.into_iter().map(<[u8]>::to_vec).collect())
     }
 
     fn jdk_file(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>> {
-        match name.strip_prefix('/') {
-            Some(path) => Ok(std::fs::read(self.home.join(path)).ok().map(Cow::Owned)),
-            None => self.library.find_module_resource(name.as_bytes()),
-        }
+        self.jdk.file(name)
+    }
+
+    fn jdk_resources(&self, literals: &[Symbol]) -> Result<Vec<u8>> {
+        self.jdk.pack_resources(literals)
     }
 
     fn system_properties(&self) -> Vec<[String; 2]> {
-        let names = [
-            ("JAVA_VERSION", "java.version"),
-            ("JAVA_RUNTIME_VERSION", "java.runtime.version"),
-            ("JAVA_VERSION_DATE", "java.version.date"),
-            ("IMPLEMENTOR", "java.vendor"),
-        ];
-        let release = std::fs::read_to_string(self.home.join("release")).unwrap_or_default();
-        let property = |line: &str| {
-            let (key, value) = line.split_once('=')?;
-            Some([
-                names.iter().find(|name| name.0 == key)?.1.to_owned(),
-                value.trim().trim_matches('"').to_owned(),
-            ])
-        };
-        let home = self.home.canonicalize().unwrap_or_else(|_| self.home.clone());
-        let home = ["java.home".to_owned(), home.to_string_lossy().into_owned()];
-        release.lines().filter_map(property).chain([home]).collect()
+        self.jdk.system_properties()
     }
 }

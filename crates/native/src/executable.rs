@@ -21,8 +21,11 @@ pub trait Environment: Sync {
     /// The program's, by name.
     fn resources(&self) -> Result<Vec<(Symbol, Cow<'_, [u8]>)>>;
 
-    /// `module/resource`, or a path from the JDK's home that starts with a slash.
+    /// What the overlay's `Intrinsics.jdkFile` returns.
     fn jdk_file(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>>;
+
+    /// A pack of the JDK's resources and bundles that these strings name.
+    fn jdk_resources(&self, literals: &[Symbol]) -> Result<Vec<u8>>;
 
     /// The internal names of the classes of the JDK's API that a program could have used.
     fn library_classes(&self) -> Result<Vec<Vec<u8>>>;

@@ -4,6 +4,7 @@
 mod compile;
 mod dispatch;
 mod executable;
+mod gates;
 mod image;
 mod instructions;
 mod intrinsics;

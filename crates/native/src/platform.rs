@@ -91,6 +91,10 @@ impl Platform for NativePlatform {
         Helper::LinkageError.method()
     }
 
+    fn gates(&self) -> &'static [cortado_program::Gate] {
+        crate::gates::GATES
+    }
+
     fn directive(&self, method: MethodRef) -> Option<fn(Symbol) -> Directive> {
         match method.name.bytes() {
             b"keep" if method.owner.package() == PACKAGE => Some(Directive::KeepClass),

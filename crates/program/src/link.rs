@@ -37,6 +37,20 @@ fn problem(failure: Failure, message: impl ToString) -> Problem {
     Problem { failure, message: message.to_string(), missing: None }
 }
 
+/// Returns the instruction that makes the error.
+pub(crate) fn throw_failure(
+    editor: &mut Editor,
+    platform: &dyn Platform,
+    failure: Failure,
+    message: &str,
+) -> Value {
+    let operands = [editor.int(failure as i32), editor.body.intern(Constant::String(Symbol::from(message)))];
+    let factory = Op::Invoke(Invoke::Static, cortado_ir::CallEffect::Unknown, platform.error_factory());
+    let error = editor.emit(factory, Kind::Reference, &operands);
+    editor.throw(error);
+    error
+}
+
 impl Linker<'_, '_> {
     pub fn link(&mut self, body: &mut Body, cfg: &mut Cfg) {
         body.has_monitors = false;
@@ -51,19 +65,8 @@ impl Linker<'_, '_> {
     }
 
     pub fn fail(&mut self, editor: &mut Editor, problem: Problem) {
-        let error = self.throw(editor, problem.failure, &problem.message);
+        let error = throw_failure(editor, self.platform, problem.failure, &problem.message);
         self.problems.push((error, problem));
-    }
-
-    /// Returns the instruction that makes the error.
-    fn throw(&self, editor: &mut Editor, failure: Failure, message: &str) -> Value {
-        let operands =
-            [editor.int(failure as i32), editor.body.intern(Constant::String(Symbol::from(message)))];
-        let factory =
-            Op::Invoke(Invoke::Static, cortado_ir::CallEffect::Unknown, self.platform.error_factory());
-        let error = editor.emit(factory, Kind::Reference, &operands);
-        editor.throw(error);
-        error
     }
 
     /// Nothing of a missing class can be thrown.
@@ -222,8 +225,9 @@ impl Linker<'_, '_> {
         let (implements, _) = editor.join(None);
         editor.skip_if(Condition::Ne, compared, implements, &[]);
         let name = interface.to_string().replace('/', ".");
-        self.throw(
+        throw_failure(
             editor,
+            self.platform,
             Failure::IncompatibleChange,
             &format!("The receiver does not implement the requested interface {name}"),
         );

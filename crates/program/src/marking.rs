@@ -207,7 +207,7 @@ impl Analysis<'_> {
         });
         let starts_running = usage.difference(state.usage).contains(Usage::RUNS);
         state.usage |= usage;
-        if starts_running && self.has_known_code(method.owner) {
+        if starts_running && self.has_known_code(method.owner) && !self.gates.hold(method) {
             self.world.methods.push(method);
         }
         if is_new {

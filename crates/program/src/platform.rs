@@ -42,6 +42,8 @@ pub trait Platform: Sync {
 
     /// What a call with this constant first argument asks of the analysis, if anything.
     fn directive(&self, method: MethodRef) -> Option<fn(Symbol) -> Directive>;
+
+    fn gates(&self) -> &'static [crate::Gate];
 }
 
 #[derive(Clone, Copy)]

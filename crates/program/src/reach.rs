@@ -50,6 +50,7 @@ pub struct Analysis<'u> {
     pub(crate) reflection: Reflection,
     pub(crate) attributes: crate::attributes::FollowedAttributes,
     pub(crate) kotlin: crate::kotlin::FollowedKotlin,
+    pub(crate) gates: crate::gates::Gates,
     pub(crate) host: Host<'u>,
     /// Whether it starts from an earlier analysis's bodies and pins, and so looks at no rule and no reflection.
     pub(crate) is_repeat: bool,
@@ -105,6 +106,7 @@ impl<'u> Analysis<'u> {
             reflection: Reflection::default(),
             attributes: Default::default(),
             kotlin: Default::default(),
+            gates: crate::gates::Gates::new(host),
             host,
             is_repeat: false,
             waiting_members: hashbrown::HashMap::new(),
@@ -137,6 +139,7 @@ impl<'u> Analysis<'u> {
                     Self::follow_attributes,
                     Self::follow_kotlin,
                     Self::follow_reflection,
+                    Self::follow_gates,
                 ] {
                     self.current = None;
                     if self.extent() == before {
@@ -199,6 +202,7 @@ impl<'u> Analysis<'u> {
             self.world.open_reflection = self.reflection_warnings();
         } else {
             self.finish_reflection();
+            self.close_gates();
             self.world.settle_initialization();
         }
         self.world

@@ -36,6 +36,11 @@ pub trait ClassSource: Sync {
     /// The classes of the program itself, in a fixed order.
     fn program_classes(&self) -> Vec<Type>;
 
+    /// The library's classes in a package, in a fixed order, where the library is compiled too.
+    fn library_package(&self, _package: &[u8]) -> Vec<Type> {
+        Vec::new()
+    }
+
     /// A program class's other versions in a multi-release jar, if they are all to be kept.
     fn variants(&self, _name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
         Ok(Vec::new())

@@ -49,9 +49,18 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("UnknownAttributes", "reading its own class files as resources"),
 ];
 
-/// Programs that collect N times less often. Two fill the stack, which each collection scans, and one
-/// loads large tables.
-const STRESS_INTERVALS: &[(&str, u32)] = &[("EndlessRecursion", 1000), ("Exhaustion", 1000), ("Locales", 50)];
+/// Programs that collect N times less often. Two fill the stack, which each collection scans, and the others
+/// load large tables.
+const STRESS_INTERVALS: &[(&str, u32)] = &[
+    ("EndlessRecursion", 1000),
+    ("Exhaustion", 1000),
+    ("AllCharsets", 5000),
+    ("JdkServices", 500),
+    ("Locales", 500),
+    ("PlainPatterns", 200),
+    ("WorldLocales", 20_000),
+    ("XmlProcessing", 2000),
+];
 
 /// The heap of the programs that have a process to themselves, one of which fills it.
 const SMALL_HEAP: &str = "-Xmx32m";

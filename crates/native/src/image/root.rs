@@ -94,6 +94,16 @@ impl ImageBuilder<'_> {
         Ok(root)
     }
 
+    /// Once no more code can name one.
+    pub(super) fn pack_jdk_resources(&mut self) -> Result<()> {
+        if let Some(at) = self.wanted_in_root("jdkResources") {
+            let pack = self.environment.jdk_resources(&self.strings.keys().copied().collect::<Vec<_>>())?;
+            let array = self.bytes(&pack);
+            self.write_reference(at, array);
+        }
+        Ok(())
+    }
+
     /// Once nothing can add a string.
     pub(super) fn list_strings(&mut self) {
         self.fill_root("strings", |image| {

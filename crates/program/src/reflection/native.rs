@@ -121,7 +121,24 @@ impl Analysis<'_> {
         self.find_named_classes();
     }
 
+    pub(crate) fn examines_any_class(&self) -> bool {
+        self.reflection.native.examines_any_class
+    }
+
+    /// `a.b.*` stands for the top-level classes of one of the library's packages that have a public constructor
+    /// without parameters.
     pub(crate) fn keep_constructible(&mut self, binary_name: Symbol) {
+        if let Some(package) = binary_name.to_string().strip_suffix(".*") {
+            let universe = self.world.universe;
+            let is_plain = |method: &crate::Method| {
+                method.reference.is_constructor()
+                    && method.reference.proto.parameters.is_empty()
+                    && method.access.contains(cortado_model::Access::PUBLIC)
+            };
+            let classes = universe.source.library_package(package.replace('.', "/").as_bytes()).into_iter();
+            let classes = classes.filter(|ty| !ty.name().contains(&b'$')).filter_map(|ty| universe.get(ty));
+            return classes.filter(|it| it.methods.iter().any(is_plain)).for_each(|it| self.construct(it));
+        }
         if let Some(class) =
             Type::from_binary_name(binary_name.bytes()).and_then(|ty| self.world.universe.get(ty))
         {

@@ -1,10 +1,14 @@
 package java.nio.charset;
 
 import java.nio.charset.spi.CharsetProvider;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import jdk.internal.cortado.Intrinsics;
 import jdk.internal.cortado.SystemProperties;
+import sun.nio.cs.ext.ExtendedCharsets$Patch;
 
 public abstract class Charset$Patch {
     private static CharsetProvider standardProvider;
@@ -23,34 +27,31 @@ public abstract class Charset$Patch {
         return defaultCharset;
     }
 
-    /** Only availableCharsets calls this, so only its users get the large tables. */
-    private static void put(Iterator<Charset> charsets, Map<String, Charset> byName) {
-        Intrinsics.keep("sun.nio.cs.Big5");
-        Intrinsics.keep("sun.nio.cs.Big5_HKSCS");
-        Intrinsics.keep("sun.nio.cs.Big5_Solaris");
-        Intrinsics.keep("sun.nio.cs.EUC_CN");
-        Intrinsics.keep("sun.nio.cs.EUC_JP");
-        Intrinsics.keep("sun.nio.cs.EUC_JP_LINUX");
-        Intrinsics.keep("sun.nio.cs.EUC_JP_Open");
-        Intrinsics.keep("sun.nio.cs.EUC_KR");
-        Intrinsics.keep("sun.nio.cs.EUC_TW");
-        Intrinsics.keep("sun.nio.cs.GB18030");
-        Intrinsics.keep("sun.nio.cs.GBK");
-        Intrinsics.keep("sun.nio.cs.JIS_X_0201");
-        Intrinsics.keep("sun.nio.cs.JIS_X_0208");
-        Intrinsics.keep("sun.nio.cs.JIS_X_0212");
-        Intrinsics.keep("sun.nio.cs.Johab");
-        Intrinsics.keep("sun.nio.cs.MS932");
-        Intrinsics.keep("sun.nio.cs.PCK");
-        Intrinsics.keep("sun.nio.cs.SJIS");
-        while (charsets.hasNext()) {
-            Charset charset = charsets.next();
-            byName.putIfAbsent(charset.name(), charset);
-        }
+    /** A gate makes this return null, and so leaves the large tables out, if only common charsets are asked for. */
+    private static Charset lookupExtendedCharset(String name) {
+        return Rare.EXTENDED.charsetForName(name);
     }
 
-    /** The module jdk.charsets is not compiled in. */
-    private static Charset lookupExtendedCharset(String name) {
-        return null;
+    public static SortedMap<String, Charset> availableCharsets() {
+        SortedMap<String, Charset> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        put(standardProvider.charsets(), byName);
+        put(Rare.EXTENDED.charsets(), byName);
+        for (Iterator<CharsetProvider> others = providers(); others.hasNext(); ) {
+            put(others.next().charsets(), byName);
+        }
+        return Collections.unmodifiableSortedMap(byName);
+    }
+
+    private static native Iterator<CharsetProvider> providers();
+
+    private static native void put(Iterator<Charset> charsets, Map<String, Charset> byName);
+
+    private static final class Rare {
+        static final CharsetProvider EXTENDED = (CharsetProvider) (Object) new ExtendedCharsets$Patch();
+
+        static {
+            Intrinsics.keep("sun.nio.cs.*");
+            Intrinsics.keep("sun.nio.cs.ext.*");
+        }
     }
 }

@@ -13,11 +13,14 @@ class LogManager$Patch {
 
     public native void readConfiguration(InputStream source) throws IOException;
 
-    /** The JDK's default configuration is compiled in, with the classes that it names. */
+    /** The JDK's default configuration is compiled in, with the classes that one may name. */
     private void readPrimordialConfiguration() {
         Intrinsics.keep("java.util.logging.ConsoleHandler");
+        Intrinsics.keep("java.util.logging.FileHandler");
+        Intrinsics.keep("java.util.logging.MemoryHandler");
         Intrinsics.keep("java.util.logging.SimpleFormatter");
-        Intrinsics.keep("sun.util.logging.resources.logging");
+        Intrinsics.keep("java.util.logging.StreamHandler");
+        Intrinsics.keep("java.util.logging.XMLFormatter");
         if (readPrimordialConfiguration) {
             return;
         }

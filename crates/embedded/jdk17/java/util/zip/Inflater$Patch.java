@@ -2,13 +2,15 @@ package java.util.zip;
 
 import jdk.internal.cortado.Zlib;
 
-final class Inflater$Patch {
+public final class Inflater$Patch {
     private int inputConsumed;
     private int outputConsumed;
 
     private static long init(boolean raw) {
         return Zlib.opened(Zlib.openInflater(raw));
     }
+
+    public static native void end(long stream);
 
     private static int getAdler(long stream) {
         return Zlib.checksum(stream);

@@ -13,6 +13,8 @@ public final class Image {
     /** Sorted, with no leading slash. */
     public String[] resourceNames;
     public byte[][] resources;
+    /** A pack of the JDK's resources and bundles that the string literals name. */
+    public byte[] jdkResources;
     /** Every string literal, sorted. */
     public String[] strings;
     /** boolean, char, float, double, byte, short, int, long and void. */

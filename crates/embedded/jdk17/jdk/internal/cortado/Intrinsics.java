@@ -27,13 +27,17 @@ public final class Intrinsics {
 
     /**
      * Where this call is reachable, the class with this constant name can be found by name, initialized and
-     * constructed by reflection. It does nothing at run time.
+     * constructed by reflection. {@code a.b.*} names the classes of one of the JDK's packages that have a public
+     * constructor without parameters. It does nothing at run time.
      */
     public static native void keep(String binaryName);
 
     /**
      * The bytes of the JDK's file with this constant name, or null: "MODULE/resource", or a path under the JDK's
      * home if it starts with a slash. They are static data, and must not be written.
+     *
+     * <p>"a/b/Family*word" gives a {@link Pack} of that bundle's classes for all locales, with the keys that contain
+     * the word.
      */
     public static native byte[] jdkFile(String name);
 }

@@ -54,6 +54,6 @@ public final class Resources {
 
     public static synchronized InputStream openOfJdk(String name) {
         byte[] bytes = ofJdk == null ? null : ofJdk.get(name);
-        return bytes == null ? null : new ByteArrayInputStream(bytes);
+        return bytes == null ? JdkResources.open(name) : new ByteArrayInputStream(bytes);
     }
 }

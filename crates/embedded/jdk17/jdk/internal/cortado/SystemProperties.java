@@ -52,28 +52,9 @@ public final class SystemProperties {
             "java.runtime.name", "OpenJDK Runtime Environment",
             "jdk.debug", "release",
         };
-        String[] platform = Platform.properties();
-        String[] pairs = concatenate(concatenate(fixed, Intrinsics.image().systemProperties), platform);
+        String[] pairs = concatenate(concatenate(fixed, Intrinsics.image().systemProperties), Platform.properties());
         pairs = concatenate(pairs, new String[] {"java.home", javaHome(last(pairs, "java.home"))});
-        return concatenate(concatenate(pairs, localeOverrides(platform)), options());
-    }
-
-    /**
-     * The environment's locale is the default only if its data is compiled in. Otherwise every program that
-     * formats a number would fail for some of its users.
-     */
-    private static String[] localeOverrides(String[] platform) {
-        String language = last(platform, "user.language");
-        String country = last(platform, "user.country");
-        boolean hasData = "en".equals(language) && (country == null || country.equals("US"));
-        return new String[] {
-            "user.language", "en",
-            "user.country", hasData ? country : null,
-            "user.script", null,
-            "user.language.format", null,
-            "user.country.format", null,
-            "user.script.format", null,
-        };
+        return concatenate(pairs, options());
     }
 
     /** The JDK that was compiled in, or where this machine lacks it, the one that the environment names. */

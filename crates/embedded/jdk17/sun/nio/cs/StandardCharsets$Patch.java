@@ -3,15 +3,25 @@ package sun.nio.cs;
 import java.nio.charset.Charset;
 import java.util.Map;
 
-/** Makes charsets without reflection. Those of East Asia, whose tables are large, need a rule that keeps them. */
+/** Makes charsets without reflection. Those of East Asia, whose tables are large, must have been kept. */
 class StandardCharsets$Patch {
-    private native String canonicalize(String name);
+    private native Map<String, String> aliasMap();
 
     private static native String toLower(String name);
 
     private native Map<String, String> classMap();
 
     private native Map<String, Charset> cache();
+
+    /** It does not ask GB18030 for its edition, which would bring its tables along. */
+    private String canonicalize(String name) {
+        if (name.startsWith("gb18030-")) {
+            boolean isOld = "2000".equals(jdk.internal.cortado.SystemProperties.initial("jdk.charset.GB18030"));
+            return name.equals(isOld ? "gb18030-2000" : "gb18030-2022") ? "gb18030" : name;
+        }
+        String canonical = aliasMap().get(name);
+        return canonical == null ? name : canonical;
+    }
 
     private Charset lookup(String name) {
         // The names that environments give, for which no table is built.

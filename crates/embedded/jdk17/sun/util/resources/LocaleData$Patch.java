@@ -1,98 +1,156 @@
 package sun.util.resources;
 
+import static jdk.internal.cortado.Intrinsics.jdkFile;
+
 import java.util.Locale;
+import java.util.MissingResourceException;
 import java.util.ResourceBundle;
-import jdk.internal.cortado.Intrinsics;
-import jdk.internal.cortado.Resources;
 import sun.util.locale.provider.LocaleProviderAdapter;
 
-/** Makes java.base's bundles directly, so that a program gets only the kinds of data that it can ask for. */
+/** Reads packs in place of bundle classes. Each kind of data has a holder, so a program gets only those it can ask for. */
 class LocaleData$Patch {
     private LocaleProviderAdapter.Type type;
 
-    static {
-        int none = 0;
-    }
-
-    private boolean isCldr() {
-        return type == LocaleProviderAdapter.Type.CLDR;
+    private ResourceBundle find(LocaleBundles cldr, LocaleBundles compat, Locale locale) {
+        return (type == LocaleProviderAdapter.Type.CLDR ? cldr : compat).find(locale);
     }
 
     public ResourceBundle getCalendarData(Locale locale) {
-        if (isCldr()) {
-            return LocaleBundles.of("sun.util.resources.cldr.CalendarData", locale,
-                    sun.util.resources.cldr.CalendarData::new, null, null);
-        }
-        return LocaleBundles.of("sun.util.resources.CalendarData", locale,
-                CalendarData::new, CalendarData_en::new, null);
+        return find(Calendars.CLDR, Calendars.COMPAT, locale);
     }
 
     public OpenListResourceBundle getCurrencyNames(Locale locale) {
-        if (isCldr()) {
-            return (OpenListResourceBundle) LocaleBundles.of("sun.util.resources.cldr.CurrencyNames", locale,
-                    sun.util.resources.cldr.CurrencyNames::new, sun.util.resources.cldr.CurrencyNames_en::new, null);
-        }
-        return (OpenListResourceBundle) LocaleBundles.of("sun.util.resources.CurrencyNames", locale,
-                CurrencyNames::new, null, CurrencyNames_en_US::new);
+        return (OpenListResourceBundle) find(Currencies.CLDR, Currencies.COMPAT, locale);
     }
 
     public OpenListResourceBundle getLocaleNames(Locale locale) {
-        if (isCldr()) {
-            return (OpenListResourceBundle) LocaleBundles.of("sun.util.resources.cldr.LocaleNames", locale,
-                    sun.util.resources.cldr.LocaleNames::new, sun.util.resources.cldr.LocaleNames_en::new, null);
-        }
-        return (OpenListResourceBundle) LocaleBundles.of("sun.util.resources.LocaleNames", locale,
-                LocaleNames::new, LocaleNames_en::new, null);
+        return (OpenListResourceBundle) find(Names.CLDR, Names.COMPAT, locale);
     }
 
     public TimeZoneNamesBundle getTimeZoneNames(Locale locale) {
-        if (isCldr()) {
-            return (TimeZoneNamesBundle) LocaleBundles.of("sun.util.resources.cldr.TimeZoneNames", locale,
-                    sun.util.resources.cldr.TimeZoneNames::new, sun.util.resources.cldr.TimeZoneNames_en::new, null);
-        }
-        return (TimeZoneNamesBundle) LocaleBundles.of("sun.util.resources.TimeZoneNames", locale,
-                TimeZoneNames::new, TimeZoneNames_en::new, null);
-    }
-
-    public ResourceBundle getBreakIteratorInfo(Locale locale) {
-        return LocaleBundles.of("sun.text.resources.BreakIteratorInfo", locale,
-                sun.text.resources.BreakIteratorInfo::new, null, null);
-    }
-
-    public ResourceBundle getBreakIteratorResources(Locale locale) {
-        Resources.provide("sun/text/resources/LineBreakIteratorData",
-                Intrinsics.jdkFile("java.base/sun/text/resources/LineBreakIteratorData"));
-        Resources.provide("sun/text/resources/SentenceBreakIteratorData",
-                Intrinsics.jdkFile("java.base/sun/text/resources/SentenceBreakIteratorData"));
-        Resources.provide("sun/text/resources/WordBreakIteratorData",
-                Intrinsics.jdkFile("java.base/sun/text/resources/WordBreakIteratorData"));
-        return LocaleBundles.of("sun.text.resources.BreakIteratorResources", locale,
-                sun.text.resources.BreakIteratorResources::new, null, null);
-    }
-
-    public ResourceBundle getCollationData(Locale locale) {
-        return LocaleBundles.of("sun.text.resources.CollationData", locale,
-                sun.text.resources.CollationData::new, null, null);
+        return (TimeZoneNamesBundle) find(Zones.CLDR, Zones.COMPAT, locale);
     }
 
     public ResourceBundle getDateFormatData(Locale locale) {
-        return getNumberFormatData(locale);
+        return find(Formats.CLDR, Formats.COMPAT, locale);
     }
 
     public ResourceBundle getNumberFormatData(Locale locale) {
-        if (isCldr()) {
-            return LocaleBundles.of("sun.text.resources.cldr.FormatData", locale,
-                    sun.text.resources.cldr.FormatData::new, sun.text.resources.cldr.FormatData_en::new, null);
-        }
-        return LocaleBundles.of("sun.text.resources.FormatData", locale, sun.text.resources.FormatData::new,
-                sun.text.resources.FormatData_en::new, sun.text.resources.FormatData_en_US::new);
+        return find(Numbers.CLDR, Numbers.COMPAT, locale);
+    }
+
+    public ResourceBundle getBreakIteratorInfo(Locale locale) {
+        return Breaks.COMPAT.find(locale);
+    }
+
+    public ResourceBundle getBreakIteratorResources(Locale locale) {
+        return new BreakRules(getBreakIteratorInfo(locale));
+    }
+
+    public ResourceBundle getCollationData(Locale locale) {
+        return Collations.COMPAT.find(locale);
     }
 
     /** Each of these adds to the bundle of one locale, and has no parent. */
     private static OpenListResourceBundle getSupplementary(String baseName, Locale locale) {
-        if (locale.equals(Locale.ROOT)) {
-            return new sun.text.resources.JavaTimeSupplementary();
+        return (OpenListResourceBundle) Formats.SUPPLEMENTS.link(locale, null);
+    }
+
+    public static ResourceBundle getBundle(String baseName, Locale locale) {
+        boolean isCldr = baseName.contains(".cldr.");
+        LocaleData data = new LocaleData(isCldr ? LocaleProviderAdapter.Type.CLDR : LocaleProviderAdapter.Type.JRE);
+        return switch (baseName.substring(baseName.lastIndexOf('.') + 1)) {
+            case "BreakIteratorInfo" -> data.getBreakIteratorInfo(locale);
+            case "CalendarData" -> data.getCalendarData(locale);
+            case "CollationData" -> data.getCollationData(locale);
+            case "CurrencyNames" -> data.getCurrencyNames(locale);
+            case "FormatData" -> data.getDateFormatData(locale);
+            case "JavaTimeSupplementary" -> Formats.SUPPLEMENTS.find(locale);
+            case "LocaleNames" -> data.getLocaleNames(locale);
+            case "TimeZoneNames" -> data.getTimeZoneNames(locale);
+            default -> throw new MissingResourceException("Can't find bundle for base name " + baseName, baseName, "");
+        };
+    }
+
+    private static final class Calendars {
+        static final LocaleBundles CLDR = new LocaleBundles(
+                "sun.util.resources.cldr.CalendarData", jdkFile("sun/util/resources/cldr/CalendarData*"));
+        static final LocaleBundles COMPAT =
+                new LocaleBundles("sun.util.resources.CalendarData", jdkFile("sun/util/resources/CalendarData*"));
+    }
+
+    private static final class Currencies {
+        static final LocaleBundles CLDR = new LocaleBundles(
+                "sun.util.resources.cldr.CurrencyNames", jdkFile("sun/util/resources/cldr/CurrencyNames*"));
+        static final LocaleBundles COMPAT =
+                new LocaleBundles("sun.util.resources.CurrencyNames", jdkFile("sun/util/resources/CurrencyNames*"));
+    }
+
+    private static final class Names {
+        static final LocaleBundles CLDR = new LocaleBundles(
+                "sun.util.resources.cldr.LocaleNames", jdkFile("sun/util/resources/cldr/LocaleNames*"));
+        static final LocaleBundles COMPAT =
+                new LocaleBundles("sun.util.resources.LocaleNames", jdkFile("sun/util/resources/LocaleNames*"));
+    }
+
+    private static final class Zones extends LocaleBundles {
+        static final LocaleBundles CLDR =
+                new Zones("sun.util.resources.cldr.TimeZoneNames", jdkFile("sun/util/resources/cldr/TimeZoneNames*"));
+        static final LocaleBundles COMPAT =
+                new Zones("sun.util.resources.TimeZoneNames", jdkFile("sun/util/resources/TimeZoneNames*"));
+
+        Zones(String baseName, byte[] pack) {
+            super(baseName, pack);
         }
-        return locale.equals(Locale.ENGLISH) ? new sun.text.resources.JavaTimeSupplementary_en() : null;
+
+        @Override
+        ResourceBundle create(Object[][] contents) {
+            return new TimeZoneNamesBundle() {
+                @Override
+                protected Object[][] getContents() {
+                    return contents;
+                }
+            };
+        }
+    }
+
+    private static final class Formats extends LocaleBundles {
+        static final LocaleBundles CLDR =
+                new LocaleBundles("sun.text.resources.cldr.FormatData", jdkFile("sun/text/resources/cldr/FormatData*"));
+        static final LocaleBundles COMPAT = new Formats();
+        static final LocaleBundles SUPPLEMENTS = new LocaleBundles(
+                "sun.text.resources.JavaTimeSupplementary", jdkFile("sun/text/resources/JavaTimeSupplementary*"));
+
+        Formats() {
+            super("sun.text.resources.FormatData", jdkFile("sun/text/resources/FormatData*"));
+        }
+
+        @Override
+        ResourceBundle create(Object[][] contents) {
+            return new ParallelListResourceBundle() {
+                @Override
+                protected Object[][] getContents() {
+                    return contents;
+                }
+            };
+        }
+    }
+
+    /** The small part of the formats that numbers need. */
+    private static final class Numbers {
+        static final LocaleBundles CLDR = new LocaleBundles(
+                "sun.text.resources.cldr.FormatData", jdkFile("sun/text/resources/cldr/FormatData*Number"));
+        static final LocaleBundles COMPAT =
+                new LocaleBundles("sun.text.resources.FormatData", jdkFile("sun/text/resources/FormatData*Number"));
+    }
+
+    private static final class Breaks {
+        static final LocaleBundles COMPAT = new LocaleBundles(
+                "sun.text.resources.BreakIteratorInfo", jdkFile("sun/text/resources/BreakIteratorInfo*"));
+    }
+
+    private static final class Collations {
+        static final LocaleBundles COMPAT =
+                new LocaleBundles("sun.text.resources.CollationData", jdkFile("sun/text/resources/CollationData*"));
     }
 }

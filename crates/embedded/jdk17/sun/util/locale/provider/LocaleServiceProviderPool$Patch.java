@@ -24,6 +24,7 @@ final class LocaleServiceProviderPool$Patch {
     }
 
     static Locale getLookupLocale(Locale locale) {
-        return locale.stripExtensions();
+        boolean isLegacy = locale.equals(JRELocaleConstants.JA_JP_JP) || locale.equals(JRELocaleConstants.TH_TH_TH);
+        return isLegacy ? locale : locale.stripExtensions();
     }
 }

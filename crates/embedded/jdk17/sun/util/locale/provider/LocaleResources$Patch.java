@@ -1,0 +1,5 @@
+package sun.util.locale.provider;
+
+class LocaleResources$Patch {
+    public static void trace(String format, Object... parameters) {}
+}
