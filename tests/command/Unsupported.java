@@ -1,8 +1,5 @@
 package sample;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-
 /** Reaches things that an executable cannot do, and prints the error of each. */
 public class Unsupported {
     interface Action { void run() throws Throwable; }
@@ -21,12 +18,8 @@ public class Unsupported {
         foreign();
     }
 
-    static void throughHandle() throws Throwable {
-        MethodHandles.lookup().findStatic(Thread.class, "yield", MethodType.methodType(void.class)).invokeExact();
-    }
-
     public static void main(String[] args) throws Throwable {
-        for (Action action : new Action[] {Unsupported::onTheWay, () -> new Loader().defineFromBytes(), Unsupported::throughHandle}) {
+        for (Action action : new Action[] {Unsupported::onTheWay, () -> new Loader().defineFromBytes()}) {
             try {
                 action.run();
             } catch (Error e) {

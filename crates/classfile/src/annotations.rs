@@ -1,18 +1,25 @@
-//! The annotations that reflection shows, with the constants that they need, apart from the rest of a class.
+//! The annotations and parameter names that reflection shows, with the constants that they need, apart from the rest of a class.
 
-use cortado_model::Type;
+use cortado_model::{Result, Type};
 
 use crate::attributes::IndexFinder;
 use crate::bytes::u16_at;
-use crate::class::ClassFile;
+use crate::class::{Attribute, ClassFile};
 use crate::outline::MemberIndex;
 
-/// The attributes that hold annotations, other than those of types.
-const ATTRIBUTES: [&[u8]; 3] =
-    [b"RuntimeVisibleAnnotations", b"AnnotationDefault", b"RuntimeVisibleParameterAnnotations"];
+/// The attributes of a class or a member that reflection parses.
+const ATTRIBUTES: [&[u8]; 5] = [
+    b"RuntimeVisibleAnnotations",
+    b"AnnotationDefault",
+    b"RuntimeVisibleParameterAnnotations",
+    b"RuntimeVisibleTypeAnnotations",
+    b"MethodParameters",
+];
+const COMPONENT_ATTRIBUTES: [&[u8]; 2] = [ATTRIBUTES[0], ATTRIBUTES[3]];
 
 pub struct AnnotationAttribute<'a> {
-    /// 0 for a declaration's own annotations, 1 for an element's default, 2 for those of parameters.
+    /// 0 for a declaration's own annotations, 1 for an element's default, 2 for those of parameters, 3 for those of
+    /// types, 4 for the names of parameters. A record's field also has its component's: 5 for its own, 6 for types.
     pub kind: u8,
     pub body: &'a [u8],
     /// The indices of the constants that it uses.
@@ -22,9 +29,37 @@ pub struct AnnotationAttribute<'a> {
 impl<'a> ClassFile<'a> {
     /// Of a member, or of the class. A broken attribute is kept, for reflection to refuse as on the JVM.
     pub fn annotation_attributes(&self, member: Option<MemberIndex>) -> Vec<AnnotationAttribute<'a>> {
-        let attributes = self.attributes_at(self.attributes_of(member)).map_while(Result::ok);
-        let read = |attribute: crate::class::Attribute<'a>| {
-            let kind = ATTRIBUTES.iter().position(|&name| name == attribute.name)? as u8;
+        let mut found = self.listed_attributes(self.attributes_of(member), &ATTRIBUTES, 0);
+        if let Some(MemberIndex::Field(index)) = member
+            && let Ok(Some(offset)) = self.component_attributes(self.fields[index].name)
+        {
+            found.extend(self.listed_attributes(offset, &COMPONENT_ATTRIBUTES, ATTRIBUTES.len()));
+        }
+        found
+    }
+
+    /// The offset of the attributes of the record component whose name is this constant (JVMS 4.7.30).
+    fn component_attributes(&self, name: u16) -> Result<Option<usize>> {
+        let Some(mut cursor) = self.attribute(None, b"Record")? else { return Ok(None) };
+        for _ in 0..cursor.u16()? {
+            let (own_name, _descriptor, offset) = (cursor.u16()?, cursor.u16()?, cursor.offset);
+            (0..cursor.u16()?).try_for_each(|_| Attribute::read(&mut cursor, &self.entries).map(drop))?;
+            if self.entries.utf8(own_name)? == self.entries.utf8(name)? {
+                return Ok(Some(offset));
+            }
+        }
+        Ok(None)
+    }
+
+    fn listed_attributes(
+        &self,
+        offset: usize,
+        names: &[&[u8]],
+        first_kind: usize,
+    ) -> Vec<AnnotationAttribute<'a>> {
+        let attributes = self.attributes_at(offset).map_while(Result::ok);
+        let read = |attribute: Attribute<'a>| {
+            let kind = (first_kind + names.iter().position(|&name| name == attribute.name)?) as u8;
             let mut finder = IndexFinder::new(&self.entries, self.major_version);
             finder.attribute(&attribute).ok()?;
             // The first is the attribute's name.

@@ -1,6 +1,6 @@
 //! The conversions that adapt an argument or a result: casts, boxing, unboxing and widening (JLS 5.3).
 
-use cortado_ir::{Constant, Conversion, Invoke, Op, Value};
+use cortado_ir::{Constant, Conversion, Element, Invoke, Op, Value};
 use cortado_model::{Access, Answer};
 use cortado_model::{Classes, Declaration, FieldRef, Kind, MethodRef, Primitive, Shape, Type};
 
@@ -126,6 +126,28 @@ impl Builder {
                 None => self.unwrap_any(value, from, to),
             },
         }
+    }
+
+    /// An `Object[]` of the values, which have these types.
+    pub(crate) fn boxed_array(&mut self, values: &[Value], types: &[Type]) -> Value {
+        let (ty, length) = (Type::object().array_of().expect("one dimension"), self.int(values.len() as i32));
+        let array = self.emit(Op::NewArray(ty), Kind::Reference, &[length]);
+        for (index, (&value, &ty)) in (0..).zip(values.iter().zip(types)) {
+            let operands = [array, self.int(index), self.adapt(value, ty, Type::object())];
+            self.emit(Op::ArrayStore(Element::Reference), Kind::Void, &operands);
+        }
+        array
+    }
+
+    /// Returns an object as the method's result. A primitive must be in its very own wrapper.
+    pub(crate) fn give_unboxed(&mut self, object: Value) {
+        let ty = self.body.method.proto.result;
+        let value = match primitive(ty) {
+            Some(Primitive::Void) => object,
+            Some(exact) => self.unwrap(object, Type::object(), wrapper(exact), exact),
+            None => self.cast(object, Type::object(), ty),
+        };
+        self.give(value);
     }
 
     /// Accepts the wrapper of any primitive that widens to `to`.

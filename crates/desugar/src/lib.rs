@@ -8,13 +8,14 @@
 //! That suits a native executable. For a VM, which checks access, the [`Builder`] writes the same code wherever
 //! its user puts it.
 
-mod annotations;
 mod builder;
 mod concat;
 mod constants;
 mod convert;
 mod editor;
+mod handles;
 mod lambda;
+mod proxies;
 mod records;
 mod switches;
 mod synchronized;
@@ -25,11 +26,11 @@ use cortado_model::{
     CallSite, ClassInfo, Classes, DynamicConstant, MethodHandle, MethodRef, Referent, Result, Symbol, Type,
 };
 
-pub use annotations::annotation_class;
 pub use builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
 pub use constants::{Runtime, constant_getter};
 pub use editor::{Editor, map_instructions};
 pub use lambda::{Lambda, Target};
+pub use proxies::{PROXY, proxy_template};
 pub use synchronized::expand_synchronized;
 pub use var_handles::{HandleCache, lower_var_handles};
 
@@ -88,16 +89,19 @@ pub fn is_dynamic(op: Op) -> bool {
     )
 }
 
-/// Replaces the call sites and dynamic constants whose bootstrap methods are understood. The others, and
-/// method handle and method type constants, are reported.
+/// Replaces call sites and the constants that are linked at run time. What no JVM could link is reported.
 pub fn desugar(body: &mut Body, source: &dyn Source) -> Result<Desugared> {
-    let mut result = Desugared::default();
-    for value in instructions(body).filter(|&value| is_dynamic(body[value].op)).collect::<Vec<_>>() {
+    let (mut result, host) = (Desugared::default(), body.method.owner);
+    let dynamic: Vec<Value> = instructions(body).filter(|&value| is_dynamic(body[value].op)).collect();
+    for (ordinal, value) in dynamic.into_iter().enumerate() {
         let replacement = match body[value].op {
             Op::InvokeDynamic(site) => {
                 let bootstrap = source.bootstrap(site.holder, site.bootstrap)?;
-                link(site, &bootstrap, source)
-                    .map(|class| result.add(class))
+                let known = link(site, &bootstrap, source).map(|class| result.add(class));
+                known
+                    .or_else(|| {
+                        constants::site_invoker(site, (body.method, ordinal), &bootstrap, source, &mut result)
+                    })
                     .ok_or_else(|| format!("invokedynamic linked by {}", describe(bootstrap.method)))
             }
             Op::DynamicConstant(constant) => {
@@ -106,8 +110,9 @@ pub fn desugar(body: &mut Body, source: &dyn Source) -> Result<Desugared> {
                     format!("the dynamic constant {name}, linked by {}", describe(bootstrap.method))
                 })
             }
-            Op::MethodHandleConstant(handle) => Err(format!("a method handle for {}", describe(handle))),
-            _ => Err("a method type constant".to_owned()),
+            Op::MethodHandleConstant(handle) => Ok(handles::handle_getter(host, handle, &mut result)),
+            Op::MethodTypeConstant(proto) => Ok(handles::type_getter(host, proto, &mut result)),
+            _ => unreachable!("it is dynamic"),
         };
         match replacement {
             Ok(method) => redirect(body, value, method),

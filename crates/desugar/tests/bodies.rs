@@ -90,7 +90,7 @@ fn a_method_reference_casts_unboxes_widens_and_boxes() {
 }
 
 #[test]
-fn what_cannot_be_linked_stays_and_is_reported() {
+fn other_sites_call_their_bootstrap_methods_and_a_cycle_is_reported() {
     let recipe = Loadable::Constant(Constant::String("\u{1}\u{1}".into()));
     let itself = Loadable::Dynamic(DynamicConstant::new(Type::named(b"A").unwrap(), 2, Type::object()));
     let (body, classes, reported) = transform(
@@ -107,9 +107,12 @@ fn what_cannot_be_linked_stays_and_is_reported() {
             bootstrap("A", "make", &[itself]),
         ],
     );
-    assert_in_order(&body, &["invoke_dynamic", "invoke_dynamic", "dynamic_constant"]);
-    assert_eq!((classes.as_str(), reported.len()), ("", 3));
-    assert_eq!(reported[0], "invokedynamic linked by b.Linker.link");
+    assert_in_order(&body, &["A$$Site$", "$0.invoke()V", "A$$Site$", "$1.invoke(I)", "dynamic_constant"]);
+    assert_in_order(
+        &classes,
+        &["Linkage.method", "Linkage.invokeSite", "invokeWithArguments", "Linkage.site"],
+    );
+    assert_eq!(reported, ["the dynamic constant name, linked by A.make"]);
 }
 
 #[test]
@@ -166,10 +169,8 @@ fn only_accesses_through_a_static_final_handle_are_lowered() {
         &classes,
         &["to_long", "null_check", "objectFieldOffset", "getAndAddLong", "Long.valueOf"],
     );
-    assert_eq!(
-        reported,
-        ["VarHandle.set on a handle that is not a constant", "the VarHandle A.H used as an object"]
-    );
+    assert_in_order(&classes, &["AccessMode.SET", "Linkage.access", "get_static A.H", "findVarHandle"]);
+    assert!(reported.is_empty());
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod job;
 mod method;
 mod native;
 mod native_inputs;
+mod native_metadata;
 mod shrink;
 mod statistics;
 mod text;

@@ -13,6 +13,7 @@ use cortado_rules::Rules;
 
 use crate::dump::select_stages;
 use crate::native_inputs::NativeInputs;
+use crate::native_metadata::add_metadata;
 use crate::statistics::write_phases;
 use crate::{After, Inputs, MethodPattern};
 
@@ -55,10 +56,12 @@ impl NativeJob {
     pub fn open(inputs: &Inputs, main: Option<&str>, rules: &[PathBuf], options: Options) -> Result<Self> {
         let inputs = NativeInputs::open(inputs)?;
         let runtime = cortado_embedded::runtime(options.target.name()).map_err(Diagnostic::new)?;
+        let mut rules = Rules::read(rules)?;
+        add_metadata(&inputs.bundle, &mut rules)?;
         Ok(Self {
             main_class: inputs.main_class(main)?,
             inputs,
-            rules: Rules::read(rules)?,
+            rules,
             runtime,
             options,
             guidance: Guidance::None,

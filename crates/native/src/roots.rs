@@ -3,13 +3,19 @@
 
 use cortado_abi::{KnownClass, KnownMethod};
 use cortado_model::{Access, MethodRef, Proto, Result, Type, bail};
-use cortado_program::{Analysis, Class};
+use cortado_program::{Analysis, Class, Reached};
+use hashbrown::HashSet;
 
 use crate::support::{HELPERS, Helper, class_named, support_method};
 
 pub(crate) const IMAGE_CLASS: &str = "jdk/internal/cortado/Image";
-/// The superclass of the classes that implement annotations.
-const ANNOTATION_BASE: &str = "sun/reflect/annotation/AnnotationInstance";
+
+/// The methods that call a method without selecting an overrider, for `invokespecial` or `invokeDefault`.
+const SPECIAL_CALLERS: [(&str, &str); 3] = [
+    ("java/lang/invoke/MethodHandles$Lookup", "findSpecial"),
+    ("java/lang/invoke/MethodHandles$Lookup", "unreflectSpecial"),
+    ("jdk/internal/cortado/ProxyClass", "callDefault"),
+];
 
 pub(crate) fn entry_points() -> impl Iterator<Item = MethodRef> {
     KnownMethod::ALL.iter().map(|(name, descriptor)| support_method(name, descriptor))
@@ -33,12 +39,13 @@ pub(crate) fn related_classes(class: &Class, field: &str) -> Option<Vec<Type>> {
         }
         "nestHost" => Some(vec![class.host.or_else(|| file?.nest_host().ok()?)?]),
         "memberClasses" => Some(nested().filter(|row| row.outer == Some(ty)).map(|row| row.inner).collect()),
+        "nestMembers" => file?.class_list(None, "NestMembers").ok()?,
         _ => file?.class_list(None, "PermittedSubclasses").ok()?,
     }
 }
 
-pub(crate) const RELATIONS: [&str; 5] =
-    ["declaringClass", "enclosingClass", "nestHost", "memberClasses", "permittedSubclasses"];
+pub(crate) const RELATIONS: [&str; 6] =
+    ["declaringClass", "enclosingClass", "nestHost", "nestMembers", "memberClasses", "permittedSubclasses"];
 
 pub(crate) fn analyze(analysis: &mut Analysis, main_class: Type, main: MethodRef) -> Result<()> {
     let universe = analysis.world.universe;
@@ -55,33 +62,96 @@ pub(crate) fn analyze(analysis: &mut Analysis, main_class: Type, main: MethodRef
     }
     analysis.initialize(main_class);
     analysis.call(main);
+    let mut conditional = ConditionalRoots::default();
     loop {
         analysis.run()?;
-        let size = (analysis.world.classes.len(), analysis.world.methods.len());
-        add_conditional_roots(analysis);
-        if size == (analysis.world.classes.len(), analysis.world.methods.len()) {
+        let before = analysis.extent();
+        conditional.add(analysis);
+        if analysis.extent() == before {
+            analysis.show_examined_members();
+            conditional.add(analysis);
+        }
+        if analysis.extent() == before {
             return Ok(());
         }
     }
 }
 
-fn add_conditional_roots(analysis: &mut Analysis) {
-    let universe = analysis.world.universe;
-    let is_read = |field: &&str| analysis.world.is_read(Type::class(), (*field).into());
-    let (relations, lists_enums): (Vec<&str>, bool) =
-        (RELATIONS.into_iter().filter(is_read).collect(), is_read(&"enumValues"));
-    let annotation_base = is_read(&"annotations").then(|| class_named(ANNOTATION_BASE));
-    for index in 0..analysis.world.classes.len() {
-        let class = universe.get(analysis.world.classes[index]).expect("it was reached");
-        annotation_base.into_iter().for_each(|base| analysis.allow_reading_annotations(class, base));
-        if analysis.world.is_instantiated(class.info.ty) && universe.is_finalizable(class.info.ty) {
-            analysis.call(Helper::RegisterFinalizer.method());
+fn is_called(analysis: &Analysis, (class, name): (&str, &str)) -> bool {
+    let world = &analysis.world;
+    let class =
+        Some(class_named(class)).filter(|&ty| world.is_reached(ty)).and_then(|ty| world.universe.get(ty));
+    let mut methods = class.into_iter().flat_map(|class| &class.methods).map(|method| method.reference);
+    methods.any(|method| method.name.bytes() == name.as_bytes() && world.body(method).is_some())
+}
+
+/// What has been done for each class, so that it is done once.
+#[derive(Default)]
+struct ConditionalRoots {
+    done: HashSet<(&'static str, Type)>,
+}
+
+impl ConditionalRoots {
+    /// Calls `add` with each class that is reached and `is_wanted`, and that has not had this `purpose` yet.
+    fn for_each(
+        &mut self,
+        analysis: &mut Analysis,
+        purpose: &'static str,
+        is_wanted: fn(&Reached, Type) -> bool,
+        add: impl Fn(&mut Analysis, &Class),
+    ) {
+        let (universe, mut next) = (analysis.world.universe, 0);
+        while let Some(&ty) = analysis.world.classes.get(next) {
+            next += 1;
+            if is_wanted(&analysis.world, ty) && self.done.insert((purpose, ty)) {
+                add(analysis, universe.get(ty).expect("it was reached"));
+            }
         }
-        enum_values(class).filter(|_| lists_enums).into_iter().for_each(|values| analysis.call(values));
-        relations
-            .iter()
-            .filter_map(|field| related_classes(class, field))
-            .flatten()
-            .for_each(|ty| analysis.reach(ty));
+    }
+
+    fn add(&mut self, analysis: &mut Analysis) {
+        let universe = analysis.world.universe;
+        let is_read = |analysis: &Analysis, field: &str| analysis.world.is_read(Type::class(), field.into());
+        self.for_each(analysis, "finalizer", Reached::is_instantiated, |analysis, class| {
+            if universe.is_finalizable(class.info.ty) {
+                analysis.call(Helper::RegisterFinalizer.method());
+            }
+        });
+        if is_read(analysis, "enumValues") {
+            self.for_each(analysis, "enumValues", Reached::is_reached, |analysis, class| {
+                enum_values(class).into_iter().for_each(|values| analysis.call(values));
+            });
+        }
+        for field in RELATIONS {
+            if is_read(analysis, field) {
+                self.for_each(analysis, field, Reached::is_reached, |analysis, class| {
+                    related_classes(class, field).into_iter().flatten().for_each(|ty| analysis.reach(ty));
+                });
+            }
+        }
+        if is_read(analysis, "genericSignature") {
+            let add = |analysis: &mut Analysis, class: &Class| analysis.allow_reading_signature(class);
+            self.for_each(analysis, "genericSignature", Reached::is_reached, add);
+            let add =
+                |analysis: &mut Analysis, class: &Class| analysis.allow_reading_member_signatures(class);
+            self.for_each(analysis, "signatures", Reached::has_members, add);
+        }
+        if is_called(analysis, ("java/lang/Package", "getPackageInfo")) {
+            let add = |analysis: &mut Analysis, class: &Class| analysis.allow_reading_package(class);
+            self.for_each(analysis, "package", Reached::is_reached, add);
+        }
+        if is_called(analysis, ("sun/reflect/annotation/AnnotationParser", "annotationForMap")) {
+            let add = |analysis: &mut Analysis, class: &Class| analysis.allow_reading_annotations(class);
+            self.for_each(analysis, "annotations", Reached::is_reached, add);
+            let add =
+                |analysis: &mut Analysis, class: &Class| analysis.allow_reading_member_annotations(class);
+            self.for_each(analysis, "memberAnnotations", Reached::has_members, add);
+        }
+        if analysis.world.is_read(class_named(IMAGE_CLASS), "proxyTemplate".into()) {
+            analysis.follow_proxies();
+        }
+        if SPECIAL_CALLERS.into_iter().any(|caller| is_called(analysis, caller)) {
+            analysis.allow_special_calls();
+        }
     }
 }

@@ -198,6 +198,7 @@ impl cortado_opt::Program for ClosedWorld<'_> {
     fn is_leaf(&self, class: Type) -> bool {
         self.is_reached(class)
             && !self.has_subtypes(class)
+            && !self.is_proxy_template(class)
             && self.class(class).is_some_and(|info| !info.is_interface())
     }
 

@@ -1,7 +1,6 @@
 //! The whole program: every class that it may load, linked as the JVM would link it, and the part of that
 //! which can run. Native executables and shrunk programs are built from the result.
 
-mod annotations;
 mod attributes;
 mod bodies;
 mod class;

@@ -154,7 +154,7 @@ impl<'u> Analysis<'u> {
     }
 
     /// Grows with anything that is found.
-    pub(crate) fn extent(&self) -> usize {
+    pub fn extent(&self) -> usize {
         let world = &self.world;
         let members = world.method_states.len() + world.field_states.len() + world.methods.len();
         world.classes.len() + members + world.pins.log().len()
@@ -201,7 +201,6 @@ impl<'u> Analysis<'u> {
             self.allow_for_foreign_overriders();
             self.world.open_reflection = self.reflection_warnings();
         } else {
-            self.finish_reflection();
             self.close_gates();
             self.world.settle_initialization();
         }

@@ -55,8 +55,6 @@ pub(crate) struct ClassState {
     pub calls_back: bool,
     /// Whether reflection can list its members.
     pub has_members: bool,
-    /// For an annotation that reflection can read: the class of its instances.
-    pub annotation_class: Option<Type>,
     /// Instantiated classes, itself included.
     pub instances: Vec<Type>,
     /// The virtual calls that name it.
@@ -80,6 +78,10 @@ pub struct Reached {
     pub virtual_calls: Vec<MethodRef>,
     /// Classes that were not found, each with what first named it.
     pub missing: Vec<(Type, Option<Reason>)>,
+    /// In an executable: the classes that stand for all proxies. Each extends the one before it.
+    pub proxy_templates: Vec<Type>,
+    /// In an executable: the classes whose files the program may read as resources.
+    pub class_files: Vec<Type>,
     pub(crate) class_states: HashMap<Type, ClassState>,
     pub(crate) method_states: HashMap<MethodRef, MemberState>,
     pub(crate) field_states: HashMap<FieldId, MemberState>,
@@ -166,8 +168,8 @@ impl Reached {
         self.has(ty, |state| state.has_members)
     }
 
-    /// The class of an annotation's instances, if it has any.
-    pub fn annotation_class(&self, ty: Type) -> Option<Type> {
-        self.class_states.get(&ty)?.annotation_class
+    /// Such a class has no instances of its own. Theirs are copies of it that have only some of its interfaces.
+    pub fn is_proxy_template(&self, ty: Type) -> bool {
+        self.proxy_templates.contains(&ty)
     }
 }

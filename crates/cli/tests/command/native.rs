@@ -100,26 +100,18 @@ fn rules_keep_what_the_analysis_cannot_find() {
 fn what_is_unsupported_is_listed_with_its_path_and_throws_by_name() {
     let scratch = Scratch::with_jar(&classes("Unsupported"));
     let listed = scratch.cortado("native in.jar --main sample.Unsupported -o out").stderr;
-    for name in [
-        "foreign",
-        "onTheWay",
-        "defineClass",
-        "defineFromBytes",
-        "findStatic",
-        "throughHandle",
-        "Unsupported.main",
-    ] {
+    for name in ["foreign", "onTheWay", "defineClass", "defineFromBytes", "Unsupported.main"] {
         assert!(listed.contains(name), "no {name} in {listed}");
     }
     assert!(!listed.contains("neverReached"), "{listed}");
 
     let printed = checked(launch(&scratch.path("out"), "").success()).stdout;
-    let [foreign, defining, handle] = printed.lines().collect::<Vec<_>>()[..] else { panic!("{printed}") };
+    let [foreign, defining] = printed.lines().collect::<Vec<_>>()[..] else { panic!("{printed}") };
     assert!(
         foreign.starts_with("java.lang.UnsatisfiedLinkError") && foreign.contains("foreign"),
         "{printed}"
     );
-    assert!(defining.contains("defin") && handle.contains("findStatic"), "{printed}");
+    assert!(defining.contains("defin"), "{printed}");
 }
 
 #[test]

@@ -42,12 +42,8 @@ const BUILDS: [(Option<&str>, &[&str]); 6] = [
 ];
 
 /// Programs that need what executables lack. Each must still end by itself, with other output than HotSpot's.
-const UNSUPPORTED: &[(&str, &str)] = &[
-    ("Declarations", "annotations of types and record components, and serialization"),
-    ("DynamicConstants", "method handles, and call sites with their own bootstrap methods"),
-    ("SerializedLambdas", "serialization"),
-    ("UnknownAttributes", "reading its own class files as resources"),
-];
+const UNSUPPORTED: &[(&str, &str)] =
+    &[("Declarations", "serialization"), ("SerializedLambdas", "serialization")];
 
 /// Programs that collect N times less often. Two fill the stack, which each collection scans, and the others
 /// load large tables.

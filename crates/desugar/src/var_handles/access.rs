@@ -9,6 +9,7 @@ use super::mode::Mode;
 use super::origin::{Handle, Variable};
 use crate::builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
 use crate::convert::{is_adaptable, java_name, primitive, wrapper};
+use crate::handles::{LOOKUP, lazy_constant};
 use crate::{Source, SyntheticClass};
 
 /// An object or null, and an offset from it.
@@ -69,6 +70,53 @@ pub fn initializing_class(host: Type, field: FieldRef) -> SyntheticClass {
     let null = code.null();
     code.give(null);
     class.with(code)
+}
+
+/// A class whose one method gives the handle that a static field would hold.
+pub fn object_class(field: FieldRef, handle: Handle) -> SyntheticClass {
+    let holder = field.declaration.map_or(field.owner, |declared| declared.holder);
+    let class = SyntheticClass::new(holder, &format!("VarHandle${:x}", digest(&[field.name.bytes()])));
+    lazy_constant(class, field.ty, |code| {
+        // Reading the field initializes its class.
+        code.get_static(field.canonical().unwrap_or(field));
+        let made = make(code, handle.variable);
+        let exact =
+            method("java/lang/invoke/VarHandle", "withInvokeExactBehavior", "()Ljava/lang/invoke/VarHandle;");
+        if handle.is_exact { code.call(Invoke::Virtual, exact, &[made]) } else { made }
+    })
+}
+
+fn make(code: &mut Builder, variable: Variable) -> Value {
+    let factory = |owner, name, parameters: &str| {
+        method(owner, name, &format!("(Ljava/lang/Class;{parameters})Ljava/lang/invoke/VarHandle;"))
+    };
+    let handles = "java/lang/invoke/MethodHandles";
+    match variable {
+        Variable::Field(field) | Variable::Static(field) => {
+            let name =
+                if matches!(variable, Variable::Field(_)) { "findVarHandle" } else { "findStaticVarHandle" };
+            let lookup = code.new_lookup(field.declaration.map_or(field.owner, |declared| declared.holder));
+            let arguments =
+                [lookup, code.class(field.owner), code.string(field.name), code.class_of(field.ty)];
+            code.call(
+                Invoke::Virtual,
+                factory(LOOKUP, name, "Ljava/lang/String;Ljava/lang/Class;"),
+                &arguments,
+            )
+        }
+        Variable::Element(array) => {
+            let array = code.class(array);
+            code.call(Invoke::Static, factory(handles, "arrayElementVarHandle", ""), &[array])
+        }
+        Variable::View { of, is_buffer, is_big_endian } => {
+            let name = if is_buffer { "byteBufferViewVarHandle" } else { "byteArrayViewVarHandle" };
+            let (ty, order) =
+                (named("java/nio/ByteOrder"), if is_big_endian { "BIG_ENDIAN" } else { "LITTLE_ENDIAN" });
+            let array = code.class(Type::primitive(of).array_of().expect("one dimension"));
+            let arguments = [array, code.get_static(FieldRef::new(ty, order.into(), ty, None))];
+            code.call(Invoke::Static, factory(handles, name, "Ljava/nio/ByteOrder;"), &arguments)
+        }
+    }
 }
 
 /// The types of the coordinates, and of the variable.

@@ -1,18 +1,19 @@
 //! `VarHandle`s whose making can be seen, as calls of `jdk.internal.misc.Unsafe`. Only for native code.
 //!
-//! Such a handle never exists at run time: the call that made it goes, and a static final field that held it
-//! stays null. So any use of one but an access is reported, and the field's null is never seen.
+//! The call that made such a handle goes, and a static final field that held it stays null. Where the field is read
+//! for more than an access, an equal handle is made on first use. Other handles are left to the overlay.
 
 mod access;
 mod mode;
 mod origin;
 
 use cortado_ir::{Body, CallEffect, Checks, Constant, Invoke, Op, Value};
-use cortado_model::{Kind, MethodRef, Origin, Result};
+use cortado_model::{Kind, Origin, Result};
 
 pub use origin::HandleCache;
 
 use crate::builder::method;
+use crate::handles::polymorphic_call;
 use crate::{Desugared, Source, instructions, redirect};
 use mode::Mode;
 use origin::{Tracer, Variable};
@@ -23,8 +24,7 @@ const METHOD_HANDLES: &[u8] = b"java/lang/invoke/MethodHandles";
 const LOOKUP: &[u8] = b"java/lang/invoke/MethodHandles$Lookup";
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 
-/// Lowers accesses and fences, drops the making of the handles, and reports every other use of a `VarHandle`
-/// or a method handle. It must see every method, initializers included.
+/// Lowers fences and signature-polymorphic calls, and drops the making of handles that are known. It must see every method, initializers included.
 pub fn lower_var_handles(body: &mut Body, source: &dyn Source, result: &mut Desugared) -> Result<()> {
     let is_relevant = |value: &Value| match body[*value].op {
         Op::Invoke(_, _, method) => method.owner.name().starts_with(b"java/lang/invoke/"),
@@ -45,16 +45,14 @@ pub fn lower_var_handles(body: &mut Body, source: &dyn Source, result: &mut Desu
                 let Some(mode) = Mode::parse(name) else { continue };
                 let operands = body.operands(value).to_vec();
                 let Some(handle) = tracer.handle(body, operands[0]) else {
-                    let what = format!("VarHandle.{} on a handle that is not a constant", called.name);
-                    result.unsupported.push((value, what));
+                    redirect(body, value, polymorphic_call(host, called, result));
                     continue;
                 };
                 body[value].operands = body.add_list(&operands[1..]);
                 redirect(body, value, result.add(access::class(host, handle, mode, called, source)));
             }
-            (METHOD_HANDLE, b"invoke" | b"invokeExact" | b"invokeBasic" | b"invokeWithArguments")
-            | (METHOD_HANDLE, [b'l', b'i', b'n', b'k', b'T', b'o', ..]) => {
-                result.unsupported.push((value, format!("MethodHandle.{}", called.name)));
+            (METHOD_HANDLE, b"invoke" | b"invokeExact") if invoke == Invoke::Virtual => {
+                redirect(body, value, polymorphic_call(host, called, result));
             }
             _ => {}
         }
@@ -108,22 +106,18 @@ fn escapes(body: &Body, handle: Value, tracer: &Tracer) -> bool {
 }
 
 fn drop_handles(body: &mut Body, relevant: &[Value], tracer: &Tracer, result: &mut Desugared) {
-    let mut dropped = Vec::new();
+    let (mut dropped, mut escaping) = (Vec::new(), Vec::new());
     for &value in relevant {
         let handle = tracer.handle(body, value);
         let is_needed = handle.is_none() || escapes(body, value, tracer);
-        match body[value].op {
-            Op::GetStatic(field) if handle.is_some() && is_needed => {
-                let what = format!("the VarHandle {}.{} used as an object", field.owner, field.name);
-                result.unsupported.push((value, what.replace('/', ".")));
-            }
-            Op::Invoke(..) if !is_needed => dropped.extend(handle.map(|handle| (value, handle))),
-            Op::Invoke(_, _, called) if makes_handle(called) => {
-                let what = format!("{}.{}", called.owner, called.name).replace('/', ".");
-                result.unsupported.push((value, what));
-            }
+        match (body[value].op, handle) {
+            (Op::GetStatic(field), Some(handle)) if is_needed => escaping.push((value, field, handle)),
+            (Op::Invoke(..), Some(handle)) if !is_needed => dropped.push((value, handle)),
             _ => {}
         }
+    }
+    for (value, field, handle) in escaping {
+        redirect(body, value, result.add(access::object_class(field, handle)));
     }
     let (null, host) = (body.intern(Constant::Null), body.method.owner);
     let mut lookups = Vec::new();
@@ -142,11 +136,6 @@ fn drop_handles(body: &mut Body, relevant: &[Value], tracer: &Tracer, result: &m
     for lookup in lookups {
         drop_lookup(body, lookup, is_platform || host.name().starts_with(b"java/"));
     }
-}
-
-fn makes_handle(called: MethodRef) -> bool {
-    matches!(called.owner.name(), METHOD_HANDLES | LOOKUP)
-        && matches!(called.proto.result.name(), VAR_HANDLE | METHOD_HANDLE)
 }
 
 /// Drops a `Lookup` that served only to make handles, and what served only to make it.

@@ -267,7 +267,6 @@ impl<'i> ImageBuilder<'i> {
                 self.write_code(at, method, false);
             }
         }
-        self.fill_classes_field(address, "annotationClass", || Some(vec![world.annotation_class(ty)?]));
         if let Some(at) = self.wanted(address, "annotations") {
             let annotations = self.annotations(class);
             self.write_reference(at, annotations);

@@ -7,6 +7,7 @@ use cortado_program::{Class, Method, Targets};
 
 use super::ImageBuilder;
 use super::classes::binary_name;
+use crate::support::class_named;
 use crate::thunks::thunk_for;
 
 const FIELD: u8 = 0;
@@ -18,6 +19,8 @@ struct Table {
     bytes: Vec<u8>,
     /// The offsets that are to hold code addresses.
     code: Vec<(usize, MethodRef)>,
+    /// Whether the program can call a method without selecting an overrider.
+    has_own_code: bool,
 }
 
 impl Table {
@@ -42,7 +45,9 @@ impl Table {
 
 impl ImageBuilder<'_> {
     pub(super) fn members(&mut self, class: &Class) -> Result<u32> {
-        let mut table = Table::default();
+        let has_own_code =
+            self.cx.world.is_read(class_named("jdk/internal/cortado/Members$Entry"), "ownCode".into());
+        let mut table = Table { has_own_code, ..Table::default() };
         table.u16(class.members().count());
         for member in class.members() {
             let (kind, access, name, descriptor) = match member {
@@ -73,7 +78,7 @@ impl ImageBuilder<'_> {
             thrown.into_iter().for_each(|ty| table.text(binary_name(ty).bytes()));
             match member {
                 MemberIndex::Field(index) => {
-                    [self.field_location(class, index)?, 0, 0].into_iter().for_each(|word| table.u32(word))
+                    [self.field_location(class, index)?, 0, 0, 0].into_iter().for_each(|word| table.u32(word))
                 }
                 MemberIndex::Method(index) => self.method_location(class, &class.methods[index], &mut table),
             }
@@ -116,8 +121,12 @@ impl ImageBuilder<'_> {
             }
             Some(Targets::None) | None => (None, 0),
         };
+        let own_code = (is_usable && table.has_own_code).then_some(reference);
         table.code(code);
-        table.code((code.is_some() || offset != 0).then(|| thunk_for(reference, method.is_static())));
+        table.code(
+            (code.or(own_code).is_some() || offset != 0).then(|| thunk_for(reference, method.is_static())),
+        );
         table.u32(offset);
+        table.code(own_code);
     }
 }

@@ -41,6 +41,12 @@ impl ImageBuilder<'_> {
             self.write_code(at, self.main.1, false);
         }
         self.fill_root("mainClass", |image| image.class(image.main.0));
+        if let Some(&template) = world.proxy_templates.last() {
+            self.fill_root("proxyTemplate", |image| image.class(template));
+            if let Some(at) = self.wanted_in_root("proxyTemplateSize") {
+                self.write_u32(at, self.cx.dispatch.class_size(template));
+            }
+        }
         self.fill_root("primitives", |image| image.class_array(primitive_types()));
         self.fill_root("classes", |image| {
             let mut classes = world.classes.clone();
@@ -77,7 +83,14 @@ impl ImageBuilder<'_> {
         });
         if self.wanted_in_root("resourceNames").or(self.wanted_in_root("resources")).is_some() {
             let mut resources = environment.resources()?;
+            resources.extend(world.class_files.iter().filter(|&&ty| world.is_reached(ty)).filter_map(
+                |&ty| {
+                    let bytes = world.universe.get(ty)?.file.as_ref()?.bytes();
+                    Some((Symbol::new(&[ty.name(), b".class"].concat()), bytes.into()))
+                },
+            ));
             sort_by_text(&mut resources, |resource| resource.0);
+            resources.dedup_by_key(|resource| resource.0);
             self.fill_root("resourceNames", |image| {
                 image.string_array(resources.iter().map(|resource| resource.0))
             });

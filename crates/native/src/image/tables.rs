@@ -36,7 +36,10 @@ impl ImageBuilder<'_> {
     /// Stack traces show only Java code that someone wrote.
     fn is_shown(&self, method: MethodRef) -> bool {
         let universe = self.cx.world.universe;
+        let runs_handles = method.owner.package() == b"java/lang/invoke"
+            && universe.source.overlay(method.owner.name()).is_some();
         method.owner.package() != PACKAGE
+            && !runs_handles
             && universe.get(method.owner).is_some_and(|class| class.file.is_some())
             && universe.method(method).is_some_and(|method| !method.access.contains(Access::NATIVE))
     }

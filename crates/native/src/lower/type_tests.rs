@@ -30,7 +30,7 @@ impl Lowering<'_, '_> {
         let exact = match world.instances(ty) {
             _ if !world.universe.exists(ty) => return Test::Never,
             [] if !has_arrays => return Test::Never,
-            &[only] if !has_arrays => Some(only),
+            &[only] if !has_arrays && !world.is_proxy_template(only) => Some(only),
             _ if base.shape != Shape::Class
                 || base != ty && self.is_class(base, |info| info.access.contains(Access::FINAL)) =>
             {

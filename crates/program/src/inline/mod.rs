@@ -107,7 +107,8 @@ impl Rounds<'_> {
     ) -> bool {
         let arguments = caller.operands(call);
         let is_free = callee.size <= arguments.len() as f32 + 1.0 && self.room > -4000.0;
-        if !is_free && callee.size > self.room {
+        // Inlined, a proxy's method would lend its receiver all the interfaces of the template.
+        if !is_free && callee.size > self.room || self.world.is_proxy_template(target.owner) {
             return false;
         }
         let promises = arguments.iter().enumerate().map(|(place, &argument)| {

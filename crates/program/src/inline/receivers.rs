@@ -170,7 +170,7 @@ fn possible_classes(world: &ClosedWorld, body: &Body, receiver: Value, declared:
 fn select(world: &ClosedWorld, resolved: &Method, class: Type) -> Option<MethodRef> {
     let class = if class.shape == Shape::Class { class } else { Type::object() };
     Some(world.universe.select(class, resolved).ok()?.reference)
-        .filter(|&target| world.body(target).is_some())
+        .filter(|&target| world.body(target).is_some() && !world.is_proxy_template(class))
 }
 
 /// The likeliest first, and whether each class has a target.

@@ -56,6 +56,8 @@ const OBJECT: &str = "java/lang/Object";
 const CLASS: &str = "java/lang/Class";
 const LOADER: &str = "java/lang/ClassLoader";
 const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
+/// The overlay's class that resolves method handle constants.
+const LINKAGE: &str = "java/lang/invoke/Linkage";
 const UNSAFE: &str = "sun/misc/Unsafe jdk/internal/misc/Unsafe";
 const MEMBER: &str = "java/lang/reflect/Member java/lang/reflect/Parameter java/lang/reflect/RecordComponent";
 const UPDATERS: &str = "java/util/concurrent/atomic/AtomicIntegerFieldUpdater \
@@ -88,6 +90,9 @@ const METHODS: &[(&str, &str, Api)] = &[
     (LOOKUP, "findGetter findSetter findStaticGetter findStaticSetter findVarHandle findStaticVarHandle", Api::LookUp(Members::Fields, Scope::Inherited)),
     (LOOKUP, "findVirtual findStatic findSpecial bind", Api::LookUp(Members::Methods, Scope::Inherited)),
     (LOOKUP, "findConstructor", Api::LookUp(Members::Constructors, Scope::Declared)),
+    (LINKAGE, "field", Api::LookUp(Members::Fields, Scope::Inherited)),
+    (LINKAGE, "method special", Api::LookUp(Members::Methods, Scope::Inherited)),
+    (LINKAGE, "constructor", Api::LookUp(Members::Constructors, Scope::Declared)),
     (CLASS, "getRecordComponents", Api::OnClass(Action::Components)),
     (UNSAFE, "allocateInstance", Api::OnClass(Action::Pin(Pin::INSTANTIATED.union(Pin::LIVE)))),
     (UNSAFE, "ensureClassInitialized", Api::OnClass(Action::Pin(Pin::LIVE))),

@@ -26,6 +26,8 @@ pub(super) enum Action {
     Bundle,
     /// It is a service, whose providers are loaded.
     Provide,
+    /// Its file is a resource of an executable.
+    ClassFile,
     /// A proxy implements it.
     Implement,
     /// The library inspects it, and the types of its members, as a bean.
@@ -313,7 +315,9 @@ impl Analysis<'_> {
             Action::Construct | Action::Bundle => self.construct(class),
             Action::Components => self.keep_components(class),
             Action::EnclosingMethod => self.keep_enclosing_method(class),
+            Action::Implement if !self.is_for_jvm() => self.allow_proxy(ty),
             _ if !class.is_program() => {}
+            Action::ClassFile => self.embed_class_file(ty, set.is_exact()),
             Action::Implement => self.implement(class),
             Action::Expose => self.expose(class),
             Action::Anything => self.keep_everything(class),

@@ -8,6 +8,7 @@
 mod apis;
 mod classes;
 mod contents;
+mod descriptions;
 mod effects;
 mod flow;
 mod hierarchy;
@@ -16,6 +17,7 @@ mod members;
 mod native;
 mod nodes;
 mod observation;
+mod proxies;
 mod report;
 mod resources;
 mod serialization;
@@ -86,6 +88,7 @@ pub(crate) struct Reflection {
     handed_out: HashSet<Item>,
     hierarchy: hierarchy::Hierarchy,
     native: native::Native,
+    proxies: proxies::Proxies,
 }
 
 /// The first of each, in order.
@@ -287,6 +290,7 @@ impl Analysis<'_> {
             self.current = Some(Reason::Reflection(place.method));
             pins.into_iter().for_each(|(item, pin)| self.keep_quietly(item, pin));
             self.current = None;
+            effects.retain(|effect| effect.action != Action::ClassFile);
         } else {
             native::adapt(
                 &mut effects,

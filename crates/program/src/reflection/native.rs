@@ -11,7 +11,7 @@ use cortado_model::{Symbol, Type};
 use super::apis::Api;
 use super::classes::{ClassSet, Range};
 use super::effects::{Action, Effect};
-use super::members::{Members, Query, Scope, describe, types_of};
+use super::members::{describe, types_of};
 use crate::{Analysis, Class};
 
 /// How the names of the library's classes begin.
@@ -22,6 +22,8 @@ const LIBRARY_PACKAGES: [&[u8]; 7] =
 pub(super) struct Native {
     /// Whether members are looked up in what may be any class of the library.
     examines_any_class: bool,
+    /// Whether the members of all that was reached have been shown once.
+    has_shown_all: bool,
     finds_any_class: bool,
     /// The library's classes that the program's strings name, until it can find any class.
     named_classes: Vec<Type>,
@@ -31,14 +33,20 @@ pub(super) fn is_site(api: Api, is_program: bool) -> bool {
     match api {
         Api::FindClass | Api::LookUp(..) | Api::OnClass(Action::Components | Action::EnclosingMethod) => true,
         Api::OnClass(Action::Pin(pin)) => pin.contains(crate::Pin::LIVE),
-        Api::OnClass(Action::Provide) | Api::Bundle | Api::Identifier => is_program,
+        Api::Proxy => true,
+        Api::OnClass(Action::Provide | Action::Implement) | Api::Bundle | Api::Identifier | Api::Resource => {
+            is_program
+        }
         _ => false,
     }
 }
 
 /// The effects of a site, as an executable needs them.
 pub(super) fn adapt(effects: &mut Vec<Effect>, is_program: bool) {
+    let reads_classes = effects.iter().any(|effect| effect.action == Action::ClassFile);
     effects.retain(|effect| match effect.action {
+        action if reads_classes => action == Action::ClassFile,
+        Action::Implement => is_program || effect.set.is_exact(),
         Action::Pin(pin) => pin.contains(crate::Pin::LIVE),
         action => matches!(
             action,
@@ -67,8 +75,23 @@ pub(super) fn adapt(effects: &mut Vec<Effect>, is_program: bool) {
     }
 }
 
+fn is_unbounded(set: ClassSet) -> bool {
+    matches!(set.range, Range::Instances(bound) | Range::Reached(bound) if bound == Type::object())
+}
+
 impl Analysis<'_> {
+    /// One that is named only by a pattern is embedded only if it is reached anyway.
+    pub(super) fn embed_class_file(&mut self, ty: Type, is_named: bool) {
+        if is_named {
+            self.reach(ty);
+        }
+        self.world.class_files.push(ty);
+    }
+
     pub(super) fn start_natively(&mut self, Effect { set, action }: Effect) {
+        if action == Action::Implement && is_unbounded(set) {
+            return self.allow_any_proxy(set.has_supertypes);
+        }
         let (Range::Named(_, bound) | Range::Instances(bound) | Range::Reached(bound)) = set.range else {
             return;
         };
@@ -84,6 +107,7 @@ impl Analysis<'_> {
 
     pub(super) fn applies_natively(&mut self, set: ClassSet, action: Action, class: &Class) -> bool {
         match action {
+            Action::Implement => !is_unbounded(set),
             _ if set.is_exact() || class.is_program() => true,
             // A class that is only named in a signature has no instances to ask about.
             Action::LookUp(query) => query.is_named() && self.world.is_initializable(class.info.ty),
@@ -146,10 +170,6 @@ impl Analysis<'_> {
         }
     }
 
-    pub(crate) fn keep_methods(&mut self, class: &Class) {
-        self.look_up(class, Query::all(Members::Methods, Scope::Declared));
-    }
-
     /// Look-ups walk up the hierarchy, so supertypes show theirs too.
     pub(crate) fn show_members(&mut self, class: &Class) {
         self.reach(class.info.ty);
@@ -173,10 +193,15 @@ impl Analysis<'_> {
     }
 
     /// An open site may list the members of any class that was reached, and use those that are reachable anyway.
-    pub(crate) fn finish_reflection(&mut self) {
-        if self.reflection.native.examines_any_class {
-            let universe = self.world.universe;
-            for class in self.world.classes.clone().into_iter().filter_map(|ty| universe.get(ty)) {
+    /// Listing reaches the types of members, so a second time it passes over the library's classes that no code uses.
+    pub fn show_examined_members(&mut self) {
+        if !self.reflection.native.examines_any_class {
+            return;
+        }
+        let is_first = !std::mem::replace(&mut self.reflection.native.has_shown_all, true);
+        let universe = self.world.universe;
+        for class in self.world.classes.clone().into_iter().filter_map(|ty| universe.get(ty)) {
+            if is_first || class.is_program() || self.world.is_initializable(class.info.ty) {
                 self.show_members(class);
             }
         }

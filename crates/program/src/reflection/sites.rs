@@ -288,10 +288,9 @@ impl<'a> Evaluation<'a> {
                 // What reads classes by any name is a tool, which looks at their structure.
                 let pin =
                     if class.is_exact() || !class.suffix().is_empty() { Pin::VERBATIM } else { Pin::INTACT };
-                self.add(
-                    ClassSet::named(class, Type::object()),
-                    if is_located { Action::Find } else { Action::Pin(pin) },
-                );
+                let named = ClassSet::named(class, Type::object());
+                self.add(named, if is_located { Action::Find } else { Action::Pin(pin) });
+                self.add(named, Action::ClassFile);
             }
             if path.prefix().starts_with(SERVICES) && (path.is_exact() || !self.is_trusted) {
                 self.service_files(path);

@@ -62,9 +62,15 @@ extern "C" fn Java_jdk_internal_cortado_Memory_copy(original: Object) -> Object 
 /// A copy of `Object[]` whose references are all null.
 #[unsafe(no_mangle)]
 extern "C" fn Java_jdk_internal_cortado_Memory_newArrayClass() -> Object {
+    let model = image::class(KnownClass::ObjectArray).object();
+    Java_jdk_internal_cortado_Memory_copyClass(model, image().array_class_size)
+}
+
+/// A copy of one of the image's classes, of `size` bytes, whose references are all null.
+#[unsafe(no_mangle)]
+extern "C" fn Java_jdk_internal_cortado_Memory_copyClass(model: Object, size: u32) -> Object {
     throwing(|| {
-        let (model, size) =
-            (image::class(KnownClass::ObjectArray).object(), image().array_class_size as usize);
+        let size = size as usize;
         let address = heap::allocate_class(size)?;
         // SAFETY: the memory is new, and as large as the model.
         unsafe {

@@ -59,14 +59,18 @@ public final class Class$Patch {
     public String enclosingMethodName;
     public String enclosingMethodDescriptor;
     public Class<?> nestHost;
+    public Class<?>[] nestMembers;
     public Class<?>[] memberClasses;
     public Class<?>[] permittedSubclasses;
     public String genericSignature;
     public int enumValues;
     public byte[] members;
     public byte[] annotations;
-    /** For an annotation: the class of its instances. */
-    public Class<?> annotationClass;
+
+    // Null except in the class of a proxy.
+    public Module module;
+    public ClassLoader classLoader;
+    public Object classData;
 
     // Caches. An array class made at run time is a copy of `Object[]`, so those of arrays stay null.
     public volatile Members parsedMembers;
@@ -171,13 +175,16 @@ public final class Class$Patch {
         if ((element.flags & PROGRAM) != 0) {
             return ImageLoader.application();
         }
-        return Modules.loaderOf(element.moduleName);
+        return element.module != null ? element.classLoader : Modules.loaderOf(element.moduleName);
     }
 
     public Module getModule() {
         Class$Patch element = innermost();
         if ((element.flags & PROGRAM) != 0) {
             return ImageLoader.application().getUnnamedModule();
+        }
+        if (element.module != null) {
+            return element.module;
         }
         return Modules.named(element.moduleName == null ? "java.base" : element.moduleName);
     }
@@ -259,7 +266,12 @@ public final class Class$Patch {
     }
 
     private Class<?>[] getNestMembers0() {
-        throw Support.unsupported("listing the members of a nest");
+        Class<?> host = getNestHost0();
+        Class<?>[] guests = copyOf(of(host).nestMembers);
+        Class<?>[] all = new Class<?>[guests.length + 1];
+        all[0] = host;
+        System.arraycopy(guests, 0, all, 1, guests.length);
+        return all;
     }
 
     public Class<?>[] getPermittedSubclasses() {
@@ -363,7 +375,7 @@ public final class Class$Patch {
     }
 
     byte[] getRawTypeAnnotations() {
-        throw Support.unsupported("reading the annotations of types");
+        return Annotations.of(self()).attribute(Annotations.CLASS_SLOT, Annotations.OF_TYPES);
     }
 
     ConstantPool getConstantPool() {

@@ -2,13 +2,13 @@ package java.lang.invoke;
 
 import jdk.internal.cortado.Support;
 
-/** Every method handle has a form, so this stops those that are made in ways not cut earlier. */
+/** A form is code that the JDK generates. No handle here has one, so this stops whatever internal code wants one. */
 class LambdaForm$Patch {
     static {
         refuse();
     }
 
     private static void refuse() {
-        throw Support.unsupported("method handles");
+        throw Support.unsupported("the JDK's internal kinds of method handles");
     }
 }

@@ -1,53 +1,77 @@
 package java.lang.invoke;
 
-import java.nio.ByteOrder;
-import java.util.Objects;
-import jdk.internal.cortado.Support;
+import java.util.List;
+import sun.invoke.util.Wrapper;
 
-/** Uses of a static VarHandle are compiled to plain accesses, so making one only has to succeed. */
+/** The combinators that would edit a form. The JDK's own checks stay. */
 class MethodHandles$Patch {
-    static {
-        int none = 0;
-    }
+    static final MemberName.Factory IMPL_NAMES = MemberName.getFactory();
 
-    public static MethodHandles.Lookup privateLookupIn(Class<?> target, MethodHandles.Lookup caller) {
-        Objects.requireNonNull(caller);
-        return new MethodHandles.Lookup(Objects.requireNonNull(target));
-    }
+    private static native int dropArgumentChecks(MethodType type, int position, List<Class<?>> dropped);
 
-    public static VarHandle arrayElementVarHandle(Class<?> arrayClass) {
-        return new InertVarHandle();
-    }
+    private static native void filterArgumentsCheckArity(MethodHandle target, int position, MethodHandle[] filters);
 
-    public static VarHandle byteArrayViewVarHandle(Class<?> viewClass, ByteOrder order) {
-        return new InertVarHandle();
-    }
+    private static native void filterArgumentChecks(MethodHandle target, int position, MethodHandle filter);
 
-    public static VarHandle byteBufferViewVarHandle(Class<?> viewClass, ByteOrder order) {
-        throw Support.unsupported("a VarHandle that views a ByteBuffer");
-    }
+    private static native MethodType collectArgumentsChecks(MethodHandle target, int position, MethodHandle filter);
 
-    public static MethodHandle constant(Class<?> type, Object value) {
-        throw Support.unsupported("method handles");
-    }
+    private static native void filterReturnValueChecks(MethodType target, MethodType filter);
+
+    private static native Class<?> foldArgumentChecks(int position, MethodType target, MethodType combiner);
 
     public static MethodHandle identity(Class<?> type) {
-        throw Support.unsupported("method handles");
+        return Combinators.identity(type);
     }
 
-    public static MethodHandle zero(Class<?> type) {
-        throw Support.unsupported("method handles");
+    private static MethodHandle zero(Wrapper wrapper, Class<?> type) {
+        return Combinators.constant(type, wrapper.zero());
     }
 
-    public static MethodHandle empty(MethodType type) {
-        throw Support.unsupported("method handles");
+    public static MethodHandle permuteArguments(MethodHandle target, MethodType type, int... order) {
+        int[] own = order.clone();
+        MethodHandles.permuteArgumentChecks(own, type, target.type());
+        return Combinators.permute(target, type, own);
     }
 
-    public static MethodHandle arrayElementGetter(Class<?> arrayClass) {
-        throw Support.unsupported("method handles");
+    private static MethodHandle dropArguments0(MethodHandle target, int position, List<Class<?>> dropped) {
+        int count = dropArgumentChecks(target.type(), position, dropped);
+        MethodType type = target.type().insertParameterTypes(position, dropped);
+        return count == 0 ? target : Combinators.drop(target, type, position, count);
     }
 
-    public static MethodHandle arrayElementSetter(Class<?> arrayClass) {
-        throw Support.unsupported("method handles");
+    public static MethodHandle dropReturn(MethodHandle target) {
+        MethodType type = target.type().changeReturnType(void.class);
+        return type == target.type() ? target : Conversions.adapt(target, type, true);
+    }
+
+    public static MethodHandle filterArguments(MethodHandle target, int position, MethodHandle... filters) {
+        filterArgumentsCheckArity(target, position, filters);
+        // The outermost runs first.
+        for (int i = filters.length - 1; i >= 0; i--) {
+            if (filters[i] != null) {
+                target = filterArgument(target, position + i, filters[i]);
+            }
+        }
+        return target;
+    }
+
+    static MethodHandle filterArgument(MethodHandle target, int position, MethodHandle filter) {
+        filterArgumentChecks(target, position, filter);
+        return collectArguments(target, position, filter);
+    }
+
+    public static MethodHandle collectArguments(MethodHandle target, int position, MethodHandle filter) {
+        return Combinators.collect(target, collectArgumentsChecks(target, position, filter), position, filter, false);
+    }
+
+    public static MethodHandle foldArguments(MethodHandle target, int position, MethodHandle combiner) {
+        int inserted = foldArgumentChecks(position, target.type(), combiner.type()) == void.class ? 0 : 1;
+        MethodType type = target.type().dropParameterTypes(position, position + inserted);
+        return Combinators.collect(target, type, position, combiner, true);
+    }
+
+    public static MethodHandle filterReturnValue(MethodHandle target, MethodHandle filter) {
+        filterReturnValueChecks(target.type(), filter.type());
+        return Combinators.filterResult(target, filter);
     }
 }

@@ -27,8 +27,14 @@ abstract class VarHandle$Patch {
         Unsafe.getUnsafe().storeFence();
     }
 
+    public final boolean isAccessModeSupported(VarHandle.AccessMode mode) {
+        return ((InterpretedVarHandle) (Object) this).supports(mode);
+    }
+
+    /** Without a formatter. */
     @Override
     public final String toString() {
-        return "VarHandle";
+        VarHandle self = (VarHandle) (Object) this;
+        return "VarHandle[varType=" + self.varType().getName() + ", coord=" + self.coordinateTypes() + "]";
     }
 }

@@ -15,6 +15,10 @@ public final class Constructor$Patch {
         return new Constructor<>(owner, parameters, exceptions, modifiers, slot, signature, null, null);
     }
 
+    static int slotOf(Constructor<?> constructor) {
+        return ((Constructor$Patch) (Object) constructor).slot;
+    }
+
     private ConstructorAccessor acquireConstructorAccessor() {
         ConstructorAccessor accessor = new Invoker(clazz, slot, parameterTypes, void.class);
         ((Constructor<?>) (Object) this).setConstructorAccessor(accessor);

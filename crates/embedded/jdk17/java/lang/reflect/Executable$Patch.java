@@ -1,6 +1,7 @@
 package java.lang.reflect;
 
-import jdk.internal.cortado.Support;
+import java.nio.ByteBuffer;
+import jdk.internal.cortado.Annotations;
 
 abstract class Executable$Patch {
     native void printModifiersIfNonzero(StringBuilder text, int mask, boolean isDefault);
@@ -9,7 +10,7 @@ abstract class Executable$Patch {
     String sharedToString(int modifierMask, boolean isDefault, Class<?>[] parameters, Class<?>[] exceptions) {
         StringBuilder text = new StringBuilder();
         printModifiersIfNonzero(text, modifierMask, isDefault);
-        ((Executable) (Object) this).specificToStringHeader(text);
+        self().specificToStringHeader(text);
         appendTypes(text.append('('), "", parameters);
         appendTypes(text.append(')'), " throws ", exceptions);
         return text.toString();
@@ -21,12 +22,34 @@ abstract class Executable$Patch {
         }
     }
 
-    /** Names of parameters are not kept, as when javac is not given -parameters. */
+    private Executable self() {
+        return (Executable) (Object) this;
+    }
+
+    private byte[] attribute(int kind) {
+        int slot = self() instanceof Method method
+                ? Method$Patch.slotOf(method)
+                : Constructor$Patch.slotOf((Constructor<?>) self());
+        return Annotations.of(self().getDeclaringClass()).attribute(slot, kind);
+    }
+
+    /** JVMS 4.7.24. */
     private Parameter[] getParameters0() {
-        return null;
+        byte[] attribute = attribute(Annotations.PARAMETER_NAMES);
+        if (attribute == null) {
+            return null;
+        }
+        Annotations constants = Annotations.of(self().getDeclaringClass());
+        ByteBuffer rows = ByteBuffer.wrap(attribute);
+        Parameter[] parameters = new Parameter[Byte.toUnsignedInt(rows.get())];
+        for (int i = 0; i < parameters.length; i++) {
+            int name = rows.getChar();
+            parameters[i] = new Parameter(name == 0 ? null : constants.getUTF8At(name), rows.getChar(), self(), i);
+        }
+        return parameters;
     }
 
     byte[] getTypeAnnotationBytes0() {
-        throw Support.unsupported("reading the annotations of types");
+        return attribute(Annotations.OF_TYPES);
     }
 }

@@ -3,7 +3,6 @@ package java.lang.reflect;
 import java.lang.annotation.Annotation;
 import java.util.Map;
 import jdk.internal.cortado.Annotations;
-import jdk.internal.cortado.Support;
 import sun.reflect.annotation.AnnotationParser;
 
 public final class Field$Patch {
@@ -31,6 +30,6 @@ public final class Field$Patch {
     }
 
     private byte[] getTypeAnnotationBytes0() {
-        throw Support.unsupported("reading the annotations of types");
+        return Annotations.of(clazz).attribute(slot, Annotations.OF_TYPES);
     }
 }

@@ -22,8 +22,17 @@ public final class Method$Patch {
         return new Method(owner, name, parameters, result, exceptions, modifiers, slot, signature, null, null, null);
     }
 
+    public static int slotOf(Method method) {
+        return ((Method$Patch) (Object) method).slot;
+    }
+
+    public static Invoker invoker(Method method) {
+        Method$Patch self = (Method$Patch) (Object) method;
+        return new Invoker(self.clazz, self.slot, self.parameterTypes, self.returnType);
+    }
+
     private MethodAccessor acquireMethodAccessor() {
-        MethodAccessor accessor = new Invoker(clazz, slot, parameterTypes, returnType);
+        MethodAccessor accessor = invoker((Method) (Object) this);
         ((Method) (Object) this).setMethodAccessor(accessor);
         return accessor;
     }

@@ -1,24 +1,33 @@
 package java.lang.reflect;
 
-import java.util.Objects;
-import jdk.internal.cortado.Support;
+import jdk.internal.cortado.ProxyClass;
+import jdk.internal.loader.ClassLoaderValue;
 
-/** A proxy's class is defined at run time. */
-class Proxy$Patch {
-    static {
-        int none = 0;
-    }
+public class Proxy$Patch {
+    private static final Class<?>[] constructorParams = {InvocationHandler.class};
+    private static final ClassLoaderValue<Constructor<?>> proxyCache = new ClassLoaderValue<>();
 
-    public static Class<?> getProxyClass(ClassLoader loader, Class<?>... interfaces) {
-        throw Support.unsupported("java.lang.reflect.Proxy");
-    }
+    private static native Class<?> findProxyInterfaceOrElseThrow(Class<?> proxyClass, Method method);
 
-    public static Object newProxyInstance(ClassLoader loader, Class<?>[] interfaces, InvocationHandler handler) {
-        throw Support.unsupported("java.lang.reflect.Proxy");
+    public static InvocationHandler handlerOf(Proxy proxy) {
+        return proxy.h;
     }
 
     public static boolean isProxyClass(Class<?> c) {
-        Objects.requireNonNull(c);
-        return false;
+        return Class$Patch.of(c).classData instanceof ProxyClass;
+    }
+
+    static Object invokeDefault(Object proxy, Method method, Object[] arguments, Class<?> caller) throws Throwable {
+        if (!isProxyClass(proxy.getClass())) {
+            throw new IllegalArgumentException("'proxy' is not a proxy instance");
+        }
+        if (!method.isDefault()) {
+            throw new IllegalArgumentException("\"" + method + "\" is not a default method");
+        }
+        if (caller != null) {
+            method.checkAccess(caller, method.getDeclaringClass(), proxy.getClass(), method.getModifiers());
+        }
+        findProxyInterfaceOrElseThrow(proxy.getClass(), method);
+        return ProxyClass.callDefault(proxy, method, arguments);
     }
 }

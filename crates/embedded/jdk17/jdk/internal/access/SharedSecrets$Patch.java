@@ -20,6 +20,6 @@ class SharedSecrets$Patch {
     }
 
     public static JavaLangInvokeAccess getJavaLangInvokeAccess() {
-        throw Support.unsupported("method handles");
+        throw Support.unsupported("the JDK's internal kinds of method handles");
     }
 }

@@ -6,12 +6,17 @@ import java.io.IOException;
 import java.util.HashMap;
 import jdk.internal.reflect.ConstantPool;
 
-/** One class's attributes of annotations, and the constants that they use, for the JDK's own parser. */
+/** One class's attributes of annotations and parameters, and the constants that they use, for the JDK's own parser. */
 public final class Annotations extends ConstantPool {
     public static final int CLASS_SLOT = 0xffff;
     public static final int DECLARED = 0;
     public static final int DEFAULT = 1;
     public static final int OF_PARAMETERS = 2;
+    public static final int OF_TYPES = 3;
+    public static final int PARAMETER_NAMES = 4;
+    // These have the slot of the component's field.
+    public static final int OF_COMPONENT = 5;
+    public static final int OF_COMPONENT_TYPES = 6;
 
     /** By slot and kind. */
     private final HashMap<Integer, byte[]> attributes = new HashMap<>();

@@ -21,6 +21,9 @@ public final class Image {
     public Class<?>[] primitives;
     /** Names and values, alternating, that describe the JDK compiled in. */
     public String[] systemProperties;
+    /** What {@link ProxyClass} copies, and the size of that class object. */
+    public Class<?> proxyTemplate;
+    public int proxyTemplateSize;
 
     private Image() {}
 }

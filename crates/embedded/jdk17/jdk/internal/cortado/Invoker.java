@@ -2,11 +2,12 @@ package jdk.internal.cortado;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.util.Objects;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.reflect.ConstructorAccessor;
 import jdk.internal.reflect.MethodAccessor;
 
-/** Calls one method or constructor for reflection, with the conversions of JLS 5.3. */
+/** Calls one method or constructor for reflection or for a method handle. */
 public final class Invoker implements MethodAccessor, ConstructorAccessor {
     private final Class<?> owner;
     private final Members.Entry entry;
@@ -45,13 +46,10 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
             Support.initialize(owner);
             return call(entry.location, null, arguments);
         }
-        Class<?> type = receiver.getClass();
-        if (!Support.isSubtype(type, owner)) {
+        if (!Support.isSubtype(receiver.getClass(), owner)) {
             throw new IllegalArgumentException("object is not an instance of declaring class");
         }
-        boolean virtual = entry.virtualOffset != 0;
-        int code = virtual ? Unsafe.getUnsafe().getInt(type, entry.virtualOffset) : entry.location;
-        return call(code, receiver, arguments);
+        return call(selectedBy(receiver), receiver, arguments);
     }
 
     @Override
@@ -59,13 +57,59 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
         if (Modifier.isAbstract(owner.getModifiers())) {
             throw new InstantiationException();
         }
-        if (entry.location == 0) {
+        Object instance = allocate();
+        call(instance, arguments);
+        return instance;
+    }
+
+    /** Runs a constructor on an object that exists. */
+    public Object call(Object receiver, Object[] arguments) throws InvocationTargetException {
+        return call(entry.location, receiver, arguments);
+    }
+
+    /** Runs the method's own code, whatever overrides it. */
+    Object invokeSpecial(Object receiver, Object[] arguments) throws InvocationTargetException {
+        return call(ownCode(), receiver, arguments);
+    }
+
+    // For method handles, whose arguments have the right types and begin with the receiver. They wrap no exception.
+
+    public Object callStatic(Object[] arguments) {
+        Support.initialize(owner);
+        return run(entry.location, null, arguments, 0);
+    }
+
+    public Object callVirtual(Object[] arguments) {
+        return run(selectedBy(arguments[0]), arguments[0], arguments, 1);
+    }
+
+    public Object callSpecial(Object[] arguments) {
+        return run(ownCode(), Objects.requireNonNull(arguments[0]), arguments, 1);
+    }
+
+    public Object construct(Object[] arguments) throws InstantiationException {
+        Object instance = allocate();
+        run(entry.location, instance, arguments, 0);
+        return instance;
+    }
+
+    private Object allocate() throws InstantiationException {
+        if (entry.location == 0 && !Modifier.isAbstract(owner.getModifiers())) {
             throw notCompiled();
         }
-        Support.initialize(owner);
-        Object instance = Unsafe.getUnsafe().allocateInstance(owner);
-        call(entry.location, instance, arguments);
-        return instance;
+        return Unsafe.getUnsafe().allocateInstance(owner);
+    }
+
+    private int selectedBy(Object receiver) {
+        Class<?> type = receiver.getClass();
+        return entry.virtualOffset == 0 ? entry.location : Unsafe.getUnsafe().getInt(type, entry.virtualOffset);
+    }
+
+    private int ownCode() {
+        if (Modifier.isAbstract(entry.access)) {
+            throw new AbstractMethodError(owner.getName() + '.' + entry.name + entry.descriptor);
+        }
+        return entry.ownCode;
     }
 
     private Error notCompiled() {
@@ -75,96 +119,52 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
     }
 
     private Object call(int code, Object receiver, Object[] arguments) throws InvocationTargetException {
-        if (code == 0 || entry.thunk == 0) {
-            throw notCompiled();
-        }
         if ((arguments == null ? 0 : arguments.length) != parameters.length) {
             throw new IllegalArgumentException("wrong number of arguments");
         }
+        requireCompiled(code);
         long[] primitives = new long[parameters.length + 1];
-        Object[] references = new Object[parameters.length + 1];
-        references[0] = receiver;
-        for (int i = 0, to = receiver == null ? 0 : 1; i < parameters.length; i++, to++) {
-            Object argument = arguments[i];
-            if (parameters[i].isPrimitive()) {
-                primitives[to] = unbox(argument, parameters[i]);
-            } else if (argument == null || parameters[i].isInstance(argument)) {
-                references[to] = argument;
-            } else {
-                throw mismatch();
-            }
-        }
+        Object[] references = unpack(receiver, arguments, 0, primitives, true);
         try {
             Intrinsics.callThunk(entry.thunk, code, primitives, references);
         } catch (Throwable thrown) {
             throw new InvocationTargetException(thrown);
         }
-        return result.isPrimitive() ? box(primitives[0], result) : references[0];
+        return result(primitives, references);
     }
 
-    private static IllegalArgumentException mismatch() {
-        return new IllegalArgumentException("argument type mismatch");
-    }
-
-    /** The bits of {@code value}, widened to {@code type}. */
-    private static long unbox(Object value, Class<?> type) {
-        if (value == null) {
-            throw new IllegalArgumentException();
-        } else if (value instanceof Boolean flag && type == boolean.class) {
-            return flag ? 1 : 0;
-        } else if (value instanceof Character letter) {
-            return type == char.class ? letter.charValue() : widen(letter.charValue(), int.class, type);
-        } else if (value instanceof Byte number) {
-            return widen(number.byteValue(), byte.class, type);
-        } else if (value instanceof Short number) {
-            return widen(number.shortValue(), short.class, type);
-        } else if (value instanceof Integer number) {
-            return widen(number.intValue(), int.class, type);
-        } else if (value instanceof Long number) {
-            return widen(number.longValue(), long.class, type);
-        } else if (value instanceof Float number && type == float.class) {
-            return Float.floatToRawIntBits(number);
-        } else if (value instanceof Float number && type == double.class) {
-            return Double.doubleToRawLongBits(number.floatValue());
-        } else if (value instanceof Double number && type == double.class) {
-            return Double.doubleToRawLongBits(number);
+    private void requireCompiled(int code) {
+        if (code == 0 || entry.thunk == 0) {
+            throw notCompiled();
         }
-        throw mismatch();
     }
 
-    private static long widen(long value, Class<?> from, Class<?> to) {
-        if (to == float.class) {
-            return Float.floatToRawIntBits(value);
-        } else if (to == double.class) {
-            return Double.doubleToRawLongBits(value);
-        } else if (signedWidth(to) >= signedWidth(from)) {
-            return value;
+    private Object run(int code, Object receiver, Object[] arguments, int first) {
+        requireCompiled(code);
+        long[] primitives = new long[parameters.length + 1];
+        Object[] references = unpack(receiver, arguments, first, primitives, false);
+        Intrinsics.callThunk(entry.thunk, code, primitives, references);
+        return result(primitives, references);
+    }
+
+    /** Sorts the arguments from {@code first} on into the two arrays of a thunk, and returns that of references. */
+    private Object[] unpack(Object receiver, Object[] arguments, int first, long[] primitives, boolean checks) {
+        Object[] references = new Object[primitives.length];
+        references[0] = receiver;
+        for (int i = 0, to = receiver == null ? 0 : 1; i < parameters.length; i++, to++) {
+            Object argument = arguments[first + i];
+            if (parameters[i].isPrimitive()) {
+                primitives[to] = Boxes.bits(argument, parameters[i]);
+            } else if (!checks || argument == null || parameters[i].isInstance(argument)) {
+                references[to] = argument;
+            } else {
+                throw Boxes.mismatch();
+            }
         }
-        throw mismatch();
+        return references;
     }
 
-    private static int signedWidth(Class<?> type) {
-        return type == byte.class ? 1 : type == short.class ? 2 : type == int.class ? 4 : type == long.class ? 8 : 0;
-    }
-
-    private static Object box(long bits, Class<?> type) {
-        if (type == int.class) {
-            return (int) bits;
-        } else if (type == boolean.class) {
-            return (int) bits != 0;
-        } else if (type == long.class) {
-            return bits;
-        } else if (type == double.class) {
-            return Double.longBitsToDouble(bits);
-        } else if (type == float.class) {
-            return Float.intBitsToFloat((int) bits);
-        } else if (type == char.class) {
-            return (char) bits;
-        } else if (type == short.class) {
-            return (short) bits;
-        } else if (type == byte.class) {
-            return (byte) bits;
-        }
-        return null;
+    private Object result(long[] primitives, Object[] references) {
+        return result.isPrimitive() ? Boxes.box(primitives[0], result) : references[0];
     }
 }

@@ -10,6 +10,7 @@ import java.lang.reflect.Field$Patch;
 import java.lang.reflect.Method;
 import java.lang.reflect.Method$Patch;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.RecordComponent$Patch;
 import java.util.ArrayList;
@@ -35,6 +36,16 @@ public final class Members {
         int thunk;
         /** If not 0, where the receiver's class has the code. */
         int virtualOffset;
+        /** A method's code even if it is overridden. The compiler fills it only if this is read. */
+        int ownCode;
+
+        /** A copy that has no generic signature. */
+        Entry withAccess(int newAccess) {
+            Entry copy = (Entry) Memory.copy(this);
+            copy.access = newAccess;
+            copy.signature = null;
+            return copy;
+        }
     }
 
     private final Class<?> owner;
@@ -66,6 +77,41 @@ public final class Members {
         return members;
     }
 
+    /** A proxy's class has the constructor of Proxy, and overrides these methods. */
+    static Members ofProxy(Class<?> owner, ArrayList<Method> methods) {
+        Members inherited = of(Proxy.class);
+        Entry[] entries = new Entry[methods.size() + 1];
+        entries[0] = inherited.entries[inherited.slot("<init>", "(Ljava/lang/reflect/InvocationHandler;)V")]
+                .withAccess(Modifier.PUBLIC);
+        for (int i = 1; i < entries.length; i++) {
+            entries[i] = entryOf(methods.get(i - 1)).withAccess(Modifier.PUBLIC | Modifier.FINAL);
+        }
+        return new Members(owner, entries);
+    }
+
+    static Entry entryOf(Method method) {
+        return of(method.getDeclaringClass()).entries[Method$Patch.slotOf(method)];
+    }
+
+    /** -1 if the class declares no such member. */
+    public int slot(String name, String descriptor) {
+        for (int slot = 0; slot < entries.length; slot++) {
+            if (entries[slot].name.equals(name) && entries[slot].descriptor.equals(descriptor)) {
+                return slot;
+            }
+        }
+        return -1;
+    }
+
+    public int modifiers(int slot) {
+        return entries[slot].access & (entries[slot].kind == FIELD ? FIELD_MODIFIERS : METHOD_MODIFIERS);
+    }
+
+    /** Whether not even setAccessible allows a field to be written. */
+    public static boolean isTrustedFinal(Class<?> owner, int modifiers) {
+        return Modifier.isFinal(modifiers) && (Modifier.isStatic(modifiers) || owner.isHidden() || owner.isRecord());
+    }
+
     private static Entry[] read(DataInputStream in) throws IOException {
         Entry[] entries = new Entry[in.readUnsignedShort()];
         for (int i = 0; i < entries.length; i++) {
@@ -83,6 +129,7 @@ public final class Members {
             entry.location = in.readInt();
             entry.thunk = in.readInt();
             entry.virtualOffset = in.readInt();
+            entry.ownCode = in.readInt();
         }
         return entries;
     }
@@ -117,11 +164,8 @@ public final class Members {
         Field[] fields = new Field[slots.length];
         for (int i = 0; i < slots.length; i++) {
             Entry entry = entries[slots[i]];
-            // Not even setAccessible allows these to be written.
-            boolean trusted = Modifier.isFinal(entry.access)
-                    && (Modifier.isStatic(entry.access) || owner.isHidden() || owner.isRecord());
             fields[i] = Field$Patch.create(owner, entry.name.intern(), type(entry.descriptor, 0),
-                    entry.access & FIELD_MODIFIERS, trusted, slots[i], entry.signature);
+                    modifiers(slots[i]), isTrustedFinal(owner, entry.access), slots[i], entry.signature);
         }
         return fields;
     }
@@ -133,7 +177,7 @@ public final class Members {
             Entry entry = entries[slots[i]];
             Class<?> result = type(entry.descriptor, entry.descriptor.lastIndexOf(')') + 1);
             methods[i] = Method$Patch.create(owner, entry.name.intern(), parameters(entry), result,
-                    exceptions(entry), entry.access & METHOD_MODIFIERS, slots[i], entry.signature);
+                    exceptions(entry), modifiers(slots[i]), slots[i], entry.signature);
         }
         return methods;
     }
@@ -144,7 +188,7 @@ public final class Members {
         for (int i = 0; i < slots.length; i++) {
             Entry entry = entries[slots[i]];
             constructors[i] = Constructor$Patch.create(owner, parameters(entry), exceptions(entry),
-                    entry.access & METHOD_MODIFIERS, slots[i], entry.signature);
+                    modifiers(slots[i]), slots[i], entry.signature);
         }
         return constructors;
     }
@@ -153,7 +197,8 @@ public final class Members {
     public RecordComponent[] recordComponents() {
         ArrayList<RecordComponent> components = new ArrayList<>();
         Method[] methods = methods(true);
-        for (Entry entry : entries) {
+        for (int slot = 0; slot < entries.length; slot++) {
+            Entry entry = entries[slot];
             if (entry.kind != FIELD || Modifier.isStatic(entry.access)) {
                 continue;
             }
@@ -166,7 +211,7 @@ public final class Members {
                     accessor = method;
                 }
             }
-            components.add(RecordComponent$Patch.create(owner, entry.name, type, accessor, entry.signature));
+            components.add(RecordComponent$Patch.create(owner, entry.name, type, accessor, entry.signature, slot));
         }
         return components.toArray(new RecordComponent[components.size()]);
     }

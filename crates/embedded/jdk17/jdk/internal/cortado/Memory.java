@@ -18,6 +18,9 @@ public final class Memory {
     /** A copy of {@code Object[].class} whose references are all null. */
     static native Class<?> newArrayClass();
 
+    /** A copy of a class object of {@code size} bytes, whose references are all null. */
+    static native Class<?> copyClass(Class<?> model, int size);
+
     static native boolean isSubtype(Class<?> c, Class<?> other);
 
     /** Sets whether this thread may allocate a little past the heap's limit, and returns the earlier setting. */
