@@ -1,8 +1,8 @@
 //! What the runtime knows of a frame from its return address: its size, its references, its handlers and
 //! its place in the source.
 //!
-//! A method's record is unsigned LEB128 numbers: the frame's size, the byte lengths of its scopes and of its
-//! handlers, those two tables, and then its sites in order of address.
+//! A method's record is unsigned LEB128 numbers: the frame's size, the byte lengths of its scopes, handlers
+//! and faults, those three tables, and then its sites in order of address.
 
 /// A method, or a call that was inlined into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +64,14 @@ fn line_of(number: u32) -> Option<u16> {
 }
 
 /// `frame_size` is the distance from the method's stack pointer to its caller's, with the return address
-/// as the last word.
+/// as the last word. `faults` are in order: the offset of an access that faults if its base is null, and that of
+/// the code to go on with then.
 pub fn encode_method<'a>(
     out: &mut Vec<u8>,
     frame_size: u32,
     scopes: &[Scope],
     handler_lists: &[Vec<Handler>],
+    faults: &[[u32; 2]],
     sites: impl Iterator<Item = SiteData<'a>>,
 ) {
     let mut tables = Vec::new();
@@ -84,7 +86,15 @@ pub fn encode_method<'a>(
         write(&mut tables, list.len() as u32);
         list.iter().flat_map(|handler| [handler.class, handler.offset]).for_each(|n| write(&mut tables, n));
     }
-    for number in [frame_size, scopes_length as u32, (tables.len() - scopes_length) as u32] {
+    let (faults_start, mut last) = (tables.len(), [0, 0]);
+    for &[access, trap] in faults {
+        // A shared trap may lie before the last one, so the sign of that step is its lowest bit.
+        write(&mut tables, access - last[0]);
+        write(&mut tables, trap.abs_diff(last[1]) << 1 | u32::from(trap < last[1]));
+        last = [access, trap];
+    }
+    let lengths = [scopes_length, faults_start - scopes_length, tables.len() - faults_start];
+    for number in [frame_size].into_iter().chain(lengths.map(|length| length as u32)) {
         write(out, number);
     }
     out.extend(tables);
@@ -114,6 +124,7 @@ pub struct MethodRecord<'a> {
     pub frame_size: u32,
     scopes: &'a [u8],
     handlers: &'a [u8],
+    faults: &'a [u8],
     sites: &'a [u8],
 }
 
@@ -128,10 +139,25 @@ pub struct Site<'a> {
 impl<'a> MethodRecord<'a> {
     /// `bytes` starts with the record, and may run on past it.
     pub fn new(mut bytes: &'a [u8]) -> Self {
-        let [frame_size, scopes, handlers] = [(); 3].map(|()| read(&mut bytes));
+        let [frame_size, scopes, handlers, faults] = [(); 4].map(|()| read(&mut bytes));
         let (scopes, rest) = bytes.split_at(scopes as usize);
-        let (handlers, sites) = rest.split_at(handlers as usize);
-        Self { frame_size, scopes, handlers, sites }
+        let (handlers, rest) = rest.split_at(handlers as usize);
+        let (faults, sites) = rest.split_at(faults as usize);
+        Self { frame_size, scopes, handlers, faults, sites }
+    }
+
+    /// Where to go on, if the instruction at `offset` checks for null by faulting.
+    pub fn trap_of_fault(&self, offset: u32) -> Option<u32> {
+        let (mut bytes, mut access, mut trap) = (self.faults, 0, 0);
+        while !bytes.is_empty() {
+            access += read(&mut bytes);
+            let step = read(&mut bytes);
+            trap = if step & 1 == 0 { trap + (step >> 1) } else { trap - (step >> 1) };
+            if access == offset {
+                return Some(trap);
+            }
+        }
+        None
     }
 
     /// `offset` must be that of one of the method's sites.
@@ -192,11 +218,12 @@ mod tests {
             SiteData { offset: 1000, scope: 0, line: None, handlers: None, references: &[] },
         ];
         let mut bytes = Vec::new();
-        encode_method(&mut bytes, 48, &scopes, &lists, sites.into_iter());
+        encode_method(&mut bytes, 48, &scopes, &lists, &[[9, 900], [300, 880]], sites.into_iter());
         let record = MethodRecord::new(&bytes);
         let (first, second) = (record.site(5), record.site(1000));
         assert_eq!((record.frame_size, record.scope(first.scope), first.line), (48, scopes[1], Some(0)));
         assert_eq!(first.references().collect::<Vec<_>>(), [0, 6, 7, 40]);
+        assert_eq!([9, 10, 300].map(|offset| record.trap_of_fault(offset)), [Some(900), None, Some(880)]);
         assert_eq!(first.handlers().collect::<Vec<_>>(), lists[0]);
         assert_eq!((second.line, second.references().count(), second.handlers().count()), (None, 0, 0));
     }

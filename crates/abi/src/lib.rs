@@ -12,7 +12,8 @@
 //!
 //! Java methods use the target's C convention, with the receiver first, but save no register for their
 //! caller. One register that C code preserves always holds the [`ThreadHeader`]. Values narrower than an
-//! int are passed and returned as ints, by native methods too.
+//! int are passed and returned as ints, by native methods too. An int that Java code receives in a
+//! register has a zero upper half, unless it is a native method's result.
 //!
 //! Before each call into the runtime, compiled code stores its stack pointer in [`ThreadHeader::java_sp`].
 //! The runtime never calls Java code and returns: it starts a thread with one call, and raises an error by
@@ -30,6 +31,8 @@ pub use class::{ClassHeader, class_flags};
 pub use frames::{Handler, MethodRecord, Scope, Site, SiteData, encode_method};
 pub use image::{Image, KnownClass, KnownField, KnownMethod, MethodEntry, MethodName, Span};
 
+/// Nothing is mapped below this address, so an access this near to null faults.
+pub const NULL_PAGE: u32 = 4096;
 pub const TEXT_ADDRESS: u32 = 0x0800_0000;
 pub const DATA_ADDRESS: u32 = 0x2000_0000;
 /// The byte for an address is at `CARD_TABLE + (address >> CARD_SHIFT)`, static objects included. Storing
@@ -64,7 +67,7 @@ pub struct ThreadHeader<W> {
     /// between them is zero.
     pub allocation_top: W,
     pub allocation_end: W,
-    /// A method that calls others jumps to [`symbol::STACK_OVERFLOW`], before it makes its frame, if the
+    /// A method that may recurse jumps to [`symbol::STACK_OVERFLOW`], before it makes its frame, if the
     /// stack pointer is below this. Frames may reach [`UNCHECKED_STACK`] bytes further.
     pub stack_limit: W,
     /// The stack pointer of the Java frame that called the runtime, as it was just before the call.

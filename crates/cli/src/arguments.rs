@@ -162,14 +162,25 @@ pub struct WholeProgram {
     /// On x86-64, the instructions to use: `x86-64-v3`, or `baseline` for any processor
     #[arg(long, value_parser = parse_cpu, default_value = "x86-64-v3")]
     pub cpu: Cpu,
+    /// Test for null with a branch, so that a debugger sees no SIGSEGV for a NullPointerException
+    #[arg(long)]
+    pub explicit_null_checks: bool,
 }
 
 impl WholeProgram {
     pub fn options(&self, shared: &Shared, target: Target) -> NativeOptions {
-        let Self { few_registers, hardware_division, cpu, .. } = *self;
+        let Self { few_registers, hardware_division, cpu, explicit_null_checks, .. } = *self;
         let ordinary = if self.no_schedule { Schedule::Off } else { Schedule::CriticalPath };
         let schedule = self.random_schedule.map_or(ordinary, Schedule::Random);
-        NativeOptions { target, check: shared.check, few_registers, schedule, hardware_division, cpu }
+        NativeOptions {
+            target,
+            check: shared.check,
+            few_registers,
+            schedule,
+            hardware_division,
+            cpu,
+            explicit_null_checks,
+        }
     }
 }
 

@@ -60,7 +60,8 @@ impl<I: InstructionSet> Backend<I> {
         {
             bail!("the register allocation is wrong:\n{}\n{}", violations.join("\n"), ir.describe());
         }
-        let code = self.emission.run(body, layout, &self.selection, allocation, description.is_some());
+        let code =
+            self.emission.run(body, layout, &self.selection, allocation, options, description.is_some());
         if let Some(text) = description {
             *text += &format!("; machine IR\n{}", ir.describe());
             *text += &format!("\n; intervals\n{}", self.allocator.describe(&ir.function));

@@ -14,6 +14,7 @@ mod output;
 mod prepare;
 mod schedule;
 mod select;
+mod sink;
 mod target;
 mod x86_64;
 
@@ -36,12 +37,22 @@ pub struct Options {
     /// Whether armv7 code may use `sdiv`, which the Cortex-A8 and A9 lack.
     pub hardware_division: bool,
     pub cpu: Cpu,
+    /// Test for null with a branch, never by letting an access fault.
+    pub explicit_null_checks: bool,
 }
 
 impl Options {
     pub const fn new(target: Target) -> Self {
-        let (schedule, cpu) = (Schedule::CriticalPath, Cpu::Modern);
-        Self { target, check: false, few_registers: false, schedule, hardware_division: false, cpu }
+        let (schedule, cpu, explicit_null_checks) = (Schedule::CriticalPath, Cpu::Modern, false);
+        Self {
+            target,
+            check: false,
+            few_registers: false,
+            schedule,
+            hardware_division: false,
+            cpu,
+            explicit_null_checks,
+        }
     }
 
     /// Whether the code may use x86-64-v3: AVX2, BMI1, BMI2, FMA, `lzcnt`, `movbe` and all that they imply.
@@ -80,6 +91,7 @@ pub enum Schedule {
 pub struct CodeGenerator {
     preparer: prepare::Preparer,
     layout: layout::Layout,
+    sinker: sink::Sinker,
     x86_64: backend::Backend<x86_64::Inst>,
     aarch64: backend::Backend<aarch64::Inst>,
     armv7: backend::Backend<armv7::Inst>,
@@ -106,6 +118,7 @@ impl CodeGenerator {
     ) -> Result<MachineCode> {
         self.preparer.run(body);
         self.layout.compute(body);
+        self.sinker.run(body, &self.layout);
         match options.target {
             Target::X86_64 => self.x86_64.compile(body, &self.layout, options, description),
             Target::Aarch64 => self.aarch64.compile(body, &self.layout, options, description),

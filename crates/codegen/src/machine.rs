@@ -9,7 +9,7 @@ use std::fmt::{Debug, Write};
 use std::ops::Range;
 
 use cortado_ir::low::{Low, Order};
-use cortado_ir::{Block, Body, Catch, Constant, Op, Position, Value, refill};
+use cortado_ir::{Block, Body, Catch, Constant, Heat, Op, Position, Value, refill};
 use cortado_model::Kind;
 use cortado_regalloc::linear_scan::{Class, Constraint, Function, Incoming, Operand, Reg, RegSet};
 use cortado_regalloc::linear_scan::{Role, Safepoint, Var, VarData};
@@ -76,6 +76,8 @@ pub struct CatchEdge {
 pub struct MachineIr<I> {
     pub function: Function,
     pub instructions: Vec<Instruction<I>>,
+    /// Where a call leaves a reference, and a handler finds its exception.
+    pub reference_result: Reg,
     /// By variable.
     constants: Vec<Option<Known>>,
     catches: Vec<CatchEdge>,
@@ -137,6 +139,7 @@ impl<I> Default for Builder<I> {
             ir: MachineIr {
                 function: Function::default(),
                 instructions: Vec::new(),
+                reference_result: Reg::integer(0),
                 constants: Vec::new(),
                 catches: Vec::new(),
                 catch_ranges: Vec::new(),
@@ -187,6 +190,11 @@ fn ends_epoch(op: Op) -> bool {
 impl<I> Builder<I> {
     pub fn reset(&mut self, body: &Body, layout: &Layout, word_size: u8) {
         self.ir.function.clear();
+        self.ir.function.size_cost = match body.heat {
+            Heat::Hot => 0.005,
+            Heat::Warm => 0.1,
+            Heat::Cold => 1.0,
+        };
         self.ir.instructions.clear();
         self.ir.constants.clear();
         self.ir.catches.clear();
@@ -361,8 +369,10 @@ impl<I> Builder<I> {
     pub fn finish(&mut self, body: &Body, layout: &Layout, exception: Reg) {
         refill(&mut self.last_sources, layout.order.len(), usize::MAX);
         self.block_ends.pop();
+        self.ir.reference_result = exception;
         for (number, &block) in layout.order.iter().enumerate() {
             self.ir.function.add_block(layout.is_cold(block));
+            self.ir.function.set_frequency(layout.frequency(number as u32));
             self.add_params(body, layout, block, exception);
             let mut is_guarded = false;
             let start = self.block_ends.pop().unwrap_or(0);

@@ -51,15 +51,23 @@ pub struct CallSite {
 pub struct MachineCode {
     /// It starts with the entry point, and works at any address.
     pub bytes: Vec<u8>,
-    /// It runs fastest at a multiple of this, a power of two that is 1 unless it has a tight loop.
+    /// It runs fastest at a multiple of this, a power of two that is 1 unless it is hot or has a tight loop.
     pub alignment: u32,
     pub relocations: Vec<Relocation>,
     /// As [`cortado_abi::encode_method`] takes it.
     pub frame_size: u32,
     /// By offset.
     pub sites: Vec<CallSite>,
+    /// As [`cortado_abi::encode_method`] takes them.
+    pub faults: Vec<[u32; 2]>,
     /// Each handler with the offset of its landing code.
     pub handler_lists: Vec<Vec<(Catch, u32)>>,
+}
+
+impl Global {
+    pub fn runtime(name: &str) -> Self {
+        Self::Runtime(name.into())
+    }
 }
 
 impl fmt::Display for Global {

@@ -34,7 +34,7 @@ pub fn install() {
     set_handler(libc::SIGPIPE, libc::SIG_IGN, 0);
     set_handler(libc::SIGXFSZ, libc::SIG_IGN, 0);
     for signal in CRASHES {
-        set_handler(signal, crashed as *const () as usize, libc::SA_SIGINFO | libc::SA_RESETHAND);
+        set_handler(signal, crashed as *const () as usize, libc::SA_SIGINFO);
     }
 }
 
@@ -82,12 +82,28 @@ pub fn fatal(message: fmt::Arguments) -> ! {
     std::process::abort()
 }
 
-/// The signal's default action ends the process after this, or during it if the stack is damaged.
+/// Where compiled code goes on, if the access at `pc` was its check for null.
+fn null_trap(pc: usize, address: usize) -> Option<usize> {
+    let method = Method::containing(pc).filter(|_| address < cortado_abi::NULL_PAGE as usize)?;
+    Some(method.code + method.record.trap_of_fault((pc - method.code) as u32)? as usize)
+}
+
+/// Unless it is a null check, the signal's default action ends the process after this, or during it if the stack
+/// is damaged.
 extern "C" fn crashed(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
     static REPORTING: AtomicBool = AtomicBool::new(false);
+    // SAFETY: the kernel passes a context, and an address for these signals.
+    let (context, address) = unsafe { (&mut *context.cast(), info.si_addr()) };
+    let (pc, sp, link) = arch::interrupted_at(context);
+    // A signal that a process sent has a code of at most 0.
+    if signal == libc::SIGSEGV
+        && info.si_code > 0
+        && let Some(trap) = null_trap(pc, address as usize)
+    {
+        return arch::resume_at(context, trap);
+    }
+    set_handler(signal, libc::SIG_DFL, 0);
     if !REPORTING.swap(true, SeqCst) {
-        // SAFETY: the kernel passes a context, and an address for these signals.
-        let ((pc, sp, link), address) = unsafe { (arch::interrupted_at(&*context.cast()), info.si_addr()) };
         report(format_args!("fatal signal {signal} at {pc:#x}, address {address:p}"));
         report_frames(pc, sp, link);
     }

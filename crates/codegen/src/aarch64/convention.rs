@@ -17,8 +17,6 @@ pub const THREAD: Register = Register(28);
 pub const SCRATCH: Register = Register(16);
 pub const SECOND_SCRATCH: Register = Register(17);
 pub const FLOAT_SCRATCH: Register = float(31);
-/// For the address of an indirect call.
-pub const CALLEE: Register = Register(8);
 /// Some systems keep it for themselves.
 const PLATFORM: Register = Register(18);
 

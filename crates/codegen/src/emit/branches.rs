@@ -39,9 +39,9 @@ impl<I: Emit> Emitter<'_, I> {
             return self.jump(taken);
         }
         let jump = test(self);
-        // Failing a fall-through, the more deeply nested block is likelier, and gets the first jump.
-        let depth = |label: Label| self.layout.loops.depth(self.layout.order[label.0 as usize]);
-        if self.next_block == Some(taken) || self.next_block != Some(other) && depth(other) > depth(taken) {
+        // Failing a fall-through, the likelier way gets the first jump.
+        let is_unlikely = self.layout.frequencies.odds(self.layout.order[self.current.0 as usize], 0) < 0.5;
+        if self.next_block == Some(taken) || self.next_block != Some(other) && is_unlikely {
             self.out.jump(jump.negated(), other);
             self.jump(taken);
         } else {

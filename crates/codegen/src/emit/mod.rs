@@ -2,21 +2,28 @@
 //! that are out of line, the tables of switches and the literals.
 
 mod branches;
+mod null_checks;
 mod order;
 mod slow_paths;
 
 use std::collections::HashMap;
 
-use cortado_ir::Body;
-use cortado_regalloc::linear_scan::{Allocation, Location, Move};
+use cortado_abi::UNCHECKED_STACK;
+use cortado_ir::{Body, Heat};
+use cortado_regalloc::linear_scan::{Allocation, Location, Move, Operand};
 
+pub use self::null_checks::Nullness;
 use self::order::BlockOrder;
 use self::slow_paths::SlowPaths;
 use crate::buffer::{Buffer, Jump, Label};
 use crate::layout::Layout;
 use crate::machine::{MachineIr, Target};
 use crate::select::Selection;
-use crate::{Global, MachineCode};
+use crate::{Global, MachineCode, Options};
+
+/// A method that makes only rare calls, or calls only the runtime, leaves the check of the stack to its callees
+/// if its frame is no larger than this.
+const SMALL_FRAME: u32 = 1024;
 
 /// What the order of blocks depends on.
 #[derive(Clone, Copy)]
@@ -24,8 +31,16 @@ pub enum Flow {
     Jump(Target),
     Branch([Target; 2]),
     Return,
+    /// Of compiled code, which may recurse.
     Call,
+    RuntimeCall,
     Other,
+}
+
+impl Flow {
+    pub fn of_call(target: Global) -> Self {
+        if matches!(target, Global::Runtime(_)) { Self::RuntimeCall } else { Self::Call }
+    }
 }
 
 /// A target's machine instruction, and the pieces of code that only the target can write.
@@ -36,6 +51,9 @@ pub trait Emit: Sized {
     const LOOP_ALIGNMENT: u32;
 
     fn flow(&self) -> Flow;
+    fn nullness(&self, _: &[Operand]) -> Nullness {
+        Nullness::Other
+    }
     fn prologue(emitter: &mut Emitter<Self>);
     /// With the return.
     fn epilogue(emitter: &mut Emitter<Self>);
@@ -45,7 +63,9 @@ pub trait Emit: Sized {
     /// It ends with [`Emitter::record_site`].
     fn call(emitter: &mut Emitter<Self>, target: Global);
     /// Where the current instruction's [`Emitter::detour`] leads. A jump to `resume` follows.
-    fn rare_case(emitter: &mut Emitter<Self>, resume: Label);
+    fn rare_case(_: &mut Emitter<Self>, _resume: Label) {
+        unreachable!("the target makes no detours");
+    }
     /// Where [`Emitter::jump_to_overflow`] leads, if the target uses that.
     fn stack_overflow(_: &mut Emitter<Self>) {
         unreachable!("the target checks the stack in line");
@@ -91,6 +111,7 @@ struct Data {
 pub struct Emitter<'a, I: Emit> {
     body: &'a Body,
     layout: &'a Layout,
+    options: &'a Options,
     pub ir: &'a MachineIr<I>,
     cases: &'a [(i32, Target)],
     pub allocation: &'a Allocation,
@@ -115,15 +136,17 @@ impl<I: Emit> Emission<I> {
         layout: &Layout,
         selection: &Selection<I>,
         allocation: &Allocation,
+        options: &Options,
         wants_listing: bool,
     ) -> MachineCode {
         let (Self { buffer, order, slow_paths, data }, ir) = (self, &selection.builder.ir);
-        order.compute(ir, allocation, layout);
+        order.compute(body, ir, allocation, layout);
         buffer.reset(ir.function.block_count(), wants_listing);
         slow_paths.clear();
         let mut emitter = Emitter {
             body,
             layout,
+            options,
             ir,
             cases: &selection.cases,
             allocation,
@@ -148,6 +171,9 @@ impl<I: Emit> Emission<I> {
         emitter.trailing_data();
         let mut code = buffer.finish();
         code.frame_size = allocation.frame.size;
+        if body.heat == Heat::Hot {
+            code.alignment = code.alignment.max(I::LOOP_ALIGNMENT);
+        }
         slow_paths.describe_sites(buffer, ir, allocation, &mut code);
         code
     }
@@ -160,11 +186,26 @@ impl<I: Emit> Emitter<'_, I> {
         }
         self.bind(Label(block as u32));
         self.find_handlers(block);
-        for index in self.ir.function.insts(block) {
+        let (insts, mut implicit) = (self.ir.function.insts(block), None);
+        for index in insts.clone() {
             I::moves(self, self.allocation.moves_before(index));
             self.enter(index);
-            self.ir.instructions[index].op.emit(self);
+            if let Some((_, stub)) = implicit.take_if(|&mut (access, _)| access == index) {
+                self.record_fault(stub);
+            }
+            match self.implicit_check(insts.end) {
+                Some((access, method)) => implicit = Some((access, self.trap_stub(method))),
+                None => self.ir.instructions[index].op.emit(self),
+            }
         }
+    }
+
+    /// Whether the prologue must compare the stack pointer with its limit.
+    pub fn checks_stack(&self) -> bool {
+        let frame = &self.allocation.frame;
+        let calls =
+            || self.ir.instructions.iter().any(|instruction| matches!(instruction.op.flow(), Flow::Call));
+        frame.size > UNCHECKED_STACK || frame.has_calls && (frame.size > SMALL_FRAME || calls())
     }
 
     fn enter(&mut self, index: usize) {

@@ -2,7 +2,7 @@
 //! of catch edges. Equal traps, landings and lists of handlers are shared.
 
 use cortado_ir::Catch;
-use cortado_regalloc::linear_scan::Allocation;
+use cortado_regalloc::linear_scan::{Allocation, Location, Move};
 
 use super::{Emit, Emitter};
 use crate::buffer::{Buffer, Jump, Label, Mark};
@@ -24,6 +24,8 @@ struct Stub {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum End {
     Resume(Label),
+    /// The call gives the instruction's result, if it has one.
+    CallAndResume(Global, Label),
     Trap(Global),
 }
 
@@ -43,6 +45,8 @@ pub struct SlowPaths {
     handlers: Option<usize>,
     /// The return address, instruction and handlers of each call.
     sites: Vec<(Mark, usize, Option<usize>)>,
+    /// Each access that checks for null, and its trap.
+    faults: Vec<(Mark, Label)>,
 }
 
 impl SlowPaths {
@@ -51,6 +55,7 @@ impl SlowPaths {
         self.landings.clear();
         self.handler_lists.clear();
         self.sites.clear();
+        self.faults.clear();
     }
 
     pub fn last_return_address(&self) -> Option<Mark> {
@@ -70,6 +75,8 @@ impl SlowPaths {
             handlers,
             references: allocation.references(index).to_vec(),
         }));
+        code.faults
+            .extend(self.faults.iter().map(|&(mark, stub)| [buffer.offset(mark), buffer.label_offset(stub)]));
         let place = |&(catch, label): &(Catch, Label)| (catch, buffer.label_offset(label));
         code.handler_lists.extend(self.handler_lists.iter().map(|list| list.iter().map(place).collect()));
     }
@@ -117,6 +124,11 @@ impl<I: Emit> Emitter<'_, I> {
         self.slow_paths.sites.push((self.out.mark(), self.index, self.handlers()));
     }
 
+    pub(super) fn record_fault(&mut self, stub: Label) {
+        self.out.note(|| format!("; null leads to L{}", stub.0));
+        self.slow_paths.faults.push((self.out.mark(), stub));
+    }
+
     fn add_stub(&mut self, end: End) -> Label {
         let label = self.out.new_label();
         self.slow_paths.stubs.push(Stub { label, index: self.index, handlers: self.handlers(), end });
@@ -131,7 +143,25 @@ impl<I: Emit> Emitter<'_, I> {
         resume
     }
 
+    /// As [`Self::detour`], to a call that keeps the live registers.
+    pub fn detour_to_call(&mut self, jump: impl Into<I::Jump>, target: Global) -> Label {
+        let resume = self.out.new_label();
+        let label = self.add_stub(End::CallAndResume(target, resume));
+        self.out.jump(jump, label);
+        resume
+    }
+
+    pub fn call_if(&mut self, jump: impl Into<I::Jump>, target: Global) {
+        let resume = self.detour_to_call(jump, target);
+        self.out.bind(resume);
+    }
+
     pub fn trap(&mut self, jump: impl Into<I::Jump>, method: Global) {
+        let label = self.trap_stub(method);
+        self.out.jump(jump, label);
+    }
+
+    pub(super) fn trap_stub(&mut self, method: Global) -> Label {
         let allocation = self.allocation;
         let traits = |index: usize| {
             let position = self.body.positions[self.ir.instructions[index].position];
@@ -143,8 +173,7 @@ impl<I: Emit> Emitter<'_, I> {
         };
         let shared =
             self.slow_paths.stubs.iter().rev().take(MAX_CANDIDATES).find(is_equal).map(|stub| stub.label);
-        let label = shared.unwrap_or_else(|| self.add_stub(End::Trap(method)));
-        self.out.jump(jump, label);
+        shared.unwrap_or_else(|| self.add_stub(End::Trap(method)))
     }
 
     /// For the prologue.
@@ -165,6 +194,12 @@ impl<I: Emit> Emitter<'_, I> {
             self.slow_paths.handlers = handlers;
             match end {
                 End::Trap(method) => self.slow_call(method),
+                End::CallAndResume(target, resume) => {
+                    self.slow_call(target);
+                    self.take_result();
+                    I::moves(self, self.allocation.slow_path_exit(index));
+                    self.out.jump(I::Jump::ALWAYS, resume);
+                }
                 End::Resume(resume) => {
                     I::rare_case(self, resume);
                     self.out.jump(I::Jump::ALWAYS, resume);
@@ -179,8 +214,17 @@ impl<I: Emit> Emitter<'_, I> {
         }
     }
 
+    fn take_result(&mut self) {
+        let (function, from) = (&self.ir.function, Location::Register(self.ir.reference_result));
+        for (operand, &to) in function.operands(self.index).iter().zip(self.locations) {
+            if !operand.is_use() && to != from {
+                I::moves(self, &[Move { from, to, size: function.vars[operand.var].size }]);
+            }
+        }
+    }
+
     /// Saves registers, places the arguments and calls.
-    pub fn slow_call(&mut self, target: Global) {
+    fn slow_call(&mut self, target: Global) {
         I::moves(self, self.allocation.slow_path_entry(self.index));
         I::call(self, target);
     }

@@ -1,6 +1,6 @@
 //! Shapes in the IR that more than one target has an instruction for.
 
-use cortado_ir::Conversion::{ToByte, ToChar, ToShort};
+use cortado_ir::Conversion::{ToByte, ToChar, ToInt, ToShort};
 use cortado_ir::low::{Base, Location, Low, Order, Scalar};
 use cortado_ir::{Binary, Condition, Op, Value};
 use cortado_model::Kind;
@@ -49,6 +49,12 @@ impl<I: Select> Selector<'_, I> {
             (Op::Convert(ToByte), Scalar::Byte)
             | (Op::Convert(ToChar | ToShort), Scalar::Byte | Scalar::Char | Scalar::Short)
                 if self.out.has_one_use(value) =>
+            {
+                self.body.operands(value)[0]
+            }
+            (Op::Convert(ToInt), _)
+                if self.out.has_one_use(value)
+                    && self.body[self.body.operands(value)[0]].kind == Kind::Long =>
             {
                 self.body.operands(value)[0]
             }

@@ -61,6 +61,8 @@ pub enum Inst {
     Lea(Size, Place),
     /// The first operand plus this, into any register.
     Add(Size, i32),
+    /// The first two operands, likewise.
+    Sum(Size),
     /// The result has the register of the first operand or, if the order is free, of this one.
     Alu(Alu, Size, Arg),
     /// As `Alu`.
@@ -122,7 +124,7 @@ pub enum Inst {
     KeepAlive,
 
     Call(Global),
-    /// The address is in `rax`.
+    /// The address is the first operand.
     CallIndirect,
     Trap(Predicate, Global),
     CallIf(Predicate, Global),

@@ -142,7 +142,10 @@ fn an_indirect_call_goes_to_an_int() {
 
 /// Code that makes `count` longs and as many doubles from `a`, and code that sums them into `sum`.
 fn many_values(count: i64) -> (String, String) {
-    let make = (0..count).map(|n| format!("x{n} = add a, {n}L\nd{n} = to_double x{n}\n")).collect();
+    // With a second variable operand, none sinks to its use.
+    let pair =
+        |n| format!("y{n} = add a, {n}L\nx{n} = add y{n}, z\ne{n} = to_double x{n}\nd{n} = add e{n}, dz\n");
+    let make = format!("z = sub a, a\ndz = to_double z\n{}", (0..count).map(pair).collect::<String>());
     let add = |n| format!("l{n} = to_long d{n}\nt{n} = add s{n}, l{n}\ns{} = add t{n}, x{n}\n", n + 1);
     (make, format!("s0 = copy 0L\n{}sum = copy s{count}\n", (0..count).map(add).collect::<String>()))
 }

@@ -2,7 +2,6 @@
 
 use crate::program::Program;
 
-const DIRTY: i64 = 0x7700 << 40;
 const NEW_ARRAY: &str = "class = class_constant A\narray = allocate class, 1024L, 9";
 
 #[test]
@@ -40,7 +39,7 @@ fn each_scalar_is_truncated_and_extended_at_each_kind_of_address() {
             for (code, expected) in uses {
                 let method = program.add("(II)I", &format!("{start}r = {code}\nreturn r"));
                 for value in [0, 128, -128, 0x8000, 0x1_0000, -1, 0x1234_5678] {
-                    program.expect(&method, &[3 | DIRTY, value], expected(extend(value)));
+                    program.expect(&method, &[3, value], expected(extend(value)));
                 }
             }
         }
@@ -49,7 +48,7 @@ fn each_scalar_is_truncated_and_extended_at_each_kind_of_address() {
             "entry(i):\n{NEW_ARRAY}\nstore({scalar} object element 16) array, i, -1\nr = load(long object 16) array\nreturn r"
         );
         let method = program.add("(I)J", &blocks);
-        program.expect(&method, &[1 | DIRTY], ((1 << (8 * size)) - 1) << (8 * size));
+        program.expect(&method, &[1], ((1 << (8 * size)) - 1) << (8 * size));
     }
     program.run();
 }
@@ -156,14 +155,10 @@ fn ints_from_c_serve_as_indexes() {
     for code in [
         "j: int = call_runtime dirty i",
         "d: int = call_runtime dirty i\ngoto next(d)\nnext(j: int):",
-        "if eq i, 0 then next(1) else next(i)\nnext(j: int):",
-        "j = copy i",
-        "j = shl i, 32",
-        "j = select i, i, 0",
-        "store(int thread 64) i\nj = compare_exchange(int thread volatile 64) i, 0",
+        "d: int = call_runtime dirty i\nstore(int thread 64) d\nj = compare_exchange(int thread volatile 64) d, 0",
     ] {
         let method = program.add("(I)I", &format!("entry(i):\nstore(int thread 76) 99\n{code}\n{read}"));
-        program.expect(&method, &[3 | DIRTY], 99);
+        program.expect(&method, &[3], 99);
     }
     program.run();
 }
@@ -233,7 +228,7 @@ fn accesses_with_parts_of_their_address_in_common_reach_their_own_elements() {
             }
             code += "x = load(int object 28) array\ny = load(int object 32) array\nz = load(int object 36) array\n";
             let method = program.add("(I)I", &format!("{code}s = sub z, y\nr = add s, x\nreturn r"));
-            program.expect(&method, &[3 | DIRTY], 281);
+            program.expect(&method, &[3], 281);
         }
     }
     program.run();

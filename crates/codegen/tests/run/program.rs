@@ -94,7 +94,8 @@ impl Program {
             let text =
                 text.replace("CODE_ADDRESS", if target.code_address(0) == 0 { "copy" } else { "or 1," });
             let bodies = cortado_ir::parse(&text).unwrap_or_else(|error| panic!("{error}")).bodies;
-            let ordinary = Options { check: true, ..Options::new(target) };
+            // This runtime handles no faults.
+            let ordinary = Options { check: true, explicit_null_checks: true, ..Options::new(target) };
             let stressed = Options {
                 few_registers: true,
                 schedule: Schedule::Random(1),

@@ -53,6 +53,54 @@ fn traps_are_shared_only_on_one_line() {
 }
 
 #[test]
+fn a_null_check_is_implicit_only_if_a_near_access_comes_next() {
+    let tests = |code: &str| {
+        let text = format!(
+            "method static T.f(LA;LA;)I {{\nentry(a, b):\ntrap eq T.g()V a, null\n{code}\nreturn x\n}}"
+        );
+        mnemonics(&text).matches("test").count()
+    };
+    assert_eq!(tests("x = load(int object 12) a"), 0);
+    assert_eq!(tests("x = load(int object 4096) a"), 1);
+    assert_eq!(tests("x = load(int object 12) b"), 1);
+    assert_eq!(tests("store(int object 12) b, 1\nx = load(int object 12) a"), 1);
+}
+
+#[test]
+fn a_rare_call_is_out_of_line_with_its_spills() {
+    let code = |weight: u32| {
+        mnemonics(&format!(
+            "method static T.f(I)I {{\nentry(a):\nif eq a, 7 then slow weight {weight} else join weight 99\n\
+             slow:\ncall T.g()V\ngoto join\njoin:\nb = mul a, 7\nreturn b\n}}"
+        ))
+    };
+    assert_eq!(code(1), "cmp jb push cmp je imul pop ret mov call mov jmp");
+    assert!(code(99).contains("call mov imul"), "{}", code(99));
+}
+
+#[test]
+fn only_a_method_that_may_recurse_checks_the_stack() {
+    let start = |code: &str| mnemonics(&format!("method static T.f(I)V {{\nentry(a):\n{code}\nreturn\n}}"));
+    assert_eq!(start("trap eq T.g()V a, 1"), "push cmp je pop ret call int3");
+    assert_eq!(start("call T.g()V"), "cmp jb push call pop ret");
+}
+
+#[test]
+fn a_counter_steps_after_its_last_read() {
+    let text = "method static T.f([II)V {
+        entry(array, n):
+          goto loop(n)
+        loop(i: int):
+          j = add i, -2
+          store(int object element 16) array, i, 0
+          if gt j, 0 then loop(j) else done
+        done:
+          return
+        }";
+    assert_eq!(mnemonics(text), "mov add test jg ret");
+}
+
+#[test]
 fn a_description_shows_each_step() {
     let description = describe("method static T.f(I)I {\nentry(a):\nr = mul a, 7\nreturn r\n}");
     for part in ["MultiplyBy(Dword, %0, 7)", "; intervals", "6bc707", "imul eax, edi, 7"] {

@@ -161,7 +161,7 @@ impl ImageBuilder<'_> {
                 references: &site.references,
             });
             record.clear();
-            encode_method(&mut record, method.code.frame_size, &scopes, &lists, sites);
+            encode_method(&mut record, method.code.frame_size, &scopes, &lists, &method.code.faults, sites);
             entries.extend([
                 TEXT_ADDRESS + offset,
                 *records.entry_ref(&record[..]).or_insert_with(|| self.blob(&record)),

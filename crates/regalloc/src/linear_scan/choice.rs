@@ -49,7 +49,7 @@ impl Scan<'_> {
         if tenant.until < from {
             return Distance::NEVER;
         }
-        let is_stored = self.state.choices.needs_slot[tenant.var.index()];
+        let is_stored = !self.is_dirty(tenant.var);
         let weight = if self.is_constant(tenant.var) { 4 } else { 1 + u32::from(is_stored) };
         let distance = self.distance(tenant.var, from);
         Distance { positions: distance.positions.saturating_add(1).saturating_mul(weight), ..distance }

@@ -10,10 +10,12 @@ use super::flow::early;
 use super::function::Edge;
 use super::lists::refill;
 use super::scan::{LoopState, Scan, Tenant};
-use super::{Class, Constraint, Incoming, Input, RegSet, Var};
+use super::{Class, Constraint, Incoming, Input, Reg, RegSet, Var};
 
 /// How many instructions of a loop its header looks at, so that deep nests stay linear.
 const MAX_SURVEYED: usize = 2000;
+/// Edges with less than this share of a merge load and store whatever suits the others.
+const MINOR_SHARE: f32 = 0.2;
 
 #[derive(Default)]
 pub(super) struct LoopScratch {
@@ -25,7 +27,8 @@ pub(super) struct LoopScratch {
 
 #[derive(Default)]
 struct Survey {
-    has_call: bool,
+    /// How often it calls.
+    calls: f32,
     can_avoid_calls: bool,
     demands: RegSet,
     /// By class: the most variables that are live at once.
@@ -39,7 +42,10 @@ impl<'a> Scan<'a> {
         for &(var, place) in function.incoming(self.block) {
             match (place, intervals.live_until(var, start)) {
                 (_, None) => {}
-                (Incoming::Register(reg), Some(until)) => self.settle(reg, Tenant { var, until }),
+                (Incoming::Register(reg), Some(until)) => {
+                    self.settle(reg, Tenant { var, until });
+                    self.set_dirty(var, true);
+                }
                 (Incoming::Stack(_), Some(_)) => self.require_slot(var),
             }
         }
@@ -52,6 +58,7 @@ impl<'a> Scan<'a> {
             }
         }
         for &param in function.params(self.block) {
+            self.set_dirty(param, self.home(param).is_some());
             match self.home(param) {
                 None => self.require_slot(param),
                 home => self.state.vars[param.index()].preferred = home,
@@ -72,9 +79,13 @@ impl<'a> Scan<'a> {
         earlier.filter(move |edge| takes_cold || !is_cold(edge.source as usize))
     }
 
-    /// The edge that brings the most in registers, which is likely one without a call before it.
+    /// The edge that brings the most in registers most often, which is likely one without a call before it.
     fn model_edge(&self) -> Option<&'a Edge> {
-        self.known_edges().max_by_key(|edge| self.state.choices.exits.get(edge.source as usize).len())
+        let worth = |edge: &Edge| {
+            let held = self.state.choices.exits.get(edge.source as usize).len();
+            self.input.function.edge_frequency(edge) * (1 + held) as f32
+        };
+        self.known_edges().max_by(|left, right| worth(left).total_cmp(&worth(right)))
     }
 
     fn inherit(&mut self, model: &Edge) {
@@ -84,17 +95,36 @@ impl<'a> Scan<'a> {
             let hoisted = Some(self.state.vars[var.index()].hoisted_until).filter(|&until| until > start);
             if let Some(until) = hoisted.or_else(|| self.input.intervals.live_in_until(var, start)) {
                 self.settle(reg, Tenant { var, until });
+                self.set_dirty(var, self.state.choices.dirty_exits[source].contains(reg));
             }
         }
-        let mut to_load = RegSet::EMPTY;
-        for edge in self.known_edges().filter(|edge| edge.source != model.source) {
-            let there = self.state.choices.exits.get(edge.source as usize).iter();
-            to_load |=
-                there.filter_map(|&(_, var)| self.home(var)).fold(self.occupied, |rest, reg| rest - reg);
+        if self.known_edges().nth(1).is_some() {
+            self.merge();
         }
-        for reg in to_load.iter() {
+    }
+
+    /// Gives up what common edges would have to load in vain, and decides what counts as stored.
+    fn merge(&mut self) {
+        let (mut total, mut held, mut dirty) = (0.0, [0.0; Reg::COUNT], [0.0; Reg::COUNT]);
+        for edge in self.known_edges() {
+            let (source, frequency) = (edge.source as usize, self.input.function.edge_frequency(edge));
+            total += frequency;
+            for &(there, var) in self.state.choices.exits.get(source) {
+                let Some(reg) = self.home(var) else { continue };
+                held[reg.index()] += frequency;
+                if self.state.choices.dirty_exits[source].contains(there) {
+                    dirty[reg.index()] += frequency;
+                }
+            }
+        }
+        for reg in self.occupied.iter() {
             let var = self.tenant(reg).var;
-            if !self.is_used_before_call(var, start) && !self.is_used_in_fast_loop(var) {
+            self.set_dirty(var, dirty[reg.index()] > MINOR_SHARE * total);
+            if held[reg.index()] < (1.0 - MINOR_SHARE) * total
+                && !self.is_used_before_call(var, self.start())
+                && !self.is_used_in_fast_loop(var)
+            {
+                self.set_dirty(var, false);
                 self.release(reg);
             }
         }
@@ -142,13 +172,17 @@ impl<'a> Scan<'a> {
     fn enter_loop(&mut self, number: usize, model: Option<&Edge>) {
         let survey = self.survey(number);
         self.state.loops[number].can_avoid_calls = survey.can_avoid_calls;
+        let calls_often = model.is_some_and(|edge| survey.calls >= self.input.function.edge_frequency(edge));
         // The back edge would have to reload whatever a call in the loop drives out.
         for reg in self.occupied.iter() {
             let var = self.tenant(reg).var;
             let is_kept = match survey.can_avoid_calls {
-                true => !survey.has_call || self.is_used_in_fast_loop(var),
+                true => !calls_often || self.is_used_in_fast_loop(var),
                 false => self.is_used_before_call(var, self.start()),
             };
+            if calls_often {
+                self.set_dirty(var, false);
+            }
             if !is_kept {
                 self.release(reg);
             }
@@ -215,6 +249,8 @@ impl<'a> Scan<'a> {
                     *hoisted_until = until.max(*hoisted_until);
                 }
                 self.settle(reg, tenant);
+                // An edge that still has it dirty stores it.
+                self.set_dirty(var, false);
                 room -= 1;
             }
         }
@@ -242,7 +278,7 @@ impl<'a> Scan<'a> {
             let mut is_reached = scratch.is_reached[block - header];
             for inst in function.insts(block).take(MAX_SURVEYED) {
                 if function.insts[inst].clobbers == RegSet::ALL {
-                    (survey.has_call, is_reached) = (true, false);
+                    (survey.calls, is_reached) = (survey.calls + function.blocks[block].frequency, false);
                     continue;
                 }
                 survey.demands |= flow.demands(inst);

@@ -101,6 +101,7 @@ pub enum Incoming {
 #[derive(Clone)]
 pub(super) struct Block {
     pub is_cold: bool,
+    pub frequency: f32,
     pub params: Range<u32>,
     pub incoming: Range<u32>,
     pub insts: Range<u32>,
@@ -135,6 +136,8 @@ pub(super) struct Edge {
 #[derive(Default)]
 pub struct Function {
     pub vars: PrimaryMap<Var, VarData>,
+    /// What one more store of a variable costs for its size, as a share of the time of one at its definition.
+    pub size_cost: f32,
     pub(super) blocks: Vec<Block>,
     pub(super) insts: Vec<Inst>,
     pub(super) edges: Vec<Edge>,
@@ -177,6 +180,7 @@ impl Function {
         let empty = |len: usize| len as u32..len as u32;
         self.blocks.push(Block {
             is_cold,
+            frequency: if is_cold { 0.01 } else { 1.0 },
             params: empty(self.params.len()),
             incoming: empty(self.incoming.len()),
             insts: empty(self.insts.len()),
@@ -189,6 +193,11 @@ impl Function {
     #[inline]
     fn last_block(&mut self) -> &mut Block {
         self.blocks.last_mut().expect("a block was added")
+    }
+
+    /// How often the block runs, beside the others. Without this, all that are not cold count alike.
+    pub fn set_frequency(&mut self, frequency: f32) {
+        self.last_block().frequency = frequency;
     }
 
     /// A parameter that every edge to the block passes.
@@ -273,6 +282,12 @@ impl Function {
     #[inline]
     pub(super) fn edges_from(&self, block: usize) -> &[Edge] {
         &self.edges[indices(&self.blocks[block].edges)]
+    }
+
+    /// Exact for a normal edge, which is the only one at one of its ends.
+    #[inline]
+    pub(super) fn edge_frequency(&self, edge: &Edge) -> f32 {
+        self.blocks[edge.source as usize].frequency.min(self.blocks[edge.target as usize].frequency)
     }
 
     #[inline]

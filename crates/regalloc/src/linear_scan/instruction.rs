@@ -82,7 +82,13 @@ impl<'a> Scan<'a> {
         if data.safepoint == Safepoint::SlowPath {
             self.record_survivors(step);
         }
+        let is_guarded = inst as u32 >= function.blocks[self.block].first_guarded;
+        if data.safepoint == Safepoint::SlowPath || data.safepoint == Safepoint::Trap && is_guarded {
+            self.spill_on_slow_path();
+        }
         self.state.choices.survivors.close();
+        self.state.choices.spills.close();
+        self.state.choices.slow_spills.close();
         self.finish_writes(step);
     }
 
@@ -103,6 +109,7 @@ impl<'a> Scan<'a> {
     fn transfer(&mut self, var: Var, from: Option<Reg>, to: Location) {
         if from.is_none() {
             self.require_slot(var);
+            self.set_dirty(var, false);
         }
         self.state.choices.transfers.items.push(Transfer { var, from, to });
     }
@@ -318,9 +325,10 @@ impl<'a> Scan<'a> {
                 }
             }
             let lasts = |reg| !step.destroyed.contains(reg) && step.is_survived_by(self.tenant(reg));
-            match self.home(var).filter(|&reg| operand.role == Role::Use || lasts(reg)) {
-                Some(reg) => self.assign(step, index, reg),
-                None => self.require_slot(var),
+            match (self.home(var).filter(|&reg| operand.role == Role::Use || lasts(reg)), source) {
+                (Some(reg), _) => self.assign(step, index, reg),
+                (None, Some(reg)) => self.spill(reg, var),
+                (None, None) => self.require_slot(var),
             }
         }
     }
@@ -345,9 +353,9 @@ impl<'a> Scan<'a> {
             }
         }
         for index in 0..self.state.displaced.len() {
-            let (_, tenant) = self.state.displaced[index];
+            let (reg, tenant) = self.state.displaced[index];
             if step.is_survived_by(tenant) && self.home(tenant.var).is_none() {
-                self.require_slot(tenant.var);
+                self.spill(reg, tenant.var);
             }
         }
     }
@@ -378,6 +386,7 @@ impl<'a> Scan<'a> {
             if tenant.until > step.after() {
                 assert!(!is_last, "{} is defined by the last instruction of a block", operand.var);
                 self.settle(reg.expect("every result has a register"), tenant);
+                self.set_dirty(operand.var, true);
                 // So that the other arguments of the same parameter gather there.
                 if let Some(heir) = self.input.intervals.lineage(operand.var).nth(1)
                     && self.input.intervals.is_param(heir)

@@ -19,6 +19,7 @@ mod parallel_move;
 mod resolve;
 mod scan;
 mod spill_slots;
+mod stores;
 #[cfg(test)]
 mod tests;
 

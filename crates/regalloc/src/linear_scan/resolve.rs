@@ -1,7 +1,7 @@
 //! Turns the scan's choices into locations, ordered moves and stack maps.
 //!
 //! A block is laid out as: the moves of its only incoming edge, unless they went before a jump; the stores
-//! of its parameters; for each instruction its parallel move, itself and the stores of its results; and
+//! of its parameters; for each instruction its late stores, its parallel move, itself and the stores of its results; and
 //! just before a closing jump, the moves of that edge.
 
 use cranelift_entity::EntityRef;
@@ -78,9 +78,11 @@ impl Resolver<'_> {
         self.buffers.parallel.finish(self.input.machine, self.slots.spare, out);
     }
 
-    /// The one store of a variable that has a slot.
-    fn store(&self, var: Var, reg: Reg, out: &mut Vec<Move>) {
-        if let Some(offset) = self.slots.offset(var) {
+    /// Stores a variable that has a slot, if this is the kind of place where it does that.
+    fn store(&self, var: Var, reg: Reg, is_late: bool, out: &mut Vec<Move>) {
+        if let Some(offset) = self.slots.offset(var)
+            && self.choices.is_stored_late[var.index()] == is_late
+        {
             let size = self.input.function.vars[var].size;
             out.push(Move { from: Location::Register(reg), to: Location::Stack(offset), size });
         }
@@ -97,6 +99,9 @@ impl Resolver<'_> {
         self.store_params(block, &mut out.moves.items);
         let insts = function.insts(block);
         for inst in insts.clone() {
+            for &(reg, var) in self.choices.spills.get(inst) {
+                self.store(var, reg, true, &mut out.moves.items);
+            }
             for transfer in self.choices.transfers.get(inst) {
                 self.add_move(transfer.var, self.location(transfer.var, transfer.from), transfer.to);
             }
@@ -121,13 +126,24 @@ impl Resolver<'_> {
             // Arguments that share the parameter's slot have stored it already.
             let is_stored =
                 function.params(block).iter().position(|&param| param == var).is_some_and(|index| {
-                    let mut args = flow.edges_to(function, block).map(|edge| function.args(edge)[index]);
-                    args.all(|arg| self.slots.offset(arg) == self.slots.offset(var))
+                    flow.edges_to(function, block).all(|edge| {
+                        self.slot_at_exit(edge, function.args(edge)[index]) == self.slots.offset(var)
+                    })
                 });
             if !is_stored {
-                self.store(var, reg, out);
+                self.store(var, reg, false, out);
             }
         }
+    }
+
+    /// The variable's slot, if it is there as the edge starts.
+    fn slot_at_exit(&self, edge: &Edge, var: Var) -> Option<u32> {
+        let is_unstored = |&(reg, held): &(Reg, Var)| {
+            held == var && !edge.is_catch && self.choices.is_unstored_at_exit(edge.source, reg, var)
+        };
+        self.slots
+            .offset(var)
+            .filter(|_| !self.choices.exits.get(edge.source as usize).iter().any(is_unstored))
     }
 
     /// Also begins the next instruction's moves with the stores of this one's results.
@@ -140,7 +156,7 @@ impl Resolver<'_> {
                 _ => self.location(operand.var, reg),
             });
             if let Some(reg) = reg.filter(|_| !operand.is_use()) {
-                self.store(operand.var, reg, &mut out.moves.items);
+                self.store(operand.var, reg, false, &mut out.moves.items);
             }
         }
         out.locations.close();
@@ -165,6 +181,9 @@ impl Resolver<'_> {
     fn slow_path(&mut self, inst: usize, out: &mut Allocation) {
         let Input { function, machine, .. } = self.input;
         let survivors = self.choices.survivors.get(inst);
+        for &(reg, var) in self.choices.slow_spills.get(inst) {
+            self.store(var, reg, true, &mut out.slow_path_entries.items);
+        }
         for (reg, var, offset) in self.slots.save_slots(self.input, survivors, out.frame.save_area.start) {
             let (from, to, data) = (Location::Register(reg), Location::Stack(offset), function.vars[var]);
             out.slow_path_entries.items.push(Move { from, to, size: data.size });
@@ -209,12 +228,20 @@ impl Resolver<'_> {
                 Location::Register(reg),
             );
         }
+        for &(reg, var) in exit {
+            if self.choices.is_unstored_at_exit(edge.source, reg, var)
+                && self.choices.is_clean_at_entry(edge.target, self.buffers.homes[var.index()][1])
+                && intervals.live_in_until(var, start).is_some()
+            {
+                self.store(var, reg, true, out);
+            }
+        }
         for (&arg, &param) in function.args(edge).iter().zip(function.params(target)) {
             if intervals.ranges(param).is_empty() {
                 continue;
             }
             let to = self.location(param, self.buffers.homes[param.index()][1]);
-            if self.slots.offset(arg).map(Location::Stack) != Some(to) {
+            if self.slot_at_exit(edge, arg).map(Location::Stack) != Some(to) {
                 self.add_move(param, self.location(arg, self.buffers.homes[arg.index()][0]), to);
             }
         }

@@ -4,8 +4,8 @@
 //! its register is taken, and competes again at its next use. Intervals may also split at any block
 //! boundary, so there is no list of inactive intervals to search.
 //!
-//! A live variable is in at most one register, its home. Whenever it has none it is in its slot, which is
-//! written once, at the definition; so giving up a register takes no code, and only sets `needs_slot`.
+//! A live variable is in at most one register, its home. Whenever it has none it is in its slot. The scan
+//! notes where that slot would have to be written, and `stores` decides whether once at the definition is cheaper.
 
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::ReservedValue;
@@ -28,6 +28,11 @@ pub(super) struct Transfer {
 pub(super) struct Choices {
     /// By variable.
     pub needs_slot: Vec<bool>,
+    /// By variable: whether it is stored where it must be, and not at its definition.
+    pub is_stored_late: Vec<bool>,
+    /// By instruction: what such variables store before it, and what on its slow path.
+    pub spills: Lists<(Reg, Var)>,
+    pub slow_spills: Lists<(Reg, Var)>,
     /// By operand, over all instructions.
     pub registers: Vec<Option<Reg>>,
     /// By instruction.
@@ -37,6 +42,9 @@ pub(super) struct Choices {
     /// By block: the registers in use as it starts, and as it ends.
     pub entries: Lists<(Reg, Var)>,
     pub exits: Lists<(Reg, Var)>,
+    /// By block: which of those are dirty.
+    pub dirty_entries: Vec<RegSet>,
+    pub dirty_exits: Vec<RegSet>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +57,10 @@ pub(super) struct Tenant {
 #[derive(Clone, Copy, Default)]
 pub(super) struct VarState {
     pub home: Option<Reg>,
+    /// Whether only its home has it, unless it is stored at its definition.
+    pub is_dirty: bool,
+    /// How often it would be stored if that were done late.
+    pub late_stores: f32,
     /// Where other paths have it, or will look for it.
     pub preferred: Option<Reg>,
     /// For a constant: the end of the loop before which it was loaded.
@@ -95,12 +107,16 @@ impl State {
         refill(&mut choices.needs_slot, function.vars.len(), false);
         refill(&mut choices.registers, function.operands.len(), None);
         choices.transfers.clear();
+        choices.dirty_entries.clear();
+        choices.dirty_exits.clear();
+        [&mut choices.spills, &mut choices.slow_spills].into_iter().for_each(Lists::clear);
         [&mut choices.survivors, &mut choices.entries, &mut choices.exits].into_iter().for_each(Lists::clear);
         let tenants = [Tenant { var: Var::reserved_value(), until: 0 }; Reg::COUNT];
         let usable = input.machine.usable();
         let mut scan = Scan { input, state: self, usable, block: 0, occupied: RegSet::EMPTY, tenants };
         (0..function.block_count()).for_each(|block| scan.visit(block));
         scan.find_spills_on_edges();
+        scan.place_stores();
         &self.choices
     }
 }
@@ -111,37 +127,21 @@ impl Scan<'_> {
         self.enter();
         self.record(|choices| &mut choices.entries);
         self.state.choices.entries.close();
+        self.state.choices.dirty_entries.push(self.dirty_registers());
         self.input.function.insts(block).for_each(|inst| self.allocate_instruction(inst));
         self.record(|choices| &mut choices.exits);
         self.state.choices.exits.close();
-        self.occupied.iter().for_each(|reg| self.release(reg));
+        self.state.choices.dirty_exits.push(self.dirty_registers());
+        for reg in self.occupied.iter() {
+            self.set_dirty(self.tenant(reg).var, false);
+            self.release(reg);
+        }
     }
 
     /// Adds the registers in use to an open list.
     pub fn record(&mut self, list: impl FnOnce(&mut Choices) -> &mut Lists<(Reg, Var)>) {
         let held = self.occupied.iter().map(|reg| (reg, self.tenants[reg.index()].var));
         list(&mut self.state.choices).items.extend(held);
-    }
-
-    /// Gives a slot to what is in a register at the start of an edge, and live but in none at its end.
-    fn find_spills_on_edges(&mut self) {
-        let Input { function, flow, intervals, .. } = self.input;
-        let State { choices: Choices { needs_slot, entries, exits, .. }, vars, .. } = self.state;
-        for block in 1..function.block_count() {
-            let start = early(function.insts(block).start);
-            entries.get(block).iter().for_each(|&(reg, var)| vars[var.index()].home = Some(reg));
-            for edge in flow.edges_to(function, block) {
-                for &(_, var) in exits.get(edge.source as usize) {
-                    if vars[var.index()].home.is_none() && intervals.live_in_until(var, start).is_some() {
-                        needs_slot[var.index()] = true;
-                    }
-                }
-                if edge.is_catch {
-                    function.args(edge).iter().for_each(|arg| needs_slot[arg.index()] = true);
-                }
-            }
-            entries.get(block).iter().for_each(|&(_, var)| vars[var.index()].home = None);
-        }
     }
 
     #[inline]

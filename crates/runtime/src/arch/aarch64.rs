@@ -98,3 +98,8 @@ pub fn interrupted_at(context: &libc::ucontext_t) -> (usize, usize, Option<usize
     let registers = &context.uc_mcontext;
     (registers.pc as usize, registers.sp as usize, Some(registers.regs[30] as usize))
 }
+
+/// Makes the interrupted code go on at `pc` when the signal's handler returns.
+pub fn resume_at(context: &mut libc::ucontext_t, pc: usize) {
+    context.uc_mcontext.pc = pc as _;
+}

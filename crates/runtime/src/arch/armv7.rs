@@ -99,3 +99,8 @@ pub fn interrupted_at(context: &libc::ucontext_t) -> (usize, usize, Option<usize
     let registers = &context.uc_mcontext;
     (registers.arm_pc as usize, registers.arm_sp as usize, Some(registers.arm_lr as usize & !THUMB_BIT))
 }
+
+/// Makes the interrupted code go on at `pc` when the signal's handler returns.
+pub fn resume_at(context: &mut libc::ucontext_t, pc: usize) {
+    context.uc_mcontext.arm_pc = pc as _;
+}

@@ -118,3 +118,8 @@ pub fn interrupted_at(context: &libc::ucontext_t) -> (usize, usize, Option<usize
     let registers = &context.uc_mcontext.gregs;
     (registers[libc::REG_RIP as usize] as usize, registers[libc::REG_RSP as usize] as usize, None)
 }
+
+/// Makes the interrupted code go on at `pc` when the signal's handler returns.
+pub fn resume_at(context: &mut libc::ucontext_t, pc: usize) {
+    context.uc_mcontext.gregs[libc::REG_RIP as usize] = pc as _;
+}

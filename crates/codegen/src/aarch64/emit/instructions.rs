@@ -1,12 +1,9 @@
 //! What each machine instruction is on its usual path.
 
-use cortado_abi::{ARRAY_LENGTH_OFFSET, CARD_SHIFT, CLASS_OFFSET};
+use cortado_abi::{ARRAY_LENGTH_OFFSET, CARD_SHIFT, CLASS_OFFSET, symbol};
 
 use super::Emitter;
-use crate::RelocationKind;
-use crate::aarch64::convention::{
-    ALLOCATION_TOP, CALLEE, FLOAT_SCRATCH, POLL, SCRATCH, SECOND_SCRATCH, THREAD,
-};
+use crate::aarch64::convention::{ALLOCATION_TOP, FLOAT_SCRATCH, POLL, SCRATCH, SECOND_SCRATCH, THREAD};
 use crate::aarch64::encode::{Access, Alu, Choice, Convert, Ordered};
 use crate::aarch64::inst::{Card, Input, Inst, Predicate, Update};
 use crate::aarch64::jump::{Jump, When};
@@ -14,6 +11,7 @@ use crate::aarch64::operand::{Address, Extend, Flags, Register, Second, Shift, S
 use crate::aarch64::select::size_in_memory;
 use crate::emit::Emit;
 use crate::select::is_ordered;
+use crate::{Global, RelocationKind};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
@@ -88,22 +86,20 @@ impl Emitter<'_> {
             Inst::KeepAlive => {}
             Inst::Call(target) => Inst::call(self, target),
             Inst::CallIndirect => {
-                self.out.branch_register(true, CALLEE);
+                self.out.branch_register(true, self.register(0));
                 self.record_site();
             }
             Inst::Trap(predicate, method) => {
                 let jump = self.jump_if(predicate);
                 self.trap(jump, method);
             }
-            Inst::CallIf(predicate, _) => {
+            Inst::CallIf(predicate, method) => {
                 let jump = self.jump_if(predicate);
-                let resume = self.detour(jump);
-                self.out.bind(resume);
+                self.call_if(jump, method);
             }
             Inst::Poll => {
                 self.out.access(Access::Load, Size::Word, SCRATCH, POLL);
-                let resume = self.detour(When::Register(Size::Word, SCRATCH, true));
-                self.out.bind(resume);
+                self.call_if(When::Register(Size::Word, SCRATCH, true), Global::runtime(symbol::POLL));
             }
             Inst::Allocate { class, size, length } => self.allocate(class, size, length),
             Inst::Jump(target) => self.jump(self.label(target)),
@@ -197,7 +193,7 @@ impl Emitter<'_> {
         self.out.load_pair([object, SECOND_SCRATCH], THREAD, ALLOCATION_TOP);
         self.out.alu(Alu::Add, Size::Double, SCRATCH, object, self.second(size));
         self.out.alu(Alu::Cmp, Size::Double, ZERO, SCRATCH, SECOND_SCRATCH.into());
-        let resume = self.detour(Flags::Hi);
+        let resume = self.detour_to_call(Flags::Hi, Global::runtime(symbol::ALLOCATE));
         self.out.access(Access::Store, Size::Double, SCRATCH, Address::Offset(THREAD, ALLOCATION_TOP));
         for (offset, input) in [(CLASS_OFFSET, Some(class)), (ARRAY_LENGTH_OFFSET, length)] {
             if let Some(from) = input.map(|input| self.input(input)) {

@@ -3,16 +3,16 @@
 mod instructions;
 
 use cortado_abi::{UNCHECKED_STACK, symbol};
-use cortado_regalloc::linear_scan::{Location, Move};
+use cortado_regalloc::linear_scan::{Location, Move, Operand};
 
 use super::convention::{SCRATCH, SECOND_SCRATCH, STACK_ALIGNMENT, STACK_LIMIT, THREAD, WORD_SIZE};
 use super::encode::{Access, Alu, Convert, Unary};
 use super::immediate;
-use super::inst::{Input, Inst};
+use super::inst::{Input, Inst, Predicate};
 use super::jump::Jump;
 use super::operand::{Address, Extend, Flags, LINK, Register, SP, Second, Size, ZERO};
 use crate::buffer::Label;
-use crate::emit::{self, Emit, Flow};
+use crate::emit::{self, Emit, Flow, Nullness};
 use crate::machine::Known;
 use crate::{Global, RelocationKind};
 
@@ -32,8 +32,34 @@ impl Emit for Inst {
             Self::Jump(target) => Flow::Jump(target),
             Self::Branch(_, targets) => Flow::Branch(targets),
             Self::Return => Flow::Return,
-            Self::Call(_) | Self::CallIndirect => Flow::Call,
+            Self::Call(target) => Flow::of_call(target),
+            Self::CallIndirect => Flow::Call,
             _ => Flow::Other,
+        }
+    }
+
+    #[inline]
+    fn nullness(&self, _: &[Operand]) -> Nullness {
+        match *self {
+            Self::Trap(
+                Predicate {
+                    op: Some(Alu::Cmp),
+                    left: Input::Var(var),
+                    right: Second::Immediate(0),
+                    flags: Flags::Eq,
+                    ..
+                },
+                method,
+            ) => Nullness::Checks(var, method),
+            // Any offset this small fits the instruction.
+            Self::Load(_, _, Address::Offset(Input::Var(base), offset @ 0..256))
+            | Self::Store(_, Address::Offset(Input::Var(base), offset @ 0..256), ..) => {
+                Nullness::Accesses(base, offset)
+            }
+            Self::Alu(..) | Self::Shift(..) | Self::Extract { .. } | Self::ShiftedAddress(_) => {
+                Nullness::Computes
+            }
+            _ => Nullness::Other,
         }
     }
 
@@ -66,19 +92,6 @@ impl Emit for Inst {
     fn call(emitter: &mut Emitter, target: Global) {
         emitter.out.branch_out(true, target);
         emitter.record_site();
-    }
-
-    fn rare_case(emitter: &mut Emitter, _: Label) {
-        match emitter.ir.instructions[emitter.index].op {
-            Self::CallIf(_, method) => emitter.slow_call(method),
-            Self::Poll => emitter.slow_call(Global::Runtime(symbol::POLL.into())),
-            Self::Allocate { .. } => {
-                emitter.slow_call(Global::Runtime(symbol::ALLOCATE.into()));
-                emitter.copy(Size::Double, emitter.result(), Register(0));
-            }
-            ref other => unreachable!("{other:?} has no rare case"),
-        }
-        Self::moves(emitter, emitter.allocation.slow_path_exit(emitter.index));
     }
 
     fn stack_overflow(emitter: &mut Emitter) {
@@ -137,7 +150,7 @@ impl Emitter<'_> {
 
     fn check_stack(&mut self) {
         let is_large = self.frame_size() > UNCHECKED_STACK;
-        if is_large || self.allocation.frame.has_calls {
+        if is_large || self.checks_stack() {
             self.out.access(Access::Load, Size::Double, SCRATCH, STACK_LIMIT);
             if is_large {
                 self.out.add_immediate(Size::Double, SCRATCH, SCRATCH, self.frame_size().into());

@@ -104,7 +104,7 @@ impl Selector<'_> {
         {
             self.register(absolute)
         } else {
-            Input::Var(self.cleared(self.without_offset(operands[0], &mut offset)))
+            Input::Var(self.out.var(self.body, self.without_offset(operands[0], &mut offset)))
         };
         let index = index.map(|index| match location.index {
             Index::Element => Second::Extended(self.register(index), Extend::Uxtw, shift),

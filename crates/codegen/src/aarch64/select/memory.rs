@@ -121,7 +121,7 @@ impl Selector<'_> {
             Order::Immutable | Order::Plain => return,
             Order::Acquire => Barrier::Ishld,
             // This one publishes only the stores of the header. The runtime's allocator has its own.
-            Order::Release if follows_allocation && self.allocates_by_call() => return,
+            Order::Release if follows_allocation && self.allocates_by_call => return,
             Order::Release if follows_allocation => Barrier::Ishst,
             Order::Release | Order::Volatile => Barrier::Ish,
         }));

@@ -11,7 +11,7 @@ use cortado_model::{Kind, MethodRef, Result};
 use cortado_regalloc::linear_scan::{Constraint, Reg, RegSet, Role, Safepoint};
 
 pub use self::memory::size_in_memory;
-use super::convention::{Arguments, CALLEE, WORD_SIZE, result_register};
+use super::convention::{Arguments, WORD_SIZE, result_register};
 use super::immediate;
 use super::inst::{Input, Inst};
 use super::operand::{Second, Size};
@@ -105,7 +105,7 @@ impl Selector<'_> {
                 self.out.push(Inst::KeepAlive);
             }
             Low::Call(_) | Low::CallIndirect | Low::CallRuntime(_) => {
-                self.call(value, low, CALLEE.into(), Inst::CallIndirect);
+                self.call(value, low, Inst::CallIndirect);
             }
             Low::Trap(comparison, method) => self.call_if(value, comparison, method, false),
             Low::CallIf(comparison, method) => self.call_if(value, comparison, method, true),
@@ -182,7 +182,7 @@ impl Selector<'_> {
     }
 
     fn allocate(&mut self, value: Value) {
-        if self.allocates_by_call() {
+        if self.allocates_by_call {
             return self.call_allocator(value);
         }
         let operands = self.body.operands(value);

@@ -1,6 +1,6 @@
 //! What each machine instruction is on its usual path.
 
-use cortado_abi::{ARRAY_LENGTH_OFFSET, CARD_SHIFT, CARD_TABLE, CLASS_OFFSET};
+use cortado_abi::{ARRAY_LENGTH_OFFSET, CARD_SHIFT, CARD_TABLE, CLASS_OFFSET, symbol};
 use cortado_regalloc::linear_scan::{Class, Location, Reg};
 
 use super::Emitter;
@@ -102,16 +102,14 @@ impl Emitter<'_> {
                 let jump = self.jump_if(predicate);
                 self.trap(jump, method);
             }
-            Inst::CallIf(predicate, _) => {
+            Inst::CallIf(predicate, method) => {
                 let jump = self.jump_if(predicate);
-                let resume = self.detour(jump);
-                self.out.bind(resume);
+                self.call_if(jump, method);
             }
             Inst::Poll => {
                 self.out.ldr(IP, POLL);
                 self.out.compare(Alu::Cmp, None, IP, 0);
-                let resume = self.detour(Cond::Ne);
-                self.out.bind(resume);
+                self.call_if(Cond::Ne, Global::runtime(symbol::POLL));
             }
             Inst::Allocate { size, length } => self.allocate(size, length),
             Inst::Jump(target) => self.jump(self.label(target)),
@@ -295,7 +293,7 @@ impl Emitter<'_> {
         } else {
             self.out.compare(Alu::Cmp, None, IP, LR);
         }
-        let resume = self.detour(Cond::Hi);
+        let resume = self.detour_to_call(Cond::Hi, Global::runtime(symbol::ALLOCATE));
         self.out.str(IP, top);
         for (offset, operand) in [(CLASS_OFFSET, Some(0)), (ARRAY_LENGTH_OFFSET, length)] {
             if let Some(operand) = operand {

@@ -44,7 +44,9 @@ impl Emit for Inst {
             Self::Jump(target) => Flow::Jump(target),
             Self::Branch(_, targets) => Flow::Branch(targets),
             Self::Return => Flow::Return,
-            Self::Call(..) | Self::CallIndirect | Self::Compute(_) => Flow::Call,
+            Self::Call(target, _) => Flow::of_call(target),
+            Self::CallIndirect => Flow::Call,
+            Self::Compute(_) => Flow::RuntimeCall,
             _ => Flow::Other,
         }
     }
@@ -54,18 +56,18 @@ impl Emit for Inst {
     }
 
     fn prologue(emitter: &mut Emitter) {
-        let frame = &emitter.allocation.frame;
+        let (frame, checks_stack) = (&emitter.allocation.frame, emitter.checks_stack());
         if frame.size > UNCHECKED_STACK {
             // Nothing is in that register yet.
             let limit = Register(CALLEE.number());
             emitter.add_constant(IP, SP, frame.size.wrapping_neg(), limit);
             emitter.out.ldr(limit, STACK_LIMIT);
             emitter.out.compare(Alu::Cmp, None, IP, limit);
-        } else if frame.has_calls {
+        } else if checks_stack {
             emitter.out.ldr(IP, STACK_LIMIT);
             emitter.out.compare(Alu::Cmp, None, SP, IP);
         }
-        if frame.size > UNCHECKED_STACK || frame.has_calls {
+        if checks_stack {
             emitter.out.jump_out(Cond::Lo, Global::Runtime(symbol::STACK_OVERFLOW.into()));
         }
         let is_bare = frame.size == u32::from(WORD_SIZE) && !emitter.destroys_link();
@@ -106,21 +108,6 @@ impl Emit for Inst {
     fn call(emitter: &mut Emitter, target: Global) {
         emitter.out.call(target);
         emitter.record_site();
-    }
-
-    fn rare_case(emitter: &mut Emitter, _: Label) {
-        match emitter.ir.instructions[emitter.index].op {
-            Self::CallIf(_, method) => emitter.slow_call(method),
-            Self::Poll => emitter.slow_call(Global::Runtime(symbol::POLL.into())),
-            Self::Allocate { .. } => {
-                emitter.slow_call(Global::Runtime(symbol::ALLOCATE.into()));
-                if emitter.result() != Register(0) {
-                    emitter.out.mov(Flags::Dead, emitter.result(), Register(0));
-                }
-            }
-            ref other => unreachable!("{other:?} has no rare case"),
-        }
-        Self::moves(emitter, emitter.allocation.slow_path_exit(emitter.index));
     }
 
     fn compare_key(emitter: &mut Emitter, case: i32) -> [Jump; 2] {

@@ -4,7 +4,7 @@ use cortado_abi::symbol;
 use cortado_ir::low::{Comparison, Low};
 use cortado_ir::{Block, Value};
 use cortado_model::{MethodRef, Result, bail};
-use cortado_regalloc::linear_scan::{Constraint, Incoming, Reg, RegSet, Role, Safepoint};
+use cortado_regalloc::linear_scan::{Constraint, Reg, RegSet, Role, Safepoint};
 
 use super::Selector;
 use super::words::{Word, halves, own_words};
@@ -12,7 +12,7 @@ use crate::Global;
 use crate::armv7::convention::{Arguments, CALLEE, CALLER_SAVED, FLOAT_SCRATCH, Packing, result_register};
 use crate::armv7::inst::Inst;
 use crate::armv7::operand::Second;
-use crate::select::prefers_allocation_call;
+use crate::select::passing;
 
 fn runtime_call(name: &str) -> Inst {
     Inst::Call(Global::Runtime(name.into()), Packing::default())
@@ -39,13 +39,7 @@ impl Selector<'_> {
         for &argument in arguments {
             for (half, place) in halves(self.body[argument].kind).zip(places.place(self.body[argument].kind))
             {
-                let constraint = match (place, is_slow_path) {
-                    (Incoming::Register(reg), false) => Constraint::Fixed(reg),
-                    (Incoming::Stack(offset), false) => Constraint::Stack(offset),
-                    (Incoming::Register(reg), true) => Constraint::SlowPathRegister(reg),
-                    (Incoming::Stack(offset), true) => Constraint::SlowPathStack(offset),
-                };
-                self.constrain(self.pair(argument)[half], constraint);
+                self.constrain(self.pair(argument)[half], passing(place, is_slow_path));
             }
         }
         places.floats
@@ -123,7 +117,7 @@ impl Selector<'_> {
 
     pub(super) fn allocate(&mut self, value: Value) {
         let operands = self.body.operands(value);
-        if prefers_allocation_call(self.body, self.layout, self.block, self.allocations) {
+        if self.allocates_by_call {
             self.pass(operands, false);
             return self.end_call(value, runtime_call(symbol::ALLOCATE));
         }

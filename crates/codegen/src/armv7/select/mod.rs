@@ -12,7 +12,7 @@ mod words;
 
 use cortado_ir::low::Low;
 use cortado_ir::{Block, Body, Math, Op, Value};
-use cortado_model::{Kind, Result, bail};
+use cortado_model::{Kind, Result};
 use cortado_regalloc::linear_scan::{Constraint, Role, Var};
 
 use self::addresses::SharedAddresses;
@@ -23,7 +23,7 @@ use super::operand::Second;
 use crate::Options;
 use crate::layout::Layout;
 use crate::machine::{Builder, Known, Target, has_effect};
-use crate::select::Selection;
+use crate::select::{Selection, allocates_by_call, require_lowered};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -40,8 +40,7 @@ struct Selector<'a> {
     words: &'a [Pair],
     shared: &'a mut SharedAddresses,
     block: Block,
-    /// How many the block has.
-    allocations: usize,
+    allocates_by_call: bool,
 }
 
 /// Leaves the builder to be scheduled and finished.
@@ -66,7 +65,7 @@ pub fn run(
         words,
         shared,
         block,
-        allocations: 0,
+        allocates_by_call: false,
     };
     layout.order.iter().rev().try_for_each(|&block| selector.select_block(block))
 }
@@ -75,8 +74,7 @@ impl Selector<'_> {
     fn select_block(&mut self, block: Block) -> Result<()> {
         let (body, data) = (self.body, &self.body[block]);
         self.block = block;
-        let is_allocation = |value: &&Value| body[**value].op == Op::Low(Low::Allocate);
-        self.allocations = data.instructions.iter().filter(is_allocation).count();
+        self.allocates_by_call = allocates_by_call(body, self.layout, block);
         self.find_shared_addresses();
         for &argument in data.edges.iter().flat_map(|edge| &body[edge.arguments]) {
             for half in halves(body[argument].kind) {
@@ -92,11 +90,7 @@ impl Selector<'_> {
         let guarded = body.guarded(block);
         for (index, &value) in data.instructions.iter().enumerate().rev() {
             let op = body[value].op;
-            if !matches!(op, Op::Low(_) | Op::Binary(_) | Op::Negate | Op::Convert(_) | Op::Compare(_))
-                && !matches!(op, Op::Test(_) | Op::Select(_) | Op::ClassConstant(_))
-            {
-                bail!("`{op:?}` was not lowered");
-            }
+            require_lowered(op)?;
             let is_needed = self.needs(value, LOW) || self.needs(value, HIGH);
             if has_effect(op) && !self.is_fence_of_allocation(index)
                 || is_needed && self.known(value).is_none()

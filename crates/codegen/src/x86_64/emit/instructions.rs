@@ -1,12 +1,15 @@
 //! What each machine instruction is on its usual path.
 
-use cortado_abi::{ARRAY_LENGTH_OFFSET, CARD_SHIFT, CARD_TABLE, CLASS_OFFSET, DIRTY_CARD, REFERENCE_SHIFT};
+use cortado_abi::{
+    ARRAY_LENGTH_OFFSET, CARD_SHIFT, CARD_TABLE, CLASS_OFFSET, DIRTY_CARD, REFERENCE_SHIFT, symbol,
+};
 
 use super::Emitter;
+use crate::Global;
 use crate::x86_64::convention::{ALLOCATION_END, ALLOCATION_TOP, FLOAT_SCRATCH, POLL, SCRATCH};
 use crate::x86_64::encode::{self, Alu, Shift, Unary};
 use crate::x86_64::inst::{Arg, Comparer, Inst, Predicate};
-use crate::x86_64::operand::{Address, Flags, Operand, RAX, Size};
+use crate::x86_64::operand::{Address, Flags, Operand, Size};
 use crate::x86_64::vex;
 
 impl Emitter<'_> {
@@ -28,6 +31,7 @@ impl Emitter<'_> {
                 self.out.lea(size, self.result(), Address::at(self.register(0), addend));
             }
             Inst::Add(size, addend) => self.alu(Alu::Add, size, self.result().into(), addend.into()),
+            Inst::Sum(size) => self.sum(size),
             Inst::Alu(op, size, right) => {
                 let other = self.other_operand(right);
                 self.alu(op, size, self.result().into(), other);
@@ -56,7 +60,12 @@ impl Emitter<'_> {
                 self.out.multiply_by(size, self.result(), from, factor);
             }
             Inst::Unary(op, size) => self.out.unary(op, size, self.result()),
-            Inst::Shift(op, size, distance) => self.out.shift(op, size, self.result(), distance),
+            Inst::Shift(op, size, distance) => {
+                self.out.shift(op, size, self.result(), distance);
+                if op != Shift::Rol && distance.is_some() {
+                    self.state.tested = Some((self.out.mark(), self.result(), size));
+                }
+            }
             Inst::Divide { size, may_overflow } => self.divide(size, may_overflow),
             Inst::MultiplyHigh(factor) => {
                 let factor = self.operand(factor);
@@ -118,22 +127,20 @@ impl Emitter<'_> {
             Inst::KeepAlive => {}
             Inst::Call(target) => self.call(target),
             Inst::CallIndirect => {
-                self.out.call_register(RAX);
+                self.out.call_register(self.register(0));
                 self.record_site();
             }
             Inst::Trap(predicate, method) => {
                 let flags = self.test(predicate);
                 self.trap(flags, method);
             }
-            Inst::CallIf(predicate, _) => {
+            Inst::CallIf(predicate, method) => {
                 let flags = self.test(predicate);
-                let resume = self.detour(flags);
-                self.out.bind(resume);
+                self.call_if(flags, method);
             }
             Inst::Poll => {
                 self.out.alu(Alu::Cmp, Size::Dword, POLL, 0);
-                let resume = self.detour(Flags::NotEqual);
-                self.out.bind(resume);
+                self.call_if(Flags::NotEqual, Global::runtime(symbol::POLL));
             }
             Inst::Allocate { class, size, length } => self.allocate(class, size, length),
             Inst::Jump(target) => self.jump(self.label(target)),
@@ -159,6 +166,20 @@ impl Emitter<'_> {
         }
         if let Operand::Register(register) = to {
             self.state.tested = Some((self.out.mark(), register, size));
+        }
+    }
+
+    fn sum(&mut self, size: Size) {
+        let (to, left) = (self.result(), self.register(0));
+        match self.operand(Arg::Operand(1)) {
+            right if to == left => self.alu(Alu::Add, size, to.into(), right),
+            Operand::Register(right) if to != right => {
+                self.out.lea(size, to, Address::indexed(Some(left), right, 0))
+            }
+            right => {
+                self.copy(size, to.into(), right);
+                self.alu(Alu::Add, size, to.into(), left.into());
+            }
         }
     }
 
@@ -247,7 +268,7 @@ impl Emitter<'_> {
         self.out.mov(Size::Qword, object, ALLOCATION_TOP);
         self.out.lea(Size::Qword, SCRATCH, end);
         self.out.alu(Alu::Cmp, Size::Qword, SCRATCH, ALLOCATION_END);
-        let resume = self.detour(Flags::Above);
+        let resume = self.detour_to_call(Flags::Above, Global::runtime(symbol::ALLOCATE));
         self.out.mov(Size::Qword, ALLOCATION_TOP, SCRATCH);
         for (offset, arg) in [(CLASS_OFFSET, Some(class)), (ARRAY_LENGTH_OFFSET, length)] {
             if let Some(operand) = arg.map(|arg| self.operand(arg)) {

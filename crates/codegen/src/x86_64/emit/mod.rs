@@ -5,15 +5,15 @@ mod instructions;
 mod slow_paths;
 
 use cortado_abi::{UNCHECKED_STACK, symbol};
-use cortado_regalloc::linear_scan::{Location, Move};
+use cortado_regalloc::linear_scan::{self, Location, Move};
 
 use super::buffer::Jump;
 use super::convention::{SCRATCH, STACK_LIMIT, THREAD, WORD_SIZE};
 use super::encode::{self, Alu};
-use super::inst::{Arg, Inst, Place};
+use super::inst::{Arg, Comparer, Inst, Place, Predicate};
 use super::operand::{Address, Flags, Operand, RAX, RCX, RSP, Register, Size};
 use crate::buffer::{Label, Mark};
-use crate::emit::{self, Emit, Flow};
+use crate::emit::{self, Emit, Flow, Nullness};
 use crate::machine::Known;
 use crate::{Global, RelocationKind};
 
@@ -36,8 +36,53 @@ impl Emit for Inst {
             Self::Jump(target) => Flow::Jump(target),
             Self::Branch(_, targets) => Flow::Branch(targets),
             Self::Return => Flow::Return,
-            Self::Call(_) | Self::CallIndirect => Flow::Call,
+            Self::Call(target) => Flow::of_call(target),
+            Self::CallIndirect => Flow::Call,
             _ => Flow::Other,
+        }
+    }
+
+    #[inline]
+    fn nullness(&self, operands: &[linear_scan::Operand]) -> Nullness {
+        let var = |operand: u16| operands[usize::from(operand)].var;
+        let (arg, otherwise) = match *self {
+            Self::Trap(
+                Predicate {
+                    comparer: Comparer::Cmp,
+                    left: Arg::Operand(left),
+                    right: Arg::Immediate(0),
+                    flags: Flags::Equal,
+                    ..
+                },
+                method,
+            ) => return Nullness::Checks(var(left), method),
+            Self::Move(_, arg) | Self::Op(_, _, arg) | Self::MultiplyBy(_, arg, _) => {
+                (arg, Nullness::Computes)
+            }
+            Self::Alu(_, _, arg) | Self::Combine(_, _, arg) | Self::Three(_, _, arg) => {
+                (arg, Nullness::Computes)
+            }
+            Self::Lea(..) | Self::Add(..) | Self::Sum(_) | Self::Shift(..) | Self::Unary(..) => {
+                return Nullness::Computes;
+            }
+            Self::LoadReference(place) | Self::Store { to: place, .. } | Self::Update(_, _, place, _) => {
+                (Arg::Memory(place), Nullness::Other)
+            }
+            Self::Trap(test, _)
+            | Self::CallIf(test, _)
+            | Self::Branch(test, _)
+            | Self::Set(test)
+            | Self::Select(test, _) => {
+                (if matches!(test.left, Arg::Memory(_)) { test.left } else { test.right }, Nullness::Other)
+            }
+            _ => return Nullness::Other,
+        };
+        match arg {
+            Arg::Memory(Place { base: Some(base), index: None, global: None, displacement, .. }) => {
+                Nullness::Accesses(var(base), displacement)
+            }
+            Arg::Memory(_) => Nullness::Other,
+            _ => otherwise,
         }
     }
 
@@ -99,7 +144,7 @@ impl Emitter<'_> {
         if is_large {
             self.out.lea(Size::Qword, SCRATCH, Address::at(RSP, -size));
         }
-        if is_large || frame.has_calls {
+        if self.checks_stack() {
             self.out.alu(Alu::Cmp, Size::Qword, if is_large { SCRATCH } else { RSP }, STACK_LIMIT);
             self.out.jump_out(Flags::Below, Global::Runtime(symbol::STACK_OVERFLOW.into()));
         }

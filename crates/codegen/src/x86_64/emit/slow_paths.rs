@@ -1,7 +1,5 @@
 //! Calls, and the rare cases of instructions.
 
-use cortado_abi::symbol;
-
 use super::Emitter;
 use crate::Global;
 use crate::buffer::Label;
@@ -23,28 +21,16 @@ impl Emitter<'_> {
         match self.ir.instructions[self.index].op {
             Inst::Divide { size, .. } => {
                 self.out.unary(Unary::Neg, size, RAX);
-                return self.out.alu(Alu::Xor, Size::Dword, RDX, RDX);
+                self.out.alu(Alu::Xor, Size::Dword, RDX, RDX);
             }
-            Inst::Truncate { from, to } => return self.saturate(from, to, resume),
+            Inst::Truncate { from, to } => self.saturate(from, to, resume),
             // The sum is the NaN.
             Inst::Extreme { size, .. } => {
                 let other = self.other_operand(Arg::Operand(1));
-                return self.out.op(
-                    encode::ADD[usize::from(size == Size::Qword)],
-                    Size::Dword,
-                    self.result(),
-                    other,
-                );
-            }
-            Inst::CallIf(_, method) => self.slow_call(method),
-            Inst::Poll => self.slow_call(Global::Runtime(symbol::POLL.into())),
-            Inst::Allocate { .. } => {
-                self.slow_call(Global::Runtime(symbol::ALLOCATE.into()));
-                self.copy(Size::Qword, self.result().into(), RAX.into());
+                self.out.op(encode::ADD[usize::from(size == Size::Qword)], Size::Dword, self.result(), other);
             }
             ref other => unreachable!("{other:?} has no rare case"),
         }
-        self.moves(self.allocation.slow_path_exit(self.index));
     }
 
     /// The result is the least integer, which is right for a negative number (JLS 5.1.3).

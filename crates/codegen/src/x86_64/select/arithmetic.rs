@@ -100,6 +100,7 @@ impl Selector<'_> {
         self.register(left);
         match self.any(right) {
             Arg::Immediate(addend) => self.define(value, Constraint::Register, Inst::Add(size, addend)),
+            Arg::Operand(_) => self.define(value, Constraint::Register, Inst::Sum(size)),
             right => self.overwrite(value, Binary::Add, right, Inst::Alu(Alu::Add, size, right)),
         }
     }

@@ -27,7 +27,7 @@ impl Selector<'_> {
 
     pub(super) fn allocate(&mut self, value: Value) {
         let operands = self.body.operands(value);
-        if self.allocates_by_call() {
+        if self.allocates_by_call {
             return self.call_allocator(value);
         }
         let (class, size) =

@@ -7,7 +7,6 @@ use cortado_ir::low::{Base, Index, Location, Low, Order, Scalar};
 use cortado_ir::{Binary, Op, Value};
 use cortado_model::Kind;
 use cortado_regalloc::linear_scan::{Constraint, Role, Var};
-use cranelift_entity::EntityRef;
 
 use super::arithmetic::alu_of;
 use super::{Selector, is_wide};
@@ -62,8 +61,7 @@ impl Selector<'_> {
     }
 
     fn address_register(&mut self, value: Value) -> Option<u16> {
-        let var = self.cleared(value);
-        Some(self.out.operand(var, Role::Use, Constraint::Register))
+        Some(self.read(value, Constraint::Register))
     }
 
     /// Moves the constant of a sum of longs to the displacement. A sum of ints would have to wrap.
@@ -196,11 +194,7 @@ impl Selector<'_> {
         let (values, scalar) = (&self.body.operands(value)[location.operand_count()..], location.scalar);
         let stored = values[values.len() - 1];
         let new = self.var_as_stored(stored, scalar);
-        let expected = (values.len() == 2).then(|| {
-            // When it succeeds, the instruction leaves all of `rax` alone.
-            self.needs_clearing[values[0].index()] = scalar == Scalar::Int;
-            self.var_as_stored(values[0], scalar)
-        });
+        let expected = (values.len() == 2).then(|| self.var_as_stored(values[0], scalar));
         self.out.operand(new, Role::Use, Constraint::Register);
         let to = self.place(value, location);
         let (opcode, constraint) = match (expected, low) {

@@ -13,7 +13,7 @@ use cortado_regalloc::linear_scan::{Constraint, Reg, Role};
 
 use super::convention::{Arguments, WORD_SIZE, result_register};
 use super::inst::{Arg, Inst};
-use super::operand::{RAX, Size};
+use super::operand::Size;
 use crate::machine::Known;
 use crate::select::{self, Select, is_float};
 use crate::{Global, RelocationKind};
@@ -79,7 +79,7 @@ impl Selector<'_> {
                 self.out.push(Inst::KeepAlive);
             }
             Op::Low(low @ (Low::Call(_) | Low::CallIndirect | Low::CallRuntime(_))) => {
-                self.call(value, low, RAX.into(), Inst::CallIndirect)
+                self.call(value, low, Inst::CallIndirect)
             }
             Op::Low(Low::Trap(comparison, method)) => self.call_if(value, comparison, method, false),
             Op::Low(Low::CallIf(comparison, method)) => self.call_if(value, comparison, method, true),

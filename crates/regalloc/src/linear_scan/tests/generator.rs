@@ -300,6 +300,7 @@ impl Generator {
             let (node, targets) = (&self.nodes[number], self.targets(number));
             let function = &mut self.function;
             function.add_block(is_cold[number]);
+            function.set_frequency(self.random.pick(&[0.001, 0.1, 1.0, 30.0]));
             node.params.iter().for_each(|&param| function.add_param(param));
             node.incoming.iter().for_each(|&(var, place)| function.add_incoming(var, place));
             for (index, (operands, clobbers, safepoint)) in node.insts.iter().enumerate() {

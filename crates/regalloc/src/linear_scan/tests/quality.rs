@@ -133,3 +133,24 @@ fn an_argument_takes_its_register_from_a_value_that_the_call_spills() {
     function.read_all(&[number]);
     assert_eq!(function.finish(MACHINE).moves_before(call), []);
 }
+
+/// A reference that is live across a call on a side path. Returns the stores before that path, and on it.
+fn stores_around_a_side_call(frequency: f32) -> [usize; 2] {
+    let mut function = Function::with_entry();
+    let object = function.value(REFERENCE);
+    let branch = function.branch(object, [1, 2]);
+    function.jump(3, &[]);
+    function.set_frequency(frequency);
+    let call = function.call();
+    function.jump(3, &[]);
+    function.read_all(&[object]);
+    let allocation = function.finish(MACHINE);
+    [0..=branch + 1, call..=call]
+        .map(|span| moves_in(&allocation, span).iter().filter(|step| is_stack(step.to)).count())
+}
+
+#[test]
+fn a_value_is_stored_where_that_happens_least_often() {
+    assert_eq!(stores_around_a_side_call(0.1), [0, 1]);
+    assert_eq!(stores_around_a_side_call(1.0), [1, 0]);
+}
