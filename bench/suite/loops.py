@@ -53,7 +53,7 @@ def loop_of(name: str, lines: list[str]) -> slice:
 
 def from_cortado(target: str, names: list[str], flags: list[str], scratch: Path) -> dict[str, list[str]]:
     """Disassembles the bytes, so that what is modelled is what would run."""
-    inputs: list[Word] = [tools.java_tool("Kernels"), "--main", "Kernels", "--lib", jdk()]
+    inputs: list[Word] = [tools.java_tool("Kernels"), "--main", "Kernels", "--lib", jdk(), "--no-vectorize"]
     printed = run(tools.cortado(), "ir", *inputs, "--target", target, "--method", "Kernels.*", *flags).stdout
     listings = dict(LISTING.findall(printed))
     loops = {}

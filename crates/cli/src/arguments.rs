@@ -165,6 +165,9 @@ pub struct WholeProgram {
     /// Test for null with a branch, so that a debugger sees no SIGSEGV for a NullPointerException
     #[arg(long)]
     pub explicit_null_checks: bool,
+    /// Make no vector code
+    #[arg(long)]
+    pub no_vectorize: bool,
 }
 
 impl WholeProgram {
@@ -174,6 +177,7 @@ impl WholeProgram {
         let schedule = self.random_schedule.map_or(ordinary, Schedule::Random);
         NativeOptions {
             target,
+            vectorizes: !self.no_vectorize,
             check: shared.check,
             few_registers,
             schedule,

@@ -9,6 +9,7 @@ use cortado_regalloc::linear_scan::{self, Allocator, Machine};
 use crate::emit::{Emission, Emit};
 use crate::layout::Layout;
 use crate::select::Selection;
+use crate::vector::Kernel;
 use crate::{MachineCode, Options};
 
 /// A target, named by its machine instruction.
@@ -49,9 +50,11 @@ impl<I: InstructionSet> Backend<I> {
         &mut self,
         body: &Body,
         layout: &Layout,
+        kernels: Vec<Kernel>,
         options: &Options,
         mut description: Option<&mut String>,
     ) -> Result<MachineCode> {
+        self.selection.kernels = kernels;
         I::select(&mut self.selection, &mut self.scratch, body, layout, options, description.as_deref_mut())?;
         let (ir, machine) = (&self.selection.builder.ir, I::machine(options));
         let allocation = self.allocator.allocate(&ir.function, &machine);

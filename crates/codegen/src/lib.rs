@@ -16,6 +16,7 @@ mod schedule;
 mod select;
 mod sink;
 mod target;
+mod vector;
 mod x86_64;
 
 use cortado_ir::{Body, Math};
@@ -39,19 +40,20 @@ pub struct Options {
     pub cpu: Cpu,
     /// Test for null with a branch, never by letting an access fault.
     pub explicit_null_checks: bool,
+    pub vectorizes: bool,
 }
 
 impl Options {
     pub const fn new(target: Target) -> Self {
-        let (schedule, cpu, explicit_null_checks) = (Schedule::CriticalPath, Cpu::Modern, false);
         Self {
             target,
             check: false,
             few_registers: false,
-            schedule,
+            schedule: Schedule::CriticalPath,
             hardware_division: false,
-            cpu,
-            explicit_null_checks,
+            cpu: Cpu::Modern,
+            explicit_null_checks: false,
+            vectorizes: true,
         }
     }
 
@@ -118,11 +120,16 @@ impl CodeGenerator {
     ) -> Result<MachineCode> {
         self.preparer.run(body);
         self.layout.compute(body);
+        let kernels = vector::vectorize(body, &self.layout, options);
+        if !kernels.is_empty() {
+            self.preparer.run(body);
+            self.layout.compute(body);
+        }
         self.sinker.run(body, &self.layout);
         match options.target {
-            Target::X86_64 => self.x86_64.compile(body, &self.layout, options, description),
-            Target::Aarch64 => self.aarch64.compile(body, &self.layout, options, description),
-            Target::Armv7 => self.armv7.compile(body, &self.layout, options, description),
+            Target::X86_64 => self.x86_64.compile(body, &self.layout, kernels, options, description),
+            Target::Aarch64 => self.aarch64.compile(body, &self.layout, kernels, options, description),
+            Target::Armv7 => self.armv7.compile(body, &self.layout, kernels, options, description),
         }
     }
 }

@@ -180,7 +180,7 @@ fn ends_epoch(op: Op) -> bool {
         Low::Load(location) => !matches!(location.order, Order::Immutable | Order::Plain),
         Low::Store(_) | Low::CompareExchange(_) | Low::Exchange(_) | Low::FetchAdd(_) | Low::Fence(_) => true,
         Low::Call(_) | Low::CallIndirect | Low::CallRuntime(_) | Low::CallIf(..) => true,
-        Low::Poll | Low::Allocate | Low::KeepAlive => true,
+        Low::Poll | Low::Allocate | Low::KeepAlive | Low::Kernel(_) => true,
         Low::Math(_) => false,
         Low::Trap(..) | Low::StaticAddress(_) | Low::ImageRoot | Low::ZeroExtend | Low::Reinterpret => false,
         Low::MultiplyHigh | Low::SquareRoot | Low::Abs | Low::LeadingZeros | Low::TrailingZeros => false,

@@ -43,6 +43,8 @@ pub enum Low {
     Allocate,
     /// Keeps its operand, a reference, alive up to here.
     KeepAlive,
+    /// A vector loop, by its number. Only the code generator makes one, and knows what it does.
+    Kernel(u16),
 
     /// An int's bits as a long.
     ZeroExtend,
@@ -166,7 +168,7 @@ impl Low {
                 (Memory::Barrier, false, true)
             }
             Self::Fence(Order::Release) => (Memory::ReleaseFence, false, true),
-            Self::Fence(_) | Self::Poll | Self::KeepAlive => (Memory::Barrier, false, true),
+            Self::Fence(_) | Self::Poll | Self::KeepAlive | Self::Kernel(_) => (Memory::Barrier, false, true),
             Self::Call(_) | Self::CallIndirect | Self::CallRuntime(_) | Self::CallIf(..) => {
                 (Memory::Barrier, true, true)
             }

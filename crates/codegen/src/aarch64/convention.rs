@@ -45,6 +45,11 @@ impl From<Reg> for Register {
     }
 }
 
+/// Of a kernel. They come from the top, where other values seldom are.
+pub fn vector_register(number: u16) -> Register {
+    float(30 - number as u8)
+}
+
 pub fn machine(few_registers: bool) -> Machine {
     let reserved = [SCRATCH, SECOND_SCRATCH, PLATFORM, THREAD, LINK, ZERO, FLOAT_SCRATCH];
     Machine {

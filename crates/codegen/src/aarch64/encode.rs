@@ -131,12 +131,12 @@ pub enum Wide {
 }
 
 #[inline]
-fn fields(to: Register, left: Register, right: Register) -> u32 {
+pub(super) fn fields(to: Register, left: Register, right: Register) -> u32 {
     right.number() << 16 | left.number() << 5 | to.number()
 }
 
 #[inline]
-fn two_fields(to: Register, from: Register) -> u32 {
+pub(super) fn two_fields(to: Register, from: Register) -> u32 {
     from.number() << 5 | to.number()
 }
 
@@ -153,7 +153,7 @@ fn text(op: impl std::fmt::Debug, size: Size, registers: &[Register]) -> String 
 
 impl Buffer {
     #[inline]
-    fn word(&mut self, word: u32, text: impl FnOnce() -> String) {
+    pub(super) fn word(&mut self, word: u32, text: impl FnOnce() -> String) {
         self.note(text);
         self.bytes(&word.to_le_bytes());
     }

@@ -12,6 +12,7 @@ use super::operand::{Address, Flags, Second, Shift, Size};
 use crate::Global;
 use crate::machine::Target;
 use crate::schedule::{Behaviour, Scheduled, Work};
+use crate::vector::Kernel;
 
 /// A register that an instruction reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,6 +83,7 @@ pub enum Inst {
     },
     Fence(Barrier),
     KeepAlive,
+    Kernel(Box<Kernel>),
 
     Call(Global),
     CallIndirect,
@@ -152,7 +154,11 @@ impl Inst {
                 [class].into_iter().chain(length).for_each(visit);
             }
             Self::Sign(_) | Self::Trap(..) | Self::CallIf(..) | Self::Branch(..) => {}
-            Self::ZeroExtend | Self::ShiftedAddress(_) | Self::Fence(_) | Self::KeepAlive => {}
+            Self::ZeroExtend
+            | Self::ShiftedAddress(_)
+            | Self::Fence(_)
+            | Self::KeepAlive
+            | Self::Kernel(_) => {}
             Self::Call(_) | Self::CallIndirect | Self::Poll | Self::Jump(_) | Self::Return => {}
         }
     }
@@ -185,7 +191,9 @@ impl Scheduled for Inst {
                 return Behaviour::store(location).after(if card.is_some() { 3 } else { 0 });
             }
             Self::Trap(..) => return Behaviour::TRAP,
-            Self::Atomic { .. } | Self::Fence(_) | Self::KeepAlive => return Behaviour::BARRIER,
+            Self::Atomic { .. } | Self::Fence(_) | Self::KeepAlive | Self::Kernel(_) => {
+                return Behaviour::BARRIER;
+            }
             Self::Call(_) | Self::CallIndirect | Self::CallIf(..) | Self::Poll | Self::Allocate { .. } => {
                 return Behaviour::BARRIER;
             }

@@ -6,6 +6,7 @@ mod encode;
 mod immediate;
 mod inst;
 mod jump;
+mod neon;
 mod operand;
 mod select;
 #[cfg(test)]

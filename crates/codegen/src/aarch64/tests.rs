@@ -10,6 +10,7 @@ use super::immediate;
 use super::jump::{Buffer, When, patch};
 use super::operand::{Address, Extend, Flags, Register, SP, Second, Shift, Size, ZERO, float};
 use crate::buffer::Label;
+use crate::vector::{Lane, Operation, lanewise_operations};
 use crate::{Global, RelocationKind};
 
 const ROUNDS: usize = 300;
@@ -185,6 +186,21 @@ fn other_integer_instructions() {
         );
         out.move_immediate(size, Register(random.below(31)), random.number());
         out.add_immediate(size, random.base(), random.base(), (random.number() as i32).into());
+    });
+}
+
+#[test]
+fn steps_of_kernels() {
+    let operations: Vec<_> = lanewise_operations().collect();
+    let mut steps = operations.iter().cycle();
+    assert_disassembles(|out, random| {
+        let (&(operation, lane), to): (&(Operation, Lane), _) = (steps.next().unwrap(), random.float());
+        out.lanewise(operation, lane, to, [(); 3].map(|()| random.float()));
+        [random.integer(), random.float()].into_iter().for_each(|from| out.splat(lane, to, from));
+        out.widen(to, Lane::Byte, lane, random.below(2) == 0);
+        let (size, offset) = (1 << random.below(5), random.bits() as i32 >> 23);
+        out.transfer_vector(random.below(2) == 0, size, to, random.base(), offset);
+        out.greatest_byte(to, random.float());
     });
 }
 

@@ -16,6 +16,7 @@ use cortado_regalloc::linear_scan::{Constraint, Incoming, Reg, RegSet, Role, Saf
 pub use self::patterns::{is_commutative, is_equality, is_float, is_ordered};
 use crate::layout::Layout;
 use crate::machine::{Builder, Known, Target, has_effect};
+use crate::vector::Kernel;
 use crate::{Global, Options};
 
 /// A block with this many allocations is taken to fill a table, once.
@@ -75,11 +76,12 @@ pub struct Selection<I> {
     pub builder: Builder<I>,
     /// Of all switches, each by key.
     pub cases: Vec<(i32, Target)>,
+    pub kernels: Vec<Kernel>,
 }
 
 impl<I> Default for Selection<I> {
     fn default() -> Self {
-        Self { builder: Builder::default(), cases: Vec::new() }
+        Self { builder: Builder::default(), cases: Vec::new(), kernels: Vec::new() }
     }
 }
 
@@ -90,6 +92,7 @@ pub struct Selector<'a, I: Select> {
     pub options: &'a Options,
     pub out: &'a mut Builder<I>,
     cases: &'a mut Vec<(i32, Target)>,
+    kernels: &'a [Kernel],
     pub block: Block,
     /// Those of its instructions that come before the current one.
     pub earlier: &'a [Value],
@@ -100,7 +103,7 @@ pub struct Selector<'a, I: Select> {
 impl<I: Select> Selection<I> {
     /// Leaves the builder to be finished.
     pub fn run(&mut self, body: &Body, layout: &Layout, options: &Options) -> Result<()> {
-        let Self { builder, cases } = self;
+        let Self { builder, cases, kernels } = self;
         builder.reset(body, layout, I::WORD_SIZE);
         cases.clear();
         let (block, state) = (Block::ENTRY, I::State::default());
@@ -110,6 +113,7 @@ impl<I: Select> Selection<I> {
             options,
             out: builder,
             cases,
+            kernels,
             block,
             earlier: &[],
             allocates_by_call: false,
@@ -208,6 +212,26 @@ impl<I: Select> Selector<'_, I> {
         };
         self.pass(arguments, false);
         self.end_call(value, inst);
+    }
+
+    /// `register` gives the place of each of the kernel's vectors.
+    pub fn kernel(
+        &mut self,
+        value: Value,
+        number: u16,
+        register: fn(u16) -> Reg,
+        inst: fn(Box<Kernel>) -> I,
+    ) {
+        for &operand in self.body.operands(value) {
+            // A float must keep out of the vectors.
+            let role = if is_float(self.body[operand].kind) { Role::LateUse } else { Role::Use };
+            let var = self.out.var(self.body, operand);
+            self.out.operand(var, role, Constraint::Register);
+        }
+        let (result, kernel) = (self.out.var(self.body, value), &self.kernels[usize::from(number)]);
+        self.out.operand(result, Role::EarlyDef, Constraint::Register);
+        let clobbers = (0..kernel.registers).fold(RegSet::EMPTY, |set, number| set | register(number));
+        self.out.push_with(inst(Box::new(kernel.clone())), clobbers, Safepoint::None);
     }
 
     pub fn throw(&mut self, exception: Value) {

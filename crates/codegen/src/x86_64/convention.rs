@@ -41,6 +41,11 @@ impl From<Reg> for Register {
     }
 }
 
+/// Of a kernel. They come from the top, where other values seldom are.
+pub fn vector_register(number: u16) -> Register {
+    xmm(14 - number as u8)
+}
+
 pub fn set_of(registers: &[Register]) -> RegSet {
     registers.iter().fold(RegSet::EMPTY, |set, &register| set | Reg::from(register))
 }

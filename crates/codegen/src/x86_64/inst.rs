@@ -8,6 +8,7 @@ use super::encode::{Alu, Opcode, Shift, Unary};
 use super::operand::{Flags, Size};
 use super::vex::{Rounding, Vex};
 use crate::machine::Target;
+use crate::vector::Kernel;
 use crate::{Global, RelocationKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,6 +123,7 @@ pub enum Inst {
     },
     Fence,
     KeepAlive,
+    Kernel(Box<Kernel>),
 
     Call(Global),
     /// The address is the first operand.

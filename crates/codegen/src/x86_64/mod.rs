@@ -6,6 +6,7 @@ mod emit;
 mod encode;
 mod inst;
 mod operand;
+mod packed;
 mod select;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use super::encode::{self, Alu, Shift, Unary};
 use super::operand::{Address, Flags, Operand, RSP, Register, Size, xmm};
 use super::vex;
 use crate::buffer::Label;
+use crate::vector::{Lane, Operation, lanewise_operations};
 
 const WIDE: [Size; 2] = [Size::Dword, Size::Qword];
 const SIZES: [Size; 4] = [Size::Byte, Size::Word, Size::Dword, Size::Qword];
@@ -83,7 +84,7 @@ fn assert_disassembles(labels: usize, write: impl FnOnce(&mut Buffer)) -> Vec<u8
         };
         let (at, theirs) = theirs.next().expect("objdump shows every instruction");
         // It names the sizes of some operands differently.
-        let theirs = theirs.replace("xmmword", "dword");
+        let theirs = if ours.contains("xmmword") { theirs } else { theirs.replace("xmmword", "dword") };
         assert!(
             at == range.start && agree(&ours, &theirs),
             "`{ours}` is `{theirs}`: {:x?}",
@@ -232,6 +233,32 @@ fn instructions_of_x86_64_v3() {
             out.swap_bytes(size, to);
             out.rotate_right(size, to, second, 5);
             out.round(vex::Rounding::Up, xmm(to.0), xmm(second.0));
+        }
+    });
+}
+
+#[test]
+fn steps_of_kernels() {
+    assert_disassembles(0, |out| {
+        for ((operation, lane), number) in
+            lanewise_operations().flat_map(|step| (0..16).map(move |n| (step, n)))
+        {
+            let (shape, to) = ((lane, (32 / lane.size()).min(16)), xmm(number));
+            out.lanewise(operation, shape, to, [3, 7, 9].map(|factor| xmm((number * factor + 1) % 16)));
+            if operation == Operation::Copy {
+                let at =
+                    Address { displacement: -8, ..Address::indexed(Some(Register(number)), Register(9), 2) };
+                for element in (0..=lane as u32).map(|log| Lane::of_size(1 << log)) {
+                    out.load_vector(shape, (element, number % 2 == 0), to, at);
+                }
+                [8, 16, 32].into_iter().for_each(|size| out.store_vector(size, at, to));
+                [Register(number), xmm(15 - number)].into_iter().for_each(|from| out.splat(shape, to, from));
+                WIDE.into_iter().for_each(|size| out.move_lane(size, Register(15 - number), to));
+                out.lanewise(Operation::UpperHalf(32), shape, to, [xmm(15 - number); 3]);
+                out.test_vector(shape.1 * lane.size(), to);
+                out.widen_bytes(to);
+                out.clear_upper_halves();
+            }
         }
     });
 }

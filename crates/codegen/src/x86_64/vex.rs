@@ -20,7 +20,7 @@ impl std::fmt::Debug for Vex {
     }
 }
 
-const fn vex(name: &'static str, prefix: u8, map: u8, opcode: u8) -> Vex {
+pub(super) const fn vex(name: &'static str, prefix: u8, map: u8, opcode: u8) -> Vex {
     Vex { name, prefix, map, opcode }
 }
 
@@ -59,9 +59,21 @@ pub enum Rounding {
 impl Buffer {
     fn encode_vex(&mut self, op: Vex, size: Size, to: Register, second: Register, other: Operand) {
         // In the first map, the prefix says the size.
-        let (is_wide, high) = (size == Size::Qword && op.map != 1, extensions(to.0, other));
-        let last = (!second.0 & 15) << 3 | op.prefix;
-        if op.map == 1 && high & 3 == 0 {
+        self.encode_vex_with(op, [size == Size::Qword && op.map != 1, false], to, second, other);
+    }
+
+    /// The flags say whether a general operand has 64 bits, and whether vectors have 256.
+    pub(super) fn encode_vex_with(
+        &mut self,
+        op: Vex,
+        [is_wide, is_long]: [bool; 2],
+        to: Register,
+        second: Register,
+        other: Operand,
+    ) {
+        let (high, last) =
+            (extensions(to.0, other), (!second.0 & 15) << 3 | u8::from(is_long) << 2 | op.prefix);
+        if op.map == 1 && high & 3 == 0 && !is_wide {
             self.bytes(&[0xc5, (!high & 4) << 5 | last, op.opcode]);
         } else {
             self.bytes(&[0xc4, !high << 5 | op.map, u8::from(is_wide) << 7 | last, op.opcode]);

@@ -33,12 +33,12 @@ fn a_loop_is_rotated() {
           if ge i, n then done else body
         body:
           store(int object element 16) array, i, 0
-          j = add i, 1
+          j = add i, 2
           goto loop(j)
         done:
           return
         }";
-    assert_eq!(mnemonics(text), "xor jmp .balign mov inc cmp jl ret");
+    assert_eq!(mnemonics(text), "xor jmp .balign mov add cmp jl ret");
 }
 
 #[test]
@@ -98,6 +98,19 @@ fn a_counter_steps_after_its_last_read() {
           return
         }";
     assert_eq!(mnemonics(text), "mov add test jg ret");
+}
+
+#[test]
+fn integer_sums_are_vectorized_and_float_sums_are_not() {
+    let sum = |kind: &str, letter: &str, zero: &str| {
+        mnemonics(&format!(
+            "method static T.f([{letter}I){letter} {{\nentry(a, n):\ngoto loop(0, {zero})\nloop(i: int, s: {kind}):\n\
+             if ge i, n then done else body\nbody:\nx = load({kind} object element 16) a, i\nt = add s, x\n\
+             j = add i, 1\ngoto loop(j, t)\ndone:\nreturn s\n}}"
+        ))
+    };
+    assert!(sum("int", "I", "0").contains("vmovdqu vpaddd"), "{}", sum("int", "I", "0"));
+    assert!(!sum("double", "D", "0.0").contains("vmovdqu"));
 }
 
 #[test]

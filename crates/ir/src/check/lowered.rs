@@ -86,6 +86,7 @@ pub(super) fn signature(body: &Body, value: Value, low: Low, wanted: &mut Vec<Ki
             signature.take(WORD);
             signature.take_each(if signature.operands.len() > 2 { &[Int] } else { &[] }, Reference)
         }
+        Low::Kernel(_) => unreachable!("no check comes after the code generator"),
         Low::KeepAlive => signature.take_each(&[Reference], Void),
         Low::ZeroExtend => signature.take_each(&[Int], Long),
         Low::Reinterpret => match signature.take(&[Int, Long, Float, Double]) {

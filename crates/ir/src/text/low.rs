@@ -80,6 +80,7 @@ pub(super) fn operation(low: Low) -> impl Display {
         Low::CallIf(test, method) => {
             write!(f, "call_if {} {}", comparison(test), members::method(method, false))
         }
+        Low::Kernel(number) => write!(f, "kernel {number}"),
         _ => f.write_str(word(PLAIN, low)),
     })
 }

@@ -84,6 +84,7 @@ impl Emitter<'_> {
             }
             Inst::Fence(barrier) => self.out.barrier(barrier),
             Inst::KeepAlive => {}
+            Inst::Kernel(ref kernel) => self.kernel(kernel),
             Inst::Call(target) => Inst::call(self, target),
             Inst::CallIndirect => {
                 self.out.branch_register(true, self.register(0));

@@ -1,6 +1,7 @@
 //! The bytes of AArch64 code: frames, moves, calls and switches.
 
 mod instructions;
+mod kernel;
 
 use cortado_abi::{UNCHECKED_STACK, symbol};
 use cortado_regalloc::linear_scan::{Location, Move, Operand};

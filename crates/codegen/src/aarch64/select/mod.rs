@@ -11,7 +11,7 @@ use cortado_model::{Kind, MethodRef, Result};
 use cortado_regalloc::linear_scan::{Constraint, Reg, RegSet, Role, Safepoint};
 
 pub use self::memory::size_in_memory;
-use super::convention::{Arguments, WORD_SIZE, result_register};
+use super::convention::{Arguments, WORD_SIZE, result_register, vector_register};
 use super::immediate;
 use super::inst::{Input, Inst};
 use super::operand::{Second, Size};
@@ -109,6 +109,9 @@ impl Selector<'_> {
             }
             Low::Trap(comparison, method) => self.call_if(value, comparison, method, false),
             Low::CallIf(comparison, method) => self.call_if(value, comparison, method, true),
+            Low::Kernel(number) => {
+                self.kernel(value, number, |number| vector_register(number).into(), Inst::Kernel)
+            }
             Low::Poll => self.out.push_with(Inst::Poll, RegSet::EMPTY, Safepoint::SlowPath),
             Low::Allocate => self.allocate(value),
             _ => return Some(self.intrinsic(value, low)),

@@ -125,6 +125,7 @@ impl Emitter<'_> {
             }
             Inst::Fence => self.out.fence(),
             Inst::KeepAlive => {}
+            Inst::Kernel(ref kernel) => self.kernel(kernel),
             Inst::Call(target) => self.call(target),
             Inst::CallIndirect => {
                 self.out.call_register(self.register(0));

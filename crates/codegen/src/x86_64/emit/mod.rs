@@ -2,6 +2,7 @@
 
 mod branches;
 mod instructions;
+mod kernel;
 mod slow_paths;
 
 use cortado_abi::{UNCHECKED_STACK, symbol};

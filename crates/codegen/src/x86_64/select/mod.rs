@@ -11,7 +11,7 @@ use cortado_ir::{Op, Value};
 use cortado_model::{Kind, Result};
 use cortado_regalloc::linear_scan::{Constraint, Reg, Role};
 
-use super::convention::{Arguments, WORD_SIZE, result_register};
+use super::convention::{Arguments, WORD_SIZE, result_register, vector_register};
 use super::inst::{Arg, Inst};
 use super::operand::Size;
 use crate::machine::Known;
@@ -84,6 +84,9 @@ impl Selector<'_> {
             Op::Low(Low::Trap(comparison, method)) => self.call_if(value, comparison, method, false),
             Op::Low(Low::CallIf(comparison, method)) => self.call_if(value, comparison, method, true),
             Op::Low(Low::Math(math)) => self.math(value, math),
+            Op::Low(Low::Kernel(number)) => {
+                self.kernel(value, number, |number| vector_register(number).into(), Inst::Kernel)
+            }
             Op::Low(Low::Poll) => self.poll(),
             Op::Low(Low::Allocate) => self.allocate(value),
             Op::Low(low) => self.intrinsic(value, low),
