@@ -22,7 +22,7 @@ mod x86_64;
 use cortado_ir::{Body, Math};
 use cortado_model::Result;
 
-pub use link::{Executable, link, runtime_symbols};
+pub use link::{Executable, Placement, link, runtime_symbols};
 pub use output::{CallSite, Global, MachineCode, Relocation, RelocationKind};
 pub use target::Target;
 

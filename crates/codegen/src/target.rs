@@ -42,9 +42,8 @@ impl Target {
     /// The most bytes of code that calls can span.
     pub fn code_limit(self) -> usize {
         match self {
-            Self::X86_64 => (DATA_ADDRESS - TEXT_ADDRESS) as usize,
+            Self::X86_64 | Self::Armv7 => (DATA_ADDRESS - TEXT_ADDRESS) as usize,
             Self::Aarch64 => 120 << 20,
-            Self::Armv7 => 15 << 20,
         }
     }
 

@@ -189,7 +189,7 @@ impl Buffer {
     }
 }
 
-/// An address goes into a `movw` and a `movt`, or into a literal, which is still zero.
+/// An address goes into a `movw` and a `movt`, or into a literal, which is still zero. So does an island's branch.
 pub fn patch(text: &mut [u8], at: usize, kind: RelocationKind, address: u32) {
     let mut update = |at: usize, change: &dyn Fn(u32) -> u32| {
         let field: &mut [u8; 4] = text[at..].first_chunk_mut().expect("a relocation is inside the code");
@@ -199,7 +199,9 @@ pub fn patch(text: &mut [u8], at: usize, kind: RelocationKind, address: u32) {
     };
     if kind == RelocationKind::Branch {
         let distance = (address & !1).wrapping_sub(TEXT_ADDRESS + at as u32) as i32;
-        update(at, &|old| old & BL | branch_bits(distance));
+        update(at, &|old| {
+            if old == 0 { (address | 1).rotate_left(16) } else { old & BL | branch_bits(distance) }
+        });
         return;
     }
     let value = if kind == RelocationKind::ShiftedAddress { address >> REFERENCE_SHIFT } else { address };

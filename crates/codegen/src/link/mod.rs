@@ -1,6 +1,7 @@
 //! One ELF object for all compiled code and data, and its link with the runtime by the C compiler.
 
 mod elf;
+mod islands;
 mod veneers;
 
 use std::collections::HashSet;
@@ -16,6 +17,7 @@ use object::read::archive::ArchiveFile;
 
 use crate::Target;
 use elf::{DATA_SECTION, TEXT_SECTION, TEXT_SYMBOL, write_object};
+pub use islands::Placement;
 
 pub struct Executable<'a> {
     /// At [`TEXT_ADDRESS`].

@@ -3,7 +3,7 @@
 use cortado_abi::{
     DATA_ADDRESS, Handler, Image, KnownClass, KnownField, SiteData, Span, TEXT_ADDRESS, encode_method,
 };
-use cortado_codegen::{Global, RelocationKind};
+use cortado_codegen::{Global, Placement, RelocationKind};
 use cortado_ir::Catch;
 use cortado_model::{Access, MethodRef, Result, Symbol, Type, bail};
 use hashbrown::HashMap;
@@ -73,15 +73,13 @@ impl ImageBuilder<'_> {
         self.pack_jdk_resources()?;
         self.list_strings();
         self.place_records();
-        let mut sections = Sections::default();
-        for method in compiled {
-            sections
-                .text
-                .resize(sections.text.len().next_multiple_of(method.code.alignment.max(1) as usize), 0);
-            sections.offsets.push(sections.text.len() as u32);
-            sections.text.extend_from_slice(&method.code.bytes);
-        }
         let target = self.cx.platform.target;
+        let indices: HashMap<Global, usize> =
+            self.methods.iter().map(|&it| Global::Method(it)).zip(0..).collect();
+        let codes: Vec<_> = compiled.iter().map(|method| &method.code).collect();
+        let Placement { text, offsets, detours, jumps } =
+            Placement::new(target, &codes, |callee| indices.get(&callee).copied());
+        let mut sections = Sections { text, offsets, ..Sections::default() };
         for (what, size, limit) in
             [("code", sections.text.len(), target.code_limit()), ("data", self.data.len(), DATA_LIMIT)]
         {
@@ -98,24 +96,21 @@ impl ImageBuilder<'_> {
             .zip(&sections.offsets)
             .map(|(&method, offset)| (method, TEXT_ADDRESS + offset))
             .collect();
-        for (method, &start) in compiled.iter().zip(&sections.offsets) {
-            for relocation in &method.code.relocations {
-                let (at, kind) = (start + relocation.offset, relocation.kind);
-                let address = match relocation.target {
-                    Global::Runtime(symbol) if kind == RelocationKind::Branch => {
-                        sections.runtime_calls.push((at, symbol));
-                        continue;
-                    }
-                    Global::Method(target) => addresses[&target],
-                    data => self.need(data)?.expect("it is data"),
-                };
-                self.cx.platform.target.patch(
-                    &mut sections.text,
-                    at as usize,
-                    kind,
-                    address.wrapping_add_signed(relocation.addend),
-                );
-            }
+        let of_methods = codes.iter().zip(&sections.offsets).flat_map(|(code, &start)| {
+            code.relocations.iter().map(move |it| (start + it.offset, it.kind, it.target, it.addend))
+        });
+        let of_islands = jumps.into_iter().map(|(at, callee)| (at, RelocationKind::Branch, callee, 0));
+        for (at, kind, global, addend) in of_methods.chain(of_islands) {
+            let address = match (detours.get(&at), global) {
+                (Some(jump), _) => TEXT_ADDRESS + jump,
+                (_, Global::Runtime(symbol)) if kind == RelocationKind::Branch => {
+                    sections.runtime_calls.push((at, symbol));
+                    continue;
+                }
+                (_, Global::Method(callee)) => addresses[&callee],
+                (_, data) => self.need(data)?.expect("it is data"),
+            };
+            target.patch(&mut sections.text, at as usize, kind, address.wrapping_add_signed(addend));
         }
         for slot in std::mem::take(&mut self.code_slots) {
             let address = target.code_address(addresses[&slot.method]);
