@@ -56,6 +56,8 @@ pub mod class_flags {
     pub const FINALIZABLE: u32 = 1 << 8;
     /// It belongs to the application, not the JDK.
     pub const PROGRAM: u32 = 1 << 9;
+    /// Its class file has a `<clinit>`, whether or not that is left to run.
+    pub const DECLARES_INITIALIZER: u32 = 1 << 20;
     /// The compiler made it, as for a lambda.
     pub const HIDDEN: u32 = 1 << 10;
     /// The analysis allowed for instances of it. If not, its table of virtual methods is missing.

@@ -1,10 +1,8 @@
 //! Lambdas and method references: the class that `LambdaMetafactory` would define.
-//!
-//! A serializable lambda implements `Serializable`, but has no `writeReplace`.
 
-use cortado_ir::{Condition, Constant, Invoke, Loadable, Op, Value};
+use cortado_ir::{Condition, Constant, Element, Invoke, Loadable, Op, Value};
 use cortado_model::{
-    Access, CallSite, FieldRef, Kind, MethodHandle, MethodRef, Primitive, Proto, Referent, Type,
+    Access, CallSite, FieldRef, Kind, MethodHandle, MethodRef, Primitive, Proto, Referent, Symbol, Type,
 };
 
 use crate::SyntheticClass;
@@ -131,7 +129,51 @@ pub fn class(site: CallSite, arguments: &[Loadable]) -> Option<SyntheticClass> {
         lambda.forward(&mut code, &captured, &arguments[1..]);
         class = class.with(code);
     }
+    if let [_, Loadable::MethodHandle(handle), _, Loadable::Constant(Constant::Int(flags)), ..] = *arguments
+        && flags & FLAG_SERIALIZABLE != 0
+    {
+        let code = write_replace(&class, site, &lambda, handle.reference_kind.into(), &fields);
+        class = class.with(code);
+    }
     Some(class)
+}
+
+/// A stream holds a `SerializedLambda`, from which the capturing class's `$deserializeLambda$` makes the lambda again.
+fn write_replace(
+    class: &SyntheticClass,
+    site: CallSite,
+    lambda: &Lambda,
+    kind: i32,
+    fields: &[FieldRef],
+) -> Builder {
+    let (object, access) = (Type::object(), Access::PRIVATE | Access::FINAL);
+    let (mut code, this) = class.begin("writeReplace".into(), proto(&[], object), access);
+    let length = code.int(fields.len() as i32);
+    let captured =
+        code.emit(Op::NewArray(object.array_of().expect("one dimension")), Kind::Reference, &[length]);
+    for (index, &field) in (0..).zip(fields) {
+        let (index, value) = (code.int(index), code.get(field, this[0]));
+        let value = convert(&mut code, value, field.ty, object);
+        code.emit(Op::ArrayStore(Element::Reference), Kind::Void, &[captured, index, value]);
+    }
+    let target = lambda.target.method;
+    let mut texts =
+        |texts: &[&[u8]]| texts.iter().map(|text| code.string(Symbol::new(text))).collect::<Vec<_>>();
+    let interface = texts(&[site.proto.result.name(), site.name.bytes(), &lambda.protos[0].descriptor]);
+    let implementation = texts(&[
+        target.owner.name(),
+        target.name.bytes(),
+        &target.proto.descriptor,
+        &lambda.instantiated.descriptor,
+    ]);
+    let arguments =
+        [vec![code.class(site.holder)], interface, vec![code.int(kind)], implementation, vec![captured]];
+    let text = "Ljava/lang/String;";
+    let descriptor = format!("(Ljava/lang/Class;{}I{}[Ljava/lang/Object;)V", text.repeat(3), text.repeat(4));
+    let constructor = method("java/lang/invoke/SerializedLambda", "<init>", &descriptor);
+    let replacement = code.construct(constructor, &arguments.concat());
+    code.give(replacement);
+    code
 }
 
 /// The further arguments of `altMetafactory`: flags, then a counted list for each of two of them.

@@ -1,7 +1,7 @@
 //! The large parts of the JDK that common calls lead to, and what a program must do to need each.
 
 use cortado_ir::Constant;
-use cortado_program::{Argument, Gate, Opener, Stub};
+use cortado_program::{Argument, Gate, Opener, Stub, UrlUse};
 
 const REGEX: &str = "java/util/regex/Pattern.<init>";
 const DESERIALIZED_REGEX: Opener = Opener::Call("java/util/regex/Pattern.readObject");
@@ -47,6 +47,58 @@ pub(crate) const GATES: &[Gate] = &[
         ],
         openers: &[Opener::Argument(REGEX, 1, |it| has_text(it, names_script_or_block)), DESERIALIZED_REGEX],
         stub: Stub::Throws,
+    },
+    // `TreeMap.putAll` and others share code with `readObject`, and pass null for its stream.
+    Gate {
+        methods: &[
+            "java/io/ObjectInputStream.readObject0",
+            "java/io/ObjectInputStream.defaultReadObject",
+            "java/io/ObjectInputStream.readFields",
+            "java/io/ObjectInputStream.filterCheck",
+        ],
+        openers: &[Opener::Instance("java/io/ObjectInputStream")],
+        stub: Stub::Throws,
+    },
+    Gate {
+        methods: &["java/io/ObjectOutputStream.writeObject0"],
+        openers: &[Opener::Instance("java/io/ObjectOutputStream")],
+        stub: Stub::Throws,
+    },
+    // A keep rule for a protocol's handler opens its gate too.
+    Gate {
+        methods: &["jdk/internal/cortado/Handlers.openJar", "jdk/internal/cortado/Handlers.ofImage"],
+        openers: &[
+            Opener::Url(UrlUse::OpenedForProgram),
+            Opener::Instance("java/net/URLClassLoader"),
+            Opener::Instance("sun/net/www/protocol/jar/JarURLConnection"),
+            Opener::Instance("sun/net/www/protocol/jrt/Handler"),
+        ],
+        stub: Stub::ReturnsNull,
+    },
+    Gate {
+        methods: &["jdk/internal/cortado/Handlers.ofNetwork"],
+        openers: &[
+            Opener::Url(UrlUse::Opened),
+            Opener::Instance("sun/net/www/protocol/http/Handler"),
+            Opener::Instance("sun/net/www/protocol/ftp/Handler"),
+            Opener::Instance("sun/net/www/protocol/mailto/Handler"),
+        ],
+        stub: Stub::ReturnsNull,
+    },
+    // TLS is larger than all the other protocols, and every XML parser could fetch a document.
+    Gate {
+        methods: &["jdk/internal/cortado/Handlers.ofHttps"],
+        openers: &[
+            Opener::Url(UrlUse::OpenedForProgram),
+            Opener::Instance("sun/net/www/protocol/https/Handler"),
+        ],
+        stub: Stub::ReturnsNull,
+    },
+    // Only an authenticator has passwords to give.
+    Gate {
+        methods: &["sun/net/www/protocol/http/NTLMAuthenticationProxy.tryLoadNTLMAuthentication"],
+        openers: &[Opener::Instance("java/net/Authenticator")],
+        stub: Stub::ReturnsNull,
     },
     Gate {
         methods: &["java/nio/charset/Charset.lookupExtendedCharset"],

@@ -26,6 +26,7 @@ pub enum Opener {
     Instance(&'static str),
     /// The same, of one of the program's own classes.
     ProgramInstance(&'static str),
+    Url(crate::UrlUse),
 }
 
 #[derive(Clone, Copy)]
@@ -166,6 +167,7 @@ impl Analysis<'_> {
                 let is_program = |&&ty: &&Type| world.universe.get(ty).is_some_and(Class::is_program);
                 world.instances(class_named(name)).iter().find(is_program).map(maker)
             }
+            Opener::Url(wanted) => self.source_of_urls(wanted).map(by),
             Opener::Call(pattern) => {
                 let runs = |&method: &MethodRef| world.method_usage(method).contains(Usage::RUNS);
                 self.methods_named(pattern).into_iter().find(runs).map(by)

@@ -138,6 +138,7 @@ impl<'u> Analysis<'u> {
                     Self::follow_rules,
                     Self::follow_attributes,
                     Self::follow_kotlin,
+                    Self::follow_demand,
                     Self::follow_reflection,
                     Self::follow_gates,
                 ] {

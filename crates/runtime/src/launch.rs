@@ -87,6 +87,7 @@ fn run(words: impl Iterator<Item = &'static [u8]>) -> Result<(), String> {
     let options = OPTIONS.get_or_init(|| parsed);
     heap::reserve(options.max_heap, stress_interval()?)?;
     signals::install();
+    crate::os::raise_descriptor_limit();
     crate::profile::start()?;
     options.stack_size.into_iter().for_each(stack::set_default_size);
     let size = stack::usable_size(0);

@@ -14,6 +14,8 @@ use crate::thread::{Thread, blocking};
 use crate::trace::{Position, positions};
 
 const CRASHES: [c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT];
+/// The call that raises one of these fails too, and Java code makes an exception of that.
+pub const IGNORED: [c_int; 2] = [libc::SIGPIPE, libc::SIGXFSZ];
 const FRAMES_SHOWN: usize = 40;
 
 /// How often each signal has arrived and not yet been handed to Java code.
@@ -31,8 +33,9 @@ fn set_handler(signal: c_int, handler: usize, flags: c_int) -> Option<usize> {
 }
 
 pub fn install() {
-    set_handler(libc::SIGPIPE, libc::SIG_IGN, 0);
-    set_handler(libc::SIGXFSZ, libc::SIG_IGN, 0);
+    for signal in IGNORED {
+        set_handler(signal, libc::SIG_IGN, 0);
+    }
     for signal in CRASHES {
         set_handler(signal, crashed as *const () as usize, libc::SA_SIGINFO);
     }

@@ -39,8 +39,7 @@ fn native_trials(corpus: &Arc<Corpus>, arguments: &Arguments) -> Result<Vec<Tria
     let (mut executables, mut chosen) = (native::Executables::default(), Vec::new());
     for mode in native::MODES {
         for (group, program) in native::programs(corpus)? {
-            let remark = native::unsupported(&program).map(|what| format!(" (unsupported: {what})"));
-            let name = format!("{}::{program}{}", mode.name, remark.unwrap_or_default());
+            let name = format!("{}::{program}", mode.name);
             if !arguments.is_filtered_out(&Trial::test(&name, || Ok(()))) {
                 executables.choose(group, &program);
                 chosen.push((name, mode, group, program));

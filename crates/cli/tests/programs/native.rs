@@ -41,16 +41,16 @@ const BUILDS: [(Option<&str>, &[&str]); 6] = [
     (Some("armv7"), &["--few-registers", "--random-schedule", "2", "--hardware-division"]),
 ];
 
-/// Programs that need what executables lack. Each must still end by itself, with other output than HotSpot's.
-const UNSUPPORTED: &[(&str, &str)] =
-    &[("Declarations", "serialization"), ("SerializedLambdas", "serialization")];
-
 /// Programs that collect N times less often. Two fill the stack, which each collection scans, and the others
 /// load large tables.
 const STRESS_INTERVALS: &[(&str, u32)] = &[
     ("EndlessRecursion", 1000),
     ("Exhaustion", 1000),
     ("AllCharsets", 5000),
+    ("Certificates", 20_000),
+    ("Cryptography", 5000),
+    ("Web", 1000),
+    ("SerialForms", 100),
     ("JdkServices", 500),
     ("Locales", 500),
     ("PlainPatterns", 200),
@@ -89,11 +89,6 @@ pub fn programs(corpus: &Corpus) -> Result<Vec<(Group, String)>, String> {
     Ok(corpus.names().into_iter().map(group).chain(processes).collect())
 }
 
-/// What the program needs that executables lack.
-pub fn unsupported(program: &str) -> Option<&'static str> {
-    UNSUPPORTED.iter().find(|entry| entry.0 == program).map(|entry| entry.1)
-}
-
 impl Executables {
     pub fn choose(&mut self, group: Group, program: &str) {
         self.bundles.entry(group).or_default().programs.insert(program.to_owned());
@@ -115,14 +110,8 @@ impl Executables {
             Group::Generated | Group::Written => corpus.expected(program)? + &ending(0),
         };
         let outcome = run_program(command.arg(program), corpus.root())?;
-        let verdict = same_lines(&want, &transcript(&outcome)?);
-        match (verdict, unsupported(program)) {
-            (Ok(()), Some(_)) => {
-                Err("it passes, so it must leave the list of unsupported programs".to_owned())
-            }
-            (Err(difference), None) => Err(format!("{difference}{}\n{command:?}", outcome.stderr)),
-            _ => Ok(()),
-        }
+        same_lines(&want, &transcript(&outcome)?)
+            .map_err(|difference| format!("{difference}{}\n{command:?}", outcome.stderr))
     }
 
     fn run_on_hotspot(&self, corpus: &Corpus, program: &str) -> Result<String, String> {

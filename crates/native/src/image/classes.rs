@@ -117,6 +117,10 @@ impl<'i> ImageBuilder<'i> {
         };
         origin
             | universe.superclasses(ty).find_map(reference_kind).unwrap_or(0)
+            | flag(
+                class.initializer().is_some_and(|it| it.declared.is_some()),
+                class_flags::DECLARES_INITIALIZER,
+            )
             | flag(class.info.is_interface(), class_flags::INTERFACE)
             | flag(world.is_instantiated(ty) && universe.is_finalizable(ty), class_flags::FINALIZABLE)
             | flag(class.file.is_none(), class_flags::HIDDEN)

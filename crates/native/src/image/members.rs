@@ -110,7 +110,7 @@ impl ImageBuilder<'_> {
         let (world, reference) = (self.cx.world, method.reference);
         let is_final = (method.access | class.info.access).contains(Access::FINAL);
         let is_usable = world.body(reference).is_some()
-            && (!reference.is_constructor() || world.is_instantiated(class.info.ty));
+            && (!reference.is_constructor() || !world.instances(class.info.ty).is_empty());
         let (code, offset) = match world.targets(reference) {
             _ if method.is_direct() || is_final => (is_usable.then_some(reference), 0),
             Some(Targets::One(target)) => (Some(target), 0),

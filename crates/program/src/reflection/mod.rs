@@ -8,6 +8,7 @@
 mod apis;
 mod classes;
 mod contents;
+mod demand;
 mod descriptions;
 mod effects;
 mod flow;
@@ -36,6 +37,7 @@ use rayon::prelude::*;
 use crate::{Analysis, Class, Item, Reason, is_linked_by, matching_items};
 use apis::Api;
 use classes::ClassSet;
+pub use demand::UrlUse;
 use effects::{Action, Cause, Effect, Watch};
 use flow::{Memo, Tracer};
 use index::{Index, Place};
@@ -86,6 +88,7 @@ pub(crate) struct Reflection {
     /// How many of those a watch has seen.
     examined_before: usize,
     handed_out: HashSet<Item>,
+    demand: demand::Demand,
     hierarchy: hierarchy::Hierarchy,
     native: native::Native,
     proxies: proxies::Proxies,

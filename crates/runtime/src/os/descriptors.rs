@@ -295,3 +295,30 @@ extern "C" fn Java_jdk_internal_cortado_Posix_socketPair(ends: Array<i32>) -> i3
     // SAFETY: it writes two ints, and does not block.
     status(unsafe { libc::socketpair(libc::AF_UNIX, kind, 0, ends.pointer(0, 2)) }.into()) as i32
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn Java_jdk_internal_cortado_Posix_pipe(ends: Array<i32>) -> i32 {
+    // SAFETY: it writes two ints, and does not block.
+    status(unsafe { libc::pipe2(ends.pointer(0, 2), libc::O_CLOEXEC) }.into()) as i32
+}
+
+fn descriptor_limit() -> Option<libc::rlimit64> {
+    let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: it fills in the structure.
+    (unsafe { libc::getrlimit64(libc::RLIMIT_NOFILE, &raw mut limit) } == 0).then_some(limit)
+}
+
+/// As HotSpot does, so that a server is not held to the usual soft limit of 1,024 connections.
+pub fn raise_descriptor_limit() {
+    if let Some(limit) = descriptor_limit().filter(|limit| limit.rlim_cur < limit.rlim_max) {
+        // SAFETY: it reads the structure.
+        unsafe {
+            libc::setrlimit64(libc::RLIMIT_NOFILE, &libc::rlimit64 { rlim_cur: limit.rlim_max, ..limit })
+        };
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn Java_sun_nio_ch_IOUtil_fdLimit() -> i32 {
+    descriptor_limit().and_then(|limit| limit.rlim_max.try_into().ok()).unwrap_or(i32::MAX)
+}

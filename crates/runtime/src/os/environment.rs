@@ -73,16 +73,3 @@ extern "C" fn Java_jdk_internal_cortado_Platform_facts() -> Array<Object> {
         Array::of_byte_arrays(&facts)
     })
 }
-
-#[unsafe(no_mangle)]
-extern "C" fn Java_java_lang_ProcessHandleImpl_getCurrentPid0() -> i64 {
-    std::process::id().into()
-}
-
-/// -1 if there is no such process. Otherwise the time when it started, where 0 means unknown.
-#[unsafe(no_mangle)]
-extern "C" fn Java_java_lang_ProcessHandleImpl_isAlive0(pid: i64) -> i64 {
-    let Ok(pid @ 1..) = i32::try_from(pid) else { return -1 };
-    // SAFETY: it takes no memory.
-    if super::status(unsafe { libc::getpgid(pid) }.into()) == (-libc::ESRCH).into() { -1 } else { 0 }
-}

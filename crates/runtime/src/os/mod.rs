@@ -7,13 +7,18 @@
 mod accounts;
 mod descriptors;
 mod environment;
+mod hosts;
 mod locale;
 mod mapping;
 mod math;
 mod paths;
+mod processes;
+mod sockets;
 mod time;
 mod watch;
 mod zip;
+
+pub use descriptors::raise_descriptor_limit;
 
 use crate::{Array, Handle, blocking};
 

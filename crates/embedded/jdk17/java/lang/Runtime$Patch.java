@@ -19,7 +19,10 @@ class Runtime$Patch {
         throw Platform.noLibrary(name);
     }
 
+    /** What the JDK's own libraries define is in the runtime, or is reported where it is called. */
     void loadLibrary0(Class<?> caller, String name) {
-        throw Platform.noLibrary(name);
+        if (caller == null || (Class$Patch.of(caller).flags & Class$Patch.PROGRAM) != 0) {
+            throw Platform.noLibrary(name);
+        }
     }
 }

@@ -24,10 +24,14 @@ public class Throwable$Patch {
         return addresses == null ? new StackTraceElement[0] : Traces.elements(addresses, throwable, false);
     }
 
-    // These two run no code of a subclass.
+    // These run no code of a subclass.
 
     public static String detailMessage(Throwable throwable) {
         return of(throwable).detailMessage;
+    }
+
+    public static void setMessage(Throwable throwable, String message) {
+        of(throwable).detailMessage = message;
     }
 
     public static void copyTrace(Throwable from, Throwable to) {

@@ -14,7 +14,7 @@ import java.net.URLStreamHandler;
 import java.util.Arrays;
 import sun.net.www.ParseUtil;
 
-/** The built-in protocols of URLs. All parse, and those of files and resources open. */
+/** Opens the URLs of files and resources, and parses those of the protocols that were not compiled. */
 public final class Handlers extends URLStreamHandler {
     private final int defaultPort;
 
@@ -25,12 +25,54 @@ public final class Handlers extends URLStreamHandler {
     /** The handler of a protocol, or null. */
     public static URLStreamHandler of(String protocol) {
         return switch (protocol) {
-            case Resources.PROTOCOL, "file", "jar", "jrt", "jmod", "mailto" -> new Handlers(-1);
-            case "ftp" -> new Handlers(21);
-            case "http" -> new Handlers(80);
-            case "https" -> new Handlers(443);
+            case Resources.PROTOCOL, "file", "jmod" -> new Handlers(-1);
+            case "jar" -> new sun.net.www.protocol.jar.Handler();
+            case "jrt" -> orParser(ofImage(), -1);
+            case "mailto" -> orParser(ofNetwork(protocol), -1);
+            case "ftp" -> orParser(ofNetwork(protocol), 21);
+            case "http" -> orParser(ofNetwork(protocol), 80);
+            case "https" -> orParser(ofHttps(), 443);
             default -> null;
         };
+    }
+
+    private static URLStreamHandler orParser(URLStreamHandler compiled, int defaultPort) {
+        return compiled == null ? new Handlers(defaultPort) : compiled;
+    }
+
+    public static URLConnection openInJar(URL url) throws IOException {
+        URLConnection connection = openJar(url);
+        if (connection == null) {
+            throw notCompiled("jar", "JarURLConnection");
+        }
+        return connection;
+    }
+
+    private static Error notCompiled(String protocol, String className) {
+        String name = "sun.net.www.protocol." + protocol + '.' + className;
+        return ImageClasses.notCompiled("the protocol " + protocol, name, " { <init>(...); }");
+    }
+
+    // These four are behind gates, and return null where the program seems to open no such URL.
+
+    private static URLConnection openJar(URL url) throws IOException {
+        return new sun.net.www.protocol.jar.JarURLConnection(url, new sun.net.www.protocol.jar.Handler());
+    }
+
+    private static URLStreamHandler ofImage() {
+        return new sun.net.www.protocol.jrt.Handler();
+    }
+
+    private static URLStreamHandler ofNetwork(String protocol) {
+        return switch (protocol) {
+            case "ftp" -> new sun.net.www.protocol.ftp.Handler();
+            case "mailto" -> new sun.net.www.protocol.mailto.Handler();
+            default -> new sun.net.www.protocol.http.Handler();
+        };
+    }
+
+    private static URLStreamHandler ofHttps() {
+        return new sun.net.www.protocol.https.Handler();
     }
 
     @Override
@@ -45,16 +87,17 @@ public final class Handlers extends URLStreamHandler {
     }
 
     @Override
-    protected URLConnection openConnection(URL url) {
+    protected URLConnection openConnection(URL url) throws IOException {
         return switch (url.getProtocol()) {
             case Resources.PROTOCOL -> new ResourceConnection(url);
             case "file" -> new FileConnection(url);
-            default -> throw Support.unsupported("opening a URL that is not a file's or a resource's");
+            case "jmod" -> throw new IOException("Can't connect to jmod URL");
+            default -> throw notCompiled(url.getProtocol(), "Handler");
         };
     }
 
     @Override
-    protected URLConnection openConnection(URL url, java.net.Proxy proxy) {
+    protected URLConnection openConnection(URL url, java.net.Proxy proxy) throws IOException {
         return openConnection(url);
     }
 

@@ -13,6 +13,8 @@ import java.util.Arrays;
 public final class Posix {
     public static final int ENOENT = 2;
     public static final int EINTR = 4;
+    public static final int ENOEXEC = 8;
+    public static final int ECHILD = 10;
     public static final int EAGAIN = 11;
     public static final int ENOMEM = 12;
     public static final int EACCES = 13;
@@ -20,6 +22,7 @@ public final class Posix {
     public static final int ENOTDIR = 20;
     public static final int EISDIR = 21;
     public static final int EINVAL = 22;
+    public static final int EPIPE = 32;
     public static final int ENOSYS = 38;
 
     // As on x86, whatever the target.
@@ -164,6 +167,9 @@ public final class Posix {
     public static native int removeWatch(int fd, int watch);
 
     public static native int socketPair(int[] ends);
+
+    /** Fills in the end to read, then the end to write. */
+    public static native int pipe(int[] ends);
 
     /** Waits until either can be read, and returns how many can. */
     public static native int awaitInput(int first, int second);

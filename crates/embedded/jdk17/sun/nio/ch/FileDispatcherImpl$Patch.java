@@ -10,6 +10,9 @@ import jdk.internal.cortado.FileStatus;
 import jdk.internal.cortado.Posix;
 
 final class FileDispatcherImpl$Patch {
+    /** A socket whose other end is closed, or 0 until one is needed. */
+    private static int deadEnd;
+
     static void init() {}
 
     static int read0(FileDescriptor fd, long address, int length) throws IOException {
@@ -71,6 +74,21 @@ final class FileDispatcherImpl$Patch {
 
     static void close0(FileDescriptor fd) throws IOException {
         closeIntFD(fdVal(fd));
+    }
+
+    /** Closes the file and keeps its number taken, since other threads may be about to use that. */
+    static void preClose0(FileDescriptor fd) throws IOException {
+        Posix.check(Posix.duplicate(deadEnd(), fdVal(fd)));
+    }
+
+    private static synchronized int deadEnd() throws IOException {
+        if (deadEnd == 0) {
+            int[] ends = new int[2];
+            Posix.check(Posix.socketPair(ends));
+            Posix.close(ends[0]);
+            deadEnd = ends[1];
+        }
+        return deadEnd;
     }
 
     static void closeIntFD(int fd) throws IOException {

@@ -1,17 +1,14 @@
 package sun.security.jca;
 
-import jdk.internal.cortado.Support;
+import java.security.MessageDigestSpi;
+import sun.security.provider.Digests;
 
 class Providers$Patch {
-    static {
-        int none = 0;
-    }
+    private static volatile ProviderList providerList;
 
-    public static ProviderList getProviderList() {
-        throw Support.unsupported("security providers");
-    }
-
-    public static ProviderList getFullProviderList() {
-        throw Support.unsupported("security providers");
+    /** From now on the list may change, so digests come from it too. */
+    private static void setSystemProviderList(ProviderList list) {
+        providerList = list;
+        Digests.installed = name -> GetInstance.getInstance("MessageDigest", MessageDigestSpi.class, name);
     }
 }

@@ -1,0 +1,7 @@
+package java.io;
+
+class ObjectStreamClass$ExceptionInfo$Patch {
+    String message;
+
+    native InvalidClassException newInvalidClassException();
+}

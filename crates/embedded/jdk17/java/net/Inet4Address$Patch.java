@@ -1,0 +1,5 @@
+package java.net;
+
+final class Inet4Address$Patch {
+    private static void init() {}
+}

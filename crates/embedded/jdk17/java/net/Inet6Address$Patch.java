@@ -1,0 +1,5 @@
+package java.net;
+
+final class Inet6Address$Patch {
+    private static void init() {}
+}

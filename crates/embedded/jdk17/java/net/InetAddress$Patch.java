@@ -1,0 +1,5 @@
+package java.net;
+
+class InetAddress$Patch {
+    private static void init() {}
+}
