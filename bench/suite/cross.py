@@ -8,6 +8,8 @@ from . import tools, workloads
 from .costs import measure
 from .tools import Failure, Word, jdk, run
 
+INPUTS = ["hello", "antlr4"]
+
 
 def check_job(name: str, target: str, executable: Path) -> None:
     command = [str(word) for word in (*tools.emulator(target), executable)]

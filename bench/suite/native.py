@@ -7,10 +7,13 @@ import time
 from pathlib import Path
 
 from . import tools, workloads
+from .applications import APPLICATIONS
 from .costs import Cost, measure
 from .tools import Failure, Word, jdk, run
 
-INPUTS = ["hello", "antlr4"]
+INPUTS = ["hello", "antlr4", *APPLICATIONS]
+# What each of the applications must achieve.
+BUILD_SECONDS, BUILD_MEGABYTES, SPEED_RATIO, MEMORY_RATIO = 10, 1536, 4, 0.5
 
 
 def job_cost(command: list[Word], folder: Path, runs: int, scratch: Path) -> tuple[float, float]:
@@ -25,7 +28,8 @@ def job_cost(command: list[Word], folder: Path, runs: int, scratch: Path) -> tup
     return statistics.median(once([]) for _ in range(runs)), int((scratch / "peak").read_text()) / 1024
 
 
-def report_one(name: str, runs: int, flags: list[str], scratch: Path) -> None:
+def report_one(name: str, runs: int, flags: list[str], scratch: Path) -> list[str]:
+    """Returns the goals that it misses."""
     executable = scratch / name
     if name == "hello":
         inputs, main, folder, arguments = [tools.java_tool("Hello")], "Hello", scratch, []
@@ -48,11 +52,21 @@ def report_one(name: str, runs: int, flags: list[str], scratch: Path) -> None:
     built = [f"{cost.wall_seconds:.2f}", f"{cost.cpu_seconds:.2f}", f"{cost.peak_megabytes:.0f}"]
     figures = [executable.stat().st_size / 2**20, ours, theirs, theirs / ours, our_peak, their_peak]
     tools.print_row(name, *built, *(f"{figure:,.1f}" for figure in figures))
+    goals = {
+        f"a build in {BUILD_SECONDS} s": cost.wall_seconds <= BUILD_SECONDS,
+        f"a build within {BUILD_MEGABYTES:,} MB": cost.peak_megabytes <= BUILD_MEGABYTES,
+        f"a job {SPEED_RATIO} times as fast as java's": theirs >= SPEED_RATIO * ours,
+        f"at most {MEMORY_RATIO} times java's memory": our_peak <= MEMORY_RATIO * their_peak,
+    }
+    return [f"{name} misses {goal}" for goal, is_met in goals.items() if name in APPLICATIONS and not is_met]
 
 
-def report(names: list[str], runs: int, flags: list[str]) -> None:
+def report(names: list[str], runs: int, flags: list[str]) -> int:
     build = ["Build s", "Build CPU s", "Build peak MB", "Size MB"]
     tools.print_header("Program", *build, "Native ms", "java ms", "Ratio", "Native peak MB", "java peak MB")
+    missed = []
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
-            report_one(name, runs, flags, Path(folder))
+            missed += report_one(name, runs, flags, Path(folder))
+    print("", *missed, "FAILED" if missed else "passed", sep="\n")
+    return int(bool(missed))
