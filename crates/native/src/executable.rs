@@ -112,7 +112,8 @@ impl<'u> Analyzed<'u> {
             image.fill()?;
         }
         let mut placed: Vec<(MethodRef, Compiled)> = image.methods.drain(..).zip(compiled).collect();
-        placed.sort_by_cached_key(|&(method, _)| self.plan.rank(&self.world, method));
+        // A run uses whole packages or none of them, and the kernel maps code 64 KB at a time.
+        placed.sort_by_cached_key(|&(method, _)| (self.plan.rank(&self.world, method), method.owner.name()));
         (image.methods, compiled) = placed.into_iter().unzip();
         let (methods, compiled_at) = (image.methods.clone(), Instant::now());
         let sections = image.finish(&compiled)?;

@@ -276,8 +276,7 @@ impl<'i> ImageBuilder<'i> {
             self.write_reference(at, annotations);
         }
         if let Some(at) = self.wanted(address, "members").filter(|_| world.has_members(ty)) {
-            let members = self.members(class)?;
-            self.write_reference(at, members);
+            self.write_members(at, class)?;
         }
         Ok(())
     }

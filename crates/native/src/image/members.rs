@@ -1,6 +1,5 @@
 //! The table of a class's members that reflection reads, in the format that the overlay's `Members` parses.
 
-use cortado_abi::ARRAY_DATA_OFFSET;
 use cortado_classfile::MemberIndex;
 use cortado_model::{Access, Declaration, FieldRef, MethodRef, Result};
 use cortado_program::{Class, Method, Targets};
@@ -44,7 +43,7 @@ impl Table {
 }
 
 impl ImageBuilder<'_> {
-    pub(super) fn members(&mut self, class: &Class) -> Result<u32> {
+    pub(super) fn write_members(&mut self, address: u32, class: &Class) -> Result<()> {
         let has_own_code =
             self.cx.world.is_read(class_named("jdk/internal/cortado/Members$Entry"), "ownCode".into());
         let mut table = Table { has_own_code, ..Table::default() };
@@ -83,11 +82,8 @@ impl ImageBuilder<'_> {
                 MemberIndex::Method(index) => self.method_location(class, &class.methods[index], &mut table),
             }
         }
-        let array = self.bytes(&table.bytes);
-        for (offset, method) in table.code {
-            self.write_code(array + ARRAY_DATA_OFFSET + offset as u32, method, true);
-        }
-        Ok(array)
+        self.write_cold_array(address, table.bytes, table.code);
+        Ok(())
     }
 
     fn field_location(&mut self, class: &Class, index: usize) -> Result<u32> {

@@ -35,6 +35,16 @@ struct CodeSlot {
     is_big_endian: bool,
 }
 
+/// An array of bytes that few runs read. The kernel maps 64 KB around each page that is touched, so these go after
+/// the classes and strings, and not among them.
+struct ColdArray {
+    /// Of the reference to it.
+    address: u32,
+    bytes: Vec<u8>,
+    /// The offsets that are to hold code addresses, big-endian.
+    code: Vec<(usize, MethodRef)>,
+}
+
 pub(crate) struct ImageBuilder<'i> {
     cx: Context<'i>,
     environment: &'i dyn Environment,
@@ -44,6 +54,7 @@ pub(crate) struct ImageBuilder<'i> {
     pub methods: Vec<MethodRef>,
     needed: HashSet<MethodRef>,
     code_slots: Vec<CodeSlot>,
+    cold_arrays: Vec<ColdArray>,
     classes: HashMap<Type, u32>,
     /// In the order of their addresses. Those from `filled` on are still blank.
     class_order: Vec<Type>,
@@ -79,6 +90,7 @@ impl<'i> ImageBuilder<'i> {
             methods: Vec::new(),
             needed: HashSet::new(),
             code_slots: Vec::new(),
+            cold_arrays: Vec::new(),
             classes: HashMap::new(),
             class_order: Vec::new(),
             filled: 0,
@@ -169,6 +181,22 @@ impl<'i> ImageBuilder<'i> {
         let array = self.array(Type::primitive(Primitive::Byte), bytes.len());
         self.write(array + ARRAY_DATA_OFFSET, bytes);
         array
+    }
+
+    fn write_cold_array(&mut self, address: u32, bytes: Vec<u8>, code: Vec<(usize, MethodRef)>) {
+        self.class(Type::primitive(Primitive::Byte).array_of().expect("one dimension"));
+        code.iter().for_each(|&(_, method)| self.need_method(method));
+        self.cold_arrays.push(ColdArray { address, bytes, code });
+    }
+
+    fn place_cold_arrays(&mut self) {
+        for ColdArray { address, bytes, code } in std::mem::take(&mut self.cold_arrays) {
+            let array = self.bytes(&bytes);
+            self.write_reference(address, array);
+            for (offset, method) in code {
+                self.write_code(array + ARRAY_DATA_OFFSET + offset as u32, method, true);
+            }
+        }
     }
 
     fn references(&mut self, element: Type, objects: &[u32]) -> u32 {

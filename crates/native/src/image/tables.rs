@@ -70,6 +70,7 @@ impl ImageBuilder<'_> {
 
     /// `compiled` has the code of each of [`ImageBuilder::methods`].
     pub fn finish(mut self, compiled: &[Compiled]) -> Result<Sections> {
+        self.place_cold_arrays();
         self.pack_jdk_resources()?;
         self.list_strings();
         self.place_records();
