@@ -2,7 +2,7 @@ package java.security;
 
 import jdk.internal.cortado.Support;
 
-/** With no security manager, everything is permitted and there is no context to record. */
+/** With no security manager, everything is permitted. Only a call that is given a context changes the thread's. */
 @SuppressWarnings("removal")
 final class AccessController$Patch {
     public static <T> T doPrivileged(PrivilegedAction<T> action) {
@@ -10,7 +10,12 @@ final class AccessController$Patch {
     }
 
     public static <T> T doPrivileged(PrivilegedAction<T> action, AccessControlContext context) {
-        return action.run();
+        AccessControlContext outer = Contexts.enter(context);
+        try {
+            return action.run();
+        } finally {
+            Contexts.enter(outer);
+        }
     }
 
     public static <T> T doPrivileged(PrivilegedAction<T> action, AccessControlContext context, Permission... limits) {
@@ -38,7 +43,12 @@ final class AccessController$Patch {
 
     public static <T> T doPrivileged(PrivilegedExceptionAction<T> action, AccessControlContext context)
             throws PrivilegedActionException {
-        return doPrivileged(action);
+        AccessControlContext outer = Contexts.enter(context);
+        try {
+            return doPrivileged(action);
+        } finally {
+            Contexts.enter(outer);
+        }
     }
 
     public static <T> T doPrivileged(
@@ -59,7 +69,7 @@ final class AccessController$Patch {
     }
 
     public static AccessControlContext getContext() {
-        return null;
+        return Contexts.ofThread();
     }
 
     public static void checkPermission(Permission permission) {
