@@ -125,8 +125,8 @@ pub struct Native {
     pub target: Target,
     #[command(flatten)]
     pub program: WholeProgram,
-    /// Name each method in the symbol table, for debuggers and profilers
-    #[arg(long)]
+    /// Add symbols, line tables and unwind information, for debuggers and profilers
+    #[arg(long, short = 'g')]
     pub symbols: bool,
     /// Print the calls that reach each matching method
     #[arg(long, value_name = "PATTERN")]
@@ -176,7 +176,6 @@ impl WholeProgram {
         let ordinary = if self.no_schedule { Schedule::Off } else { Schedule::CriticalPath };
         let schedule = self.random_schedule.map_or(ordinary, Schedule::Random);
         NativeOptions {
-            target,
             vectorizes: !self.no_vectorize,
             check: shared.check,
             few_registers,
@@ -184,6 +183,7 @@ impl WholeProgram {
             hardware_division,
             cpu,
             explicit_null_checks,
+            ..NativeOptions::new(target)
         }
     }
 }

@@ -15,6 +15,7 @@ mod prepare;
 mod schedule;
 mod select;
 mod sink;
+mod source;
 mod target;
 mod vector;
 mod x86_64;
@@ -22,8 +23,9 @@ mod x86_64;
 use cortado_ir::{Body, Math};
 use cortado_model::Result;
 
-pub use link::{Executable, Placement, link, runtime_symbols};
+pub use link::{Executable, Placement, Symbols, link, runtime_symbols};
 pub use output::{CallSite, Global, MachineCode, Relocation, RelocationKind};
+pub use source::{Place, Scope, Scopes};
 pub use target::Target;
 
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +43,8 @@ pub struct Options {
     /// Test for null with a branch, never by letting an access fault.
     pub explicit_null_checks: bool,
     pub vectorizes: bool,
+    /// It does not change the code.
+    pub has_debug_info: bool,
 }
 
 impl Options {
@@ -54,6 +58,7 @@ impl Options {
             cpu: Cpu::Modern,
             explicit_null_checks: false,
             vectorizes: true,
+            has_debug_info: false,
         }
     }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use cortado_ir::{Catch, Position};
 use cortado_model::{FieldRef, MethodRef, Symbol, Type};
 
+use crate::source::DebugInfo;
+
 /// Something whose address is known only once everything is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Global {
@@ -62,6 +64,7 @@ pub struct MachineCode {
     pub faults: Vec<[u32; 2]>,
     /// Each handler with the offset of its landing code.
     pub handler_lists: Vec<Vec<(Catch, u32)>>,
+    pub debug_info: Option<DebugInfo>,
 }
 
 impl Global {

@@ -107,7 +107,7 @@ impl NativeJob {
         work(&analyzed?)
     }
 
-    /// With `has_symbols`, the symbol table names each method. On failure `output` is untouched.
+    /// With `has_symbols`, it has symbols and debug information. On failure `output` is untouched.
     pub fn build(
         &self,
         output: &Path,

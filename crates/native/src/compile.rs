@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cortado_codegen::{CodeGenerator, MachineCode};
-use cortado_ir::{Body, Expect, Position, check_with};
+use cortado_codegen::{CodeGenerator, MachineCode, Place, Scope, Scopes};
+use cortado_ir::{Body, Expect, check_with};
 use cortado_model::{Diagnostic, MethodRef, Result, bail};
 use cortado_opt::Pipeline;
 use cortado_program::Scratch;
@@ -13,18 +13,11 @@ use crate::Options;
 use crate::lower::{Context, lower};
 use crate::thunks::thunk_body;
 
-/// As [`cortado_abi::Scope`], before methods have numbers.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Scope {
-    pub method: MethodRef,
-    pub caller: Option<(u32, Option<u16>)>,
-}
-
 pub(crate) struct Compiled {
     pub code: MachineCode,
     pub scopes: Vec<Scope>,
     /// The scope and line of each of the code's sites.
-    pub places: Vec<(u32, Option<u16>)>,
+    pub places: Vec<Place>,
     pub selectors: Vec<usize>,
 }
 
@@ -97,23 +90,4 @@ fn with_lowered<T>(
     });
     let result = result.unwrap_or_else(|()| bail!("internal error after {last_pass}; please report it"));
     result.map_err(|error| error.within(method))
-}
-
-#[derive(Default)]
-struct Scopes {
-    list: Vec<Scope>,
-    numbers: hashbrown::HashMap<Scope, u32>,
-}
-
-impl Scopes {
-    /// Recursion is as deep as inlining, which is capped.
-    fn place(&mut self, body: &Body, position: Position) -> (u32, Option<u16>) {
-        let data = body.positions[position];
-        let scope = Scope { method: data.method, caller: data.caller.map(|caller| self.place(body, caller)) };
-        let number = *self.numbers.entry(scope).or_insert_with(|| {
-            self.list.push(scope);
-            self.list.len() as u32 - 1
-        });
-        (number, data.line)
-    }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cortado_codegen::{Executable, Options, link};
+use cortado_codegen::{Executable, Options, Symbols, link};
 use cortado_ir::Body;
 use cortado_model::{Access, MethodRef, Proto, Result, Symbol, Type, bail};
 use cortado_program::{Analysis, ClosedWorld, Guidance, Plan, Roots, Universe};
@@ -96,6 +96,7 @@ impl<'u> Analyzed<'u> {
         runtime: &[u8],
         output: &Path,
     ) -> Result<Built> {
+        let options = &Options { has_debug_info: has_symbols, ..*options };
         let (cx, start) = (self.context(), Instant::now());
         let mut image = ImageBuilder::new(cx, environment, self.main);
         image.need_runtime_roots();
@@ -117,15 +118,18 @@ impl<'u> Analyzed<'u> {
         (image.methods, compiled) = placed.into_iter().unzip();
         let (methods, compiled_at) = (image.methods.clone(), Instant::now());
         let sections = image.finish(&compiled)?;
-        let symbol = |index: usize| {
-            (methods[index].to_string(), sections.offsets[index], compiled[index].code.bytes.len() as u32)
+        let placed = methods.iter().zip(&sections.offsets).zip(&compiled);
+        let placed: Vec<_> =
+            placed.map(|((&method, &offset), compiled)| (method, offset, &compiled.code)).collect();
+        let source_file = &|class| {
+            self.world.universe.get(class)?.file.as_ref()?.text_attribute(None, "SourceFile").ok()?
         };
-        let symbols: Vec<_> = (0..methods.len()).filter(|_| has_symbols).map(symbol).collect();
+        let symbols = has_symbols.then_some(Symbols { methods: &placed, source_file });
         let (text, data, runtime_calls, laid_out_at) =
             (&sections.text, &sections.data, &sections.runtime_calls, Instant::now());
         link(
             options.target,
-            &Executable { text, data, image_offset: sections.image_offset, runtime_calls, symbols: &symbols },
+            &Executable { text, data, image_offset: sections.image_offset, runtime_calls, symbols },
             runtime,
             output,
         )?;

@@ -3,6 +3,7 @@
 mod archives;
 mod bad_input;
 mod compatibility;
+mod debugging;
 mod dex;
 mod dex_input;
 mod fixtures;

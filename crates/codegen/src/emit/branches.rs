@@ -27,7 +27,7 @@ impl<I: Emit> Emitter<'_, I> {
         if matches!(self.ir.instructions[first].op.flow(), Flow::Return)
             && self.allocation.moves_before(first).is_empty()
         {
-            return I::epilogue(self);
+            return self.leave();
         }
         self.out.jump(I::Jump::ALWAYS, target);
     }

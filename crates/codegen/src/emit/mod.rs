@@ -2,6 +2,7 @@
 //! that are out of line, the tables of switches and the literals.
 
 mod branches;
+mod debug_info;
 mod null_checks;
 mod order;
 mod slow_paths;
@@ -12,6 +13,7 @@ use cortado_abi::UNCHECKED_STACK;
 use cortado_ir::{Body, Heat};
 use cortado_regalloc::linear_scan::{Allocation, Location, Move, Operand};
 
+use self::debug_info::DebugNotes;
 pub use self::null_checks::Nullness;
 use self::order::BlockOrder;
 use self::slow_paths::SlowPaths;
@@ -90,12 +92,13 @@ pub struct Emission<I: Emit> {
     order: BlockOrder,
     slow_paths: SlowPaths,
     data: Data,
+    notes: DebugNotes,
 }
 
 impl<I: Emit> Default for Emission<I> {
     fn default() -> Self {
-        let (order, slow_paths, data) = Default::default();
-        Self { buffer: Buffer::default(), order, slow_paths, data }
+        let (order, slow_paths, data, notes) = Default::default();
+        Self { buffer: Buffer::default(), order, slow_paths, data, notes }
     }
 }
 
@@ -119,6 +122,7 @@ pub struct Emitter<'a, I: Emit> {
     pub out: &'a mut Buffer<I::Jump>,
     slow_paths: &'a mut SlowPaths,
     data: &'a mut Data,
+    notes: &'a mut DebugNotes,
     /// The current instruction, and where its operands are.
     pub index: usize,
     pub locations: &'a [Location],
@@ -139,7 +143,7 @@ impl<I: Emit> Emission<I> {
         options: &Options,
         wants_listing: bool,
     ) -> MachineCode {
-        let (Self { buffer, order, slow_paths, data }, ir) = (self, &selection.builder.ir);
+        let (Self { buffer, order, slow_paths, data, notes }, ir) = (self, &selection.builder.ir);
         order.compute(body, ir, allocation, layout);
         buffer.reset(ir.function.block_count(), wants_listing);
         slow_paths.clear();
@@ -154,6 +158,7 @@ impl<I: Emit> Emission<I> {
             out: buffer,
             slow_paths,
             data,
+            notes,
             index: 0,
             locations: &[],
             current: Label(0),
@@ -175,6 +180,7 @@ impl<I: Emit> Emission<I> {
             code.alignment = code.alignment.max(I::LOOP_ALIGNMENT);
         }
         slow_paths.describe_sites(buffer, ir, allocation, &mut code);
+        code.debug_info = options.has_debug_info.then(|| notes.finish(body, buffer, code.bytes.len() as u32));
         code
     }
 }
@@ -188,6 +194,7 @@ impl<I: Emit> Emitter<'_, I> {
         self.find_handlers(block);
         let (insts, mut implicit) = (self.ir.function.insts(block), None);
         for index in insts.clone() {
+            self.note_position(index);
             I::moves(self, self.allocation.moves_before(index));
             self.enter(index);
             if let Some((_, stub)) = implicit.take_if(|&mut (access, _)| access == index) {
@@ -198,6 +205,11 @@ impl<I: Emit> Emitter<'_, I> {
                 None => self.ir.instructions[index].op.emit(self),
             }
         }
+    }
+
+    /// Returns from the method.
+    pub fn leave(&mut self) {
+        self.keeping_frame(I::epilogue);
     }
 
     /// Whether the prologue must compare the stack pointer with its limit.

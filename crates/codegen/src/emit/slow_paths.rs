@@ -185,12 +185,16 @@ impl<I: Emit> Emitter<'_, I> {
     pub(super) fn out_of_line(&mut self) {
         if let Some(label) = self.overflow {
             self.bind(label);
-            I::stack_overflow(self);
+            self.keeping_frame(|this| {
+                this.note_frame(0, false);
+                I::stack_overflow(this);
+            });
         }
         for number in 0..self.slow_paths.stubs.len() {
             let Stub { label, index, handlers, end } = self.slow_paths.stubs[number];
             self.bind(label);
             self.enter(index);
+            self.note_position(index);
             self.slow_paths.handlers = handlers;
             match end {
                 End::Trap(method) => self.slow_call(method),

@@ -1,22 +1,48 @@
-//! The ELF object. Both of its sections have fixed addresses and are already patched, so its only relocations
-//! lead into the runtime.
+//! The ELF object. Both of its sections have fixed addresses and are already patched, so their only
+//! relocations lead into the runtime.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
 use cortado_abi::{TEXT_ADDRESS, symbol};
 use cortado_model::Symbol;
-use object::write::{self, Object, SymbolSection};
+use gimli::write::{RelocationTarget, Sections};
+use object::read::elf::FileHeader;
+use object::write::{self, Object, SectionId, SymbolSection};
 use object::{Architecture, BinaryFormat, Endianness, FileFlags, RelocationFlags, SectionKind, elf};
-use object::{SymbolFlags, SymbolKind, SymbolScope};
+use object::{RelocationEncoding, SymbolFlags, SymbolKind, SymbolScope};
 
-use super::{Executable, veneers};
+use super::{Executable, dwarf, veneers};
 use crate::{RelocationKind, Target};
 
-pub const TEXT_SECTION: &str = ".java_text";
 pub const DATA_SECTION: &str = ".java_data";
-/// No relocation leads to the code, so the linker is told to keep this symbol.
+/// No relocation leads to the code, so the linker is told to keep this symbol. It is at the end, where it
+/// hides no method from a profiler.
 pub const TEXT_SYMBOL: &str = "cortado_text";
+
+/// perf and valgrind find lines only in the section that is called `.text`. So where there are any, the compiled code
+/// is linked under the name that [`swap_text_names`] then gives to the runtime's.
+pub fn text_section(executable: &Executable) -> &'static str {
+    if executable.symbols.is_some() { RUNTIME_SECTION } else { ".java_text" }
+}
+
+const RUNTIME_SECTION: &str = ".runtime_text";
+
+/// Of a linked file. `None` if it lacks either section.
+pub fn swap_text_names<Header: FileHeader<Endian = Endianness>>(file: &mut [u8]) -> Option<()> {
+    let (header, endian) = (Header::parse(&*file).ok()?, Endianness::Little);
+    let (sections, start) = (header.sections(endian, &*file).ok()?, header.e_shoff(endian).into() as usize);
+    // A section's header begins with four bytes that name it.
+    let field = |name: &str| {
+        let at = start
+            + sections.section_by_name(endian, name.as_bytes())?.0.0 * size_of::<Header::SectionHeader>();
+        Some(at..at + 4)
+    };
+    let fields = [field(".text")?, field(RUNTIME_SECTION)?];
+    let [first, second] = file.get_disjoint_mut(fields).ok()?;
+    first.swap_with_slice(second);
+    Some(())
+}
 
 /// Tags and values, from the addenda to the ABI for the Arm architecture.
 const ARMV7_ATTRIBUTES: [[u8; 2]; 8] = [
@@ -98,10 +124,45 @@ fn define(
     write::Symbol { name, value, size: 0, kind, scope, weak: false, section, flags: SymbolFlags::None }
 }
 
+fn add_dwarf(object: &mut Object, text: SectionId, mut sections: Sections<dwarf::Section>) {
+    let mut added = Vec::new();
+    let Ok(()) = sections.for_each_mut(|id, section| {
+        let kind =
+            if id == gimli::SectionId::EhFrame { SectionKind::ReadOnlyData } else { SectionKind::Debug };
+        let bytes = section.bytes.take();
+        if !bytes.is_empty() {
+            let own = object.add_section(Vec::new(), id.name().into(), kind);
+            object.set_section_data(own, bytes, if kind == SectionKind::Debug { 1 } else { 8 });
+            added.push((id, own, std::mem::take(&mut section.relocations)));
+        }
+        Ok::<_, std::convert::Infallible>(())
+    });
+    for (_, section, relocations) in &added {
+        for &gimli::write::Relocation { offset, size, target, addend, .. } in relocations {
+            let (target, kind) = match target {
+                RelocationTarget::Symbol(_) => (text, object::RelocationKind::Relative),
+                RelocationTarget::Section(id) => {
+                    let named = added.iter().find(|other| other.0 == id).expect("the section has contents");
+                    (named.1, object::RelocationKind::Absolute)
+                }
+            };
+            let flags =
+                RelocationFlags::Generic { kind, encoding: RelocationEncoding::Generic, size: 8 * size };
+            let relocation = write::Relocation {
+                offset: offset as u64,
+                symbol: object.section_symbol(target),
+                addend,
+                flags,
+            };
+            object.add_relocation(*section, relocation).expect("every architecture has these two kinds");
+        }
+    }
+}
+
 pub fn write_object(target: Target, executable: &Executable) -> Vec<u8> {
     let Text { bytes, imports, veneer_size } = Text::new(target, executable);
-    let mut object = new_object(target);
-    let text = object.add_section(Vec::new(), TEXT_SECTION.into(), SectionKind::Text);
+    let (mut object, length) = (new_object(target), bytes.len() as u32);
+    let text = object.add_section(Vec::new(), text_section(executable).into(), SectionKind::Text);
     let data = object.add_section(Vec::new(), DATA_SECTION.into(), SectionKind::Data);
     object.set_section_data(text, bytes, 64);
     object.set_section_data(data, executable.data, 64);
@@ -110,7 +171,7 @@ pub fn write_object(target: Target, executable: &Executable) -> Vec<u8> {
     let function = |name: &[u8], offset, scope| {
         define(name, in_text, target.code_address(offset), SymbolKind::Text, scope)
     };
-    object.add_symbol(function(TEXT_SYMBOL.as_bytes(), 0, SymbolScope::Linkage));
+    object.add_symbol(function(TEXT_SYMBOL.as_bytes(), length, SymbolScope::Linkage));
     let image = symbol::IMAGE.as_bytes();
     object.add_symbol(define(
         image,
@@ -119,9 +180,13 @@ pub fn write_object(target: Target, executable: &Executable) -> Vec<u8> {
         SymbolKind::Data,
         SymbolScope::Linkage,
     ));
-    for (name, offset, size) in executable.symbols {
-        let method = function(name.replace('\0', "?").as_bytes(), *offset, SymbolScope::Compilation);
-        object.add_symbol(write::Symbol { size: (*size).into(), ..method });
+    if let Some(symbols) = &executable.symbols {
+        for &(method, offset, code) in symbols.methods {
+            let method =
+                function(method.to_string().replace('\0', "?").as_bytes(), offset, SymbolScope::Compilation);
+            object.add_symbol(write::Symbol { size: code.bytes.len() as u64, ..method });
+        }
+        add_dwarf(&mut object, text, dwarf::sections(target, symbols));
     }
     if let Some(size) = veneer_size {
         // Mapping symbols tell a disassembler which bytes are instructions, and of which set.

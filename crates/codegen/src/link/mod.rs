@@ -1,5 +1,6 @@
 //! One ELF object for all compiled code and data, and its link with the runtime by the C compiler.
 
+mod dwarf;
 mod elf;
 mod islands;
 mod veneers;
@@ -12,11 +13,12 @@ use std::process::Command;
 use std::{env, fs};
 
 use cortado_abi::{DATA_ADDRESS, TEXT_ADDRESS, symbol};
-use cortado_model::{Diagnostic, Result, Symbol, bail};
+use cortado_model::{Diagnostic, MethodRef, Result, Symbol, Type, bail};
+use object::elf::{FileHeader32, FileHeader64};
 use object::read::archive::ArchiveFile;
 
-use crate::Target;
-use elf::{DATA_SECTION, TEXT_SECTION, TEXT_SYMBOL, write_object};
+use crate::{MachineCode, Target};
+use elf::{DATA_SECTION, TEXT_SYMBOL, swap_text_names, text_section, write_object};
 pub use islands::Placement;
 
 pub struct Executable<'a> {
@@ -28,8 +30,15 @@ pub struct Executable<'a> {
     pub image_offset: u32,
     /// The offset of each [`crate::RelocationKind::Branch`] in the text that leads into the runtime.
     pub runtime_calls: &'a [(u32, Symbol)],
-    /// The name, offset and size of each method, for debuggers. With none, the executable is stripped.
-    pub symbols: &'a [(String, u32, u32)],
+    /// With none, the executable is stripped.
+    pub symbols: Option<Symbols<'a>>,
+}
+
+/// For debuggers and profilers.
+pub struct Symbols<'a> {
+    /// By offset in the text. The code has its debug information.
+    pub methods: &'a [(MethodRef, u32, &'a MachineCode)],
+    pub source_file: &'a dyn Fn(Type) -> Option<Symbol>,
 }
 
 /// The names that a static library defines, from its index.
@@ -114,9 +123,9 @@ fn link_with(
     command
         .arg(format!("-Wl,-z,max-page-size={}", if target == Target::X86_64 { 4 << 10 } else { 64 << 10 }));
     command.arg(format!("-Wl,--undefined={TEXT_SYMBOL},--undefined={}", symbol::IMAGE));
-    command.arg(format!("-Wl,--section-start={TEXT_SECTION}={TEXT_ADDRESS:#x}"));
+    command.arg(format!("-Wl,--section-start={}={TEXT_ADDRESS:#x}", text_section(executable)));
     command.arg(format!("-Wl,--section-start={DATA_SECTION}={DATA_ADDRESS:#x}"));
-    command.arg(if executable.symbols.is_empty() { "-Wl,--strip-all" } else { "-Wl,--strip-debug" });
+    command.arg(if executable.symbols.is_none() { "-Wl,--strip-all" } else { "-Wl,--eh-frame-hdr" });
     let outcome = match command.output() {
         Ok(outcome) => outcome,
         Err(error) if error.kind() == ErrorKind::NotFound => bail!(
@@ -127,6 +136,18 @@ fn link_with(
     };
     if !outcome.status.success() {
         return Err(explain_failure(target, &name, &String::from_utf8_lossy(&outcome.stderr)));
+    }
+    if executable.symbols.is_some() {
+        let swap = if target.word_size() == 8 {
+            swap_text_names::<FileHeader64<_>>
+        } else {
+            swap_text_names::<FileHeader32<_>>
+        };
+        let mut file = fs::read(&linked).map_err(unwritable)?;
+        if swap(&mut file).is_none() {
+            bail!("`{name}` did not write an ELF executable with a `.text` section");
+        }
+        fs::write(&linked, file).map_err(unwritable)?;
     }
     fs::rename(&linked, output).map_err(unwritable)
 }

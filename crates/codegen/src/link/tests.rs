@@ -3,7 +3,7 @@
 use super::*;
 
 const EMPTY: Executable =
-    Executable { text: &[0xc3], data: &[0], image_offset: 0, runtime_calls: &[], symbols: &[] };
+    Executable { text: &[0xc3], data: &[0], image_offset: 0, runtime_calls: &[], symbols: None };
 
 #[test]
 fn a_missing_compiler_says_what_to_install_and_leaves_the_old_file() {

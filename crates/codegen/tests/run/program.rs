@@ -196,8 +196,13 @@ fn build(target: Target, bodies: &[Body], codes: &[MachineCode], output: &std::p
             target.patch(&mut text, at as usize, relocation.kind, address);
         }
     }
-    let executable =
-        Executable { text: &text, data: &data, image_offset: 0, runtime_calls: &runtime_calls, symbols: &[] };
+    let executable = Executable {
+        text: &text,
+        data: &data,
+        image_offset: 0,
+        runtime_calls: &runtime_calls,
+        symbols: None,
+    };
     link(target, &executable, runtime(target), output).unwrap_or_else(|error| panic!("{error}"));
     addresses
 }

@@ -19,6 +19,9 @@ pub const LARGEST_DEFAULT_HEAP: usize = 8 << 30;
 #[unsafe(naked)]
 pub unsafe extern "C" fn call_java(argument: Object, code: usize, thread: &Thread, stack_top: usize) {
     naked_asm!(
+        // Debuggers stop here, where a thread's Java frames begin.
+        ".cfi_startproc",
+        ".cfi_undefined x30",
         "stp x29, x30, [sp, #-160]!",
         "stp x19, x20, [sp, #16]; stp x21, x22, [sp, #32]; stp x23, x24, [sp, #48]",
         "stp x25, x26, [sp, #64]; stp x27, x28, [sp, #80]",
@@ -38,6 +41,7 @@ pub unsafe extern "C" fn call_java(argument: Object, code: usize, thread: &Threa
         "ldp d8, d9, [sp, #96]; ldp d10, d11, [sp, #112]; ldp d12, d13, [sp, #128]; ldp d14, d15, [sp, #144]",
         "ldp x29, x30, [sp], #160",
         "ret",
+        ".cfi_endproc",
     )
 }
 

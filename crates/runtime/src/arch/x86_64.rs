@@ -39,6 +39,9 @@ pub fn check_processor() -> Result<(), String> {
 #[unsafe(naked)]
 pub unsafe extern "C" fn call_java(argument: Object, code: usize, thread: &Thread, stack_top: usize) {
     naked_asm!(
+        // Debuggers stop here, where a thread's Java frames begin.
+        ".cfi_startproc",
+        ".cfi_undefined rip",
         "push rbx; push rbp; push r12; push r13; push r14; push r15",
         "mov r15, rdx",
         "mov rax, rsp",
@@ -52,6 +55,7 @@ pub unsafe extern "C" fn call_java(argument: Object, code: usize, thread: &Threa
         "mov rsp, [rsp]",
         "pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx",
         "ret",
+        ".cfi_endproc",
     )
 }
 

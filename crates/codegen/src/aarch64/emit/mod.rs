@@ -66,17 +66,22 @@ impl Emit for Inst {
 
     fn prologue(emitter: &mut Emitter) {
         emitter.check_stack();
-        if emitter.allocation.frame.has_calls {
+        let has_calls = emitter.allocation.frame.has_calls;
+        if has_calls {
             emitter.out.push(FRAME_TOP);
+            emitter.note_frame(STACK_ALIGNMENT, true);
         }
         emitter.move_sp(-1);
+        emitter.note_frame(emitter.frame_size(), has_calls);
     }
 
     fn epilogue(emitter: &mut Emitter) {
         emitter.move_sp(1);
         if emitter.allocation.frame.has_calls {
+            emitter.note_frame(STACK_ALIGNMENT, true);
             emitter.out.pop(FRAME_TOP);
         }
+        emitter.note_frame(0, false);
         emitter.out.ret();
     }
 

@@ -115,7 +115,7 @@ impl Emitter<'_> {
             Inst::Jump(target) => self.jump(self.label(target)),
             Inst::Branch(predicate, targets) => self.branch(targets, |emitter| emitter.jump_if(predicate)),
             Inst::Switch { default, ref cases } => self.switch(default, cases.clone()),
-            Inst::Return => Inst::epilogue(self),
+            Inst::Return => self.leave(),
             _ => self.computation(inst),
         }
     }

@@ -75,9 +75,11 @@ impl Emit for Inst {
         emitter.state.frame_size = size;
         if size > 0 {
             emitter.out.transfer_link(Direction::Store, size == STACK_ALIGNMENT);
+            emitter.note_frame(if size == STACK_ALIGNMENT { size } else { WORD_SIZE.into() }, true);
         }
         if size > STACK_ALIGNMENT {
             emitter.add_constant(SP, SP, u32::from(WORD_SIZE).wrapping_sub(size), IP);
+            emitter.note_frame(size, true);
         }
     }
 
@@ -85,6 +87,7 @@ impl Emit for Inst {
         let size = emitter.state.frame_size;
         if size > STACK_ALIGNMENT {
             emitter.add_constant(SP, SP, size - u32::from(WORD_SIZE), IP);
+            emitter.note_frame(WORD_SIZE.into(), true);
         }
         match size {
             0 => emitter.out.bx(LR),

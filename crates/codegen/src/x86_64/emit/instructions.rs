@@ -147,7 +147,7 @@ impl Emitter<'_> {
             Inst::Jump(target) => self.jump(self.label(target)),
             Inst::Branch(predicate, targets) => self.branch(targets, |this| this.test(predicate).into()),
             Inst::Switch { default, ref cases } => self.switch(default, cases.clone()),
-            Inst::Return => self.epilogue(),
+            Inst::Return => self.leave(),
         }
     }
 

@@ -154,6 +154,7 @@ impl Emitter<'_> {
             8 => self.out.push(RAX),
             _ => self.out.alu(Alu::Sub, Size::Qword, RSP, size),
         }
+        self.note_frame(frame.size, true);
     }
 
     fn epilogue(&mut self) {
@@ -162,6 +163,7 @@ impl Emitter<'_> {
             8 => self.out.pop(RCX),
             size => self.out.alu(Alu::Add, Size::Qword, RSP, size),
         }
+        self.note_frame(WORD_SIZE.into(), true);
         self.out.ret();
     }
 
