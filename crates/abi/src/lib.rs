@@ -51,9 +51,10 @@ pub const REFERENCE_SHIFT: u32 = 3;
 pub const OBJECT_ALIGNMENT: u32 = 1 << REFERENCE_SHIFT;
 pub const REFERENCE_SIZE: u32 = 4;
 
-/// An object begins with the address of its class, not shifted, and then a word that is the runtime's own
-/// and starts as 0.
+/// An object begins with the address of its class, not shifted, and then a word for its lock and
+/// its hash, which is 0 while it has neither.
 pub const CLASS_OFFSET: u32 = 0;
+pub const LOCK_OFFSET: u32 = 4;
 pub const OBJECT_HEADER_SIZE: u32 = 8;
 pub const ARRAY_LENGTH_OFFSET: u32 = 8;
 pub const ARRAY_DATA_OFFSET: u32 = 16;
@@ -78,6 +79,11 @@ pub struct ThreadHeader<W> {
     pub poll: W,
     /// The return address of that call, on targets where a call does not push it.
     pub java_pc: W,
+    /// Its first four bytes are the [lock word](LOCK_OFFSET) of an object that only this thread has locked, once.
+    /// No other thread changes such a word while this one is between two safepoints.
+    pub thin_lock: W,
+    /// Its first four bytes are 0 until there is a second thread. Until then locking needs no atomic instruction.
+    pub has_company: W,
 }
 
 /// How far below [`ThreadHeader::stack_limit`] a frame, and then a leaf method's, may each reach.

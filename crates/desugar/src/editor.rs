@@ -105,6 +105,13 @@ impl<'b> Editor<'b> {
         self.block = Some(next);
     }
 
+    /// As [`Editor::skip_if`], where the share of the runs that skip can be guessed.
+    pub fn skip_with_odds(&mut self, condition: Condition, compared: [Value; 2], join: Block, odds: f32) {
+        let block = self.block();
+        self.skip_if(condition, compared, join, &[]);
+        self.body.set_odds(block, odds);
+    }
+
     /// Goes on in `join`.
     pub fn arrive(&mut self, join: Block, result: &[Value]) {
         if let Some(block) = self.block {

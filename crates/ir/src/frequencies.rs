@@ -27,6 +27,14 @@ const HIGHEST_FREQUENCY: f32 = 1e15;
 /// A block that runs less often than this, for each iteration of the loop around it, is rare.
 const RARE: f32 = 0.004;
 
+impl Body {
+    /// Weighs the two edges of a branch so that the first has this share.
+    pub fn set_odds(&mut self, block: Block, odds: f32) {
+        let first = ((odds * f32::from(u16::MAX)) as u16).clamp(1, u16::MAX - 1);
+        (self[block].edges[0].weight, self[block].edges[1].weight) = (first, u16::MAX - first);
+    }
+}
+
 #[derive(Default)]
 pub struct Frequencies {
     of_block: Vec<f32>,

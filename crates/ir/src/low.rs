@@ -79,6 +79,15 @@ pub struct Location {
     pub offset: i32,
 }
 
+/// An object begins with its class. Unlike other loads, passes know this one before lowering too.
+pub const CLASS_OF_OBJECT: Location = Location {
+    base: Base::Object,
+    index: Index::None,
+    scalar: Scalar::StaticReference,
+    order: Order::Immutable,
+    offset: 0,
+};
+
 impl Location {
     pub fn operand_count(self) -> usize {
         usize::from(self.base != Base::Thread) + usize::from(self.index != Index::None)

@@ -1,8 +1,8 @@
 //! Library methods that the compiler implements itself. They become low-level operations as soon as a
 //! body is linked, so nothing that their Java code mentions is reached.
 
-use cortado_abi::{CLASS_OFFSET, ThreadHeader};
-use cortado_ir::low::{Base, Index, Location, Low, Order, Scalar};
+use cortado_abi::ThreadHeader;
+use cortado_ir::low::{Base, CLASS_OF_OBJECT, Index, Location, Low, Order, Scalar};
 use cortado_ir::{Condition, Constant, NanBias, Op, Value};
 use cortado_model::{Access, Declaration, FieldRef, Kind, MethodRef, Symbol, Type};
 use cortado_program::{Editor, Universe};
@@ -13,13 +13,7 @@ use crate::layout::scalar_of;
 /// `Intrinsics.jdkFile(name)` reads a static field of its class with this before the name.
 pub(crate) const FILE_FIELD_PREFIX: &[u8] = b"file:";
 
-pub(crate) const CLASS_OF_OBJECT: Location = Location {
-    base: Base::Object,
-    index: Index::None,
-    scalar: Scalar::StaticReference,
-    order: Order::Immutable,
-    offset: CLASS_OFFSET as i32,
-};
+const _: () = assert!(CLASS_OF_OBJECT.offset as u32 == cortado_abi::CLASS_OFFSET);
 
 fn low(editor: &mut Editor, low: Low, kind: Kind, operands: &[Value]) -> Value {
     let value = editor.emit(Op::Low(low), kind, operands);
@@ -62,10 +56,20 @@ pub(crate) fn emit(
         (b"java/lang/Math", b"multiplyHigh") => Low::MultiplyHigh,
         (b"java/lang/Integer" | b"java/lang/Long", b"numberOfLeadingZeros") => Low::LeadingZeros,
         (b"java/lang/Integer" | b"java/lang/Long", b"numberOfTrailingZeros") => Low::TrailingZeros,
+        (b"jdk/internal/cortado/Bytes", name) => element_access(method, name)?,
         (b"jdk/internal/cortado/Intrinsics", name) => return own_intrinsic(editor, method, name, arguments),
         _ => crate::instructions::instruction_for(method, &platform.options)?,
     };
     Some(low(editor, operation, kind, arguments))
+}
+
+fn element_access(method: MethodRef, name: &[u8]) -> Option<Low> {
+    let in_array = |ty: Type| crate::lower::in_array(scalar_of(ty));
+    match name {
+        b"longAt" | b"intAt" | b"charAt" => Some(Low::Load(in_array(method.proto.result))),
+        b"setCharAt" => Some(Low::Store(in_array(method.proto.parameters()[2]))),
+        _ => None,
+    }
 }
 
 fn own_intrinsic(editor: &mut Editor, method: MethodRef, name: &[u8], arguments: &[Value]) -> Option<Value> {

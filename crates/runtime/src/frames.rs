@@ -1,5 +1,8 @@
 //! Walking a thread's Java frames, from the one that called the runtime outwards.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use cortado_abi::{MethodEntry, MethodRecord, Site};
 
 use crate::arch;
@@ -94,7 +97,13 @@ impl Caller {
     /// # Safety
     /// `method` has a whole frame at `sp`, with its return address.
     pub unsafe fn of(method: &Method, sp: usize) -> Self {
-        let sp = sp + method.record.frame_size as usize;
+        // SAFETY: by the caller's promise.
+        unsafe { Self::above(sp + method.record.frame_size as usize) }
+    }
+
+    /// # Safety
+    /// A whole frame ends at `sp`.
+    unsafe fn above(sp: usize) -> Self {
         // SAFETY: by the caller's promise.
         Self { sp, pc: unsafe { arch::return_address(sp) } }
     }
@@ -112,6 +121,20 @@ pub fn frames(thread: &Thread) -> impl Iterator<Item = Frame> + use<> {
     })
 }
 
+/// The sizes of the frames that some calls were made from, each under its return address.
+static FRAME_SIZES: [AtomicU64; 509] = [const { AtomicU64::new(0) }; _];
+
+fn frame_size(return_address: usize) -> Option<usize> {
+    let entry = &FRAME_SIZES[return_address % FRAME_SIZES.len()];
+    let mut known = entry.load(Relaxed);
+    if known >> 32 != return_address as u64 || known == 0 {
+        let size = Method::containing(return_address.wrapping_sub(1))?.record.frame_size;
+        known = (return_address as u64) << 32 | u64::from(size);
+        entry.store(known, Relaxed);
+    }
+    Some(known as u32 as usize)
+}
+
 /// The return addresses of a Java frame and of its callers. It reads no sites.
 ///
 /// # Safety
@@ -120,7 +143,7 @@ pub unsafe fn return_addresses(mut next: Option<Caller>) -> impl Iterator<Item =
     std::iter::from_fn(move || {
         let Caller { sp, pc } = next?;
         // SAFETY: by the caller's promise, and then because the frame called the one before.
-        next = Some(unsafe { Caller::of(&Method::containing(pc.wrapping_sub(1))?, sp) });
+        next = Some(unsafe { Caller::above(sp + frame_size(pc)?) });
         Some(pc)
     })
 }

@@ -1,12 +1,13 @@
 //! Lowering: objects, checks and dispatch become loads, stores, traps and calls, in the same IR.
 
 mod division;
+mod locks;
 mod objects;
 mod polls;
 mod type_tests;
 
-use cortado_abi::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, ClassHeader, symbol};
-use cortado_ir::low::{Base, Comparison, Index, Location, Low, Order, Scalar};
+use cortado_abi::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, ClassHeader};
+use cortado_ir::low::{Base, CLASS_OF_OBJECT, Comparison, Index, Location, Low, Order, Scalar};
 use cortado_ir::{Binary, Body, Cfg, Checks, Condition, Constant, Element, Invoke, Op, Value};
 use cortado_model::{Access, FieldRef, Kind, MethodRef, Type};
 use cortado_opt::Program;
@@ -15,7 +16,6 @@ use cranelift_entity::EntityRef;
 
 use crate::NativePlatform;
 use crate::dispatch::Dispatch;
-use crate::intrinsics::CLASS_OF_OBJECT;
 use crate::layout::{scalar_of, scalar_of_element};
 use crate::support::Helper;
 
@@ -64,7 +64,7 @@ const fn in_object(scalar: Scalar, order: Order, offset: u32) -> Location {
     Location { base: Base::Object, index: Index::None, scalar, order, offset: offset as i32 }
 }
 
-const fn in_array(scalar: Scalar) -> Location {
+pub(crate) const fn in_array(scalar: Scalar) -> Location {
     Location { index: Index::Element, ..in_object(scalar, Order::Plain, ARRAY_DATA_OFFSET) }
 }
 
@@ -107,8 +107,8 @@ impl Lowering<'_, '_> {
             }
             Op::InstanceOf(ty) => self.instance_of(operands[0], ty),
             Op::Invoke(invoke, _, method) => self.call(invoke, method, kind, &operands),
-            Op::MonitorEnter => self.call_runtime(symbol::MONITOR_ENTER, kind, &operands),
-            Op::MonitorExit => self.call_runtime(symbol::MONITOR_EXIT, kind, &operands),
+            Op::MonitorEnter => self.lock(operands[0]),
+            Op::MonitorExit => self.unlock(operands[0]),
             _ => return self.e.keep(value),
         };
         if kind == Kind::Void { self.e.body.remove(value) } else { self.e.body.replace(value, result) }

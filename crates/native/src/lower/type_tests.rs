@@ -4,11 +4,13 @@ use std::mem::offset_of;
 
 use cortado_abi::{ClassHeader, class_flags};
 use cortado_ir::low::Scalar;
-use cortado_ir::{Binary, Condition, Constant, Op, Value};
-use cortado_model::{Access, Kind, Shape, Type};
+use cortado_ir::{Binary, Condition, Constant, Op, StaticType, Value};
+use cortado_model::{Access, Answer, Classes, Kind, Shape, Type};
 
 use super::{Lowering, signed};
 use crate::support::Helper;
+
+const AS_DECLARED_ODDS: f32 = 0.9;
 
 /// How to tell whether an object that is not null has a type.
 enum Test {
@@ -112,10 +114,28 @@ impl Lowering<'_, '_> {
             return;
         }
         let ((done, _), null) = (self.e.join(None), self.e.null());
-        let (class, objects) =
-            (self.class_of(array), self.e.class(Type::object().array_of().expect("one dimension")));
-        self.e.skip_if(Condition::Eq, [class, objects], done, &[]);
-        self.e.skip_if(Condition::Eq, [value, null], done, &[]);
+        // Most arrays have the very class that they are declared with.
+        let declared = match self.e.body.static_type(array) {
+            StaticType::Of(ty) if !self.is_cold && self.cx.world.universe.exists(ty) => ty.element(),
+            _ => None,
+        };
+        let declared = declared.filter(|element| element.shape == Shape::Class).unwrap_or(Type::object());
+        let (class, expected) =
+            (self.class_of(array), self.e.class(declared.array_of().expect("one dimension")));
+        let is_verified = matches!(self.e.body.static_type(value), StaticType::Of(ty)
+            if self.is_class(ty, |info| !info.is_interface()) && self.cx.world.is_subtype(ty, declared) == Answer::Yes);
+        if is_verified || declared == Type::object() {
+            self.e.skip_with_odds(Condition::Eq, [class, expected], done, AS_DECLARED_ODDS);
+            self.e.skip_if(Condition::Eq, [value, null], done, &[]);
+        } else {
+            let (other, _) = self.e.join(None);
+            self.e.skip_if(Condition::Eq, [value, null], done, &[]);
+            self.e.skip_with_odds(Condition::Ne, [class, expected], other, 1.0 - AS_DECLARED_ODDS);
+            if let Test::Unless(condition, compared) = self.test(value, declared) {
+                self.e.skip_with_odds(condition.negated(), compared, done, 1.0);
+            }
+            self.e.arrive(other, &[]);
+        }
         let (element, actual) = (
             self.class_field(class, Scalar::Reference, offset_of!(ClassHeader, component_type)),
             self.class_of(value),

@@ -3,7 +3,7 @@
 
 use cortado_interp::{Abrupt, Call, Callee, Datum, Heap, Literal, Location, ObjectId, Outcome};
 use cortado_interp::{Prerequisite, Source, Stop, Synchronization, Trace, World, run};
-use cortado_ir::low::{Low, Scalar};
+use cortado_ir::low::{CLASS_OF_OBJECT, Low};
 use cortado_ir::{Block, Body, Constant, Invoke, Op};
 use cortado_model::{Access, Answer, Classes, DynamicConstant, MethodRef, Primitive, Type};
 use hashbrown::HashMap;
@@ -167,6 +167,29 @@ impl Sandbox<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Reads or writes a char, an int or a long in an array of bytes, whose padding is zero.
+    fn access_bytes(
+        &mut self,
+        heap: &mut Heap,
+        array: ObjectId,
+        (size, index): (i32, i32),
+        stored: &[Datum],
+    ) -> Option<Option<Datum>> {
+        let (first, mut bits) = (index.checked_mul(size).filter(|&first| first >= 0)?, 0u64);
+        for (at, shift) in (first..heap[array].length).zip((0..size * 8).step_by(8)) {
+            let element = Location::Element(array, at);
+            if let &[Datum::Int(value)] = stored {
+                heap.write(element, Datum::Int(((value >> shift) as i8).into()));
+            } else if let Datum::Int(byte) =
+                heap.read(element).unwrap_or_else(|| self.unwritten(heap, element))
+            {
+                bits |= u64::from(byte as u8) << shift;
+            }
+        }
+        let loaded = if size == 8 { Datum::Long(bits as i64) } else { Datum::Int(bits as i32) };
+        Some(stored.is_empty().then_some(loaded))
     }
 
     /// Only what the class's fields lead to is kept.
@@ -336,9 +359,12 @@ impl World for Sandbox<'_> {
     ) -> Option<Result<Option<Datum>, Abrupt>> {
         Some(match (low, operands) {
             (Low::Fence(_) | Low::KeepAlive, _) => Ok(None),
-            (Low::Load(at), &[Datum::Object(object)])
-                if at.scalar == Scalar::StaticReference && at.offset == 0 =>
+            (Low::Load(at) | Low::Store(at), &[Datum::Object(array), Datum::Int(index), ref stored @ ..])
+                if heap[array].ty.name() == b"[B" =>
             {
+                self.access_bytes(heap, array, (at.scalar.size(0) as i32, index), stored).ok_or_else(refused)
+            }
+            (Low::Load(CLASS_OF_OBJECT), &[Datum::Object(object)]) => {
                 Ok(Some(Datum::Object(heap.literal(Literal::Class(heap[object].ty)))))
             }
             _ => Err(refused()),

@@ -1,7 +1,6 @@
 //! Turns a virtual call into tests of its receiver's class, each with a direct call.
 
-use cortado_abi::CLASS_OFFSET;
-use cortado_ir::low::{Base, Index, Location, Low, Order, Scalar};
+use cortado_ir::low::{CLASS_OF_OBJECT, Low};
 use cortado_ir::{Checks, Condition, Invoke, Op, Value};
 use cortado_model::{Kind, Type};
 
@@ -50,15 +49,11 @@ fn test(editor: &mut Editor, receiver: Value, test: Test, odds: f32) -> Option<c
         Test::Exact(ty) => (Condition::Ne, exact_class(editor, receiver, ty)),
         Test::Otherwise(_) => return None,
     };
-    let (block, (otherwise, _)) = (editor.block(), editor.join(None));
-    editor.skip_if(fails_if, compared, otherwise, &[]);
-    let holds = ((odds.min(1.0) * f32::from(u16::MAX)) as u16).clamp(1, u16::MAX - 1);
-    (editor.body[block].edges[0].weight, editor.body[block].edges[1].weight) = (u16::MAX - holds, holds);
+    let (otherwise, _) = editor.join(None);
+    editor.skip_with_odds(fails_if, compared, otherwise, 1.0 - odds);
     Some(otherwise)
 }
 
 fn exact_class(editor: &mut Editor, receiver: Value, ty: Type) -> [Value; 2] {
-    let (scalar, offset) = (Scalar::StaticReference, CLASS_OFFSET as i32);
-    let header = Location { base: Base::Object, index: Index::None, scalar, order: Order::Immutable, offset };
-    [editor.emit(Op::Low(Low::Load(header)), Kind::Reference, &[receiver]), editor.class(ty)]
+    [editor.emit(Op::Low(Low::Load(CLASS_OF_OBJECT)), Kind::Reference, &[receiver]), editor.class(ty)]
 }

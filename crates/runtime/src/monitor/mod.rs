@@ -6,20 +6,22 @@
 //! | 01 | The hash of an object that is not locked |
 //! | 10 | The index of a [`Monitor`], which has room for everything |
 //!
-//! Any thread may inflate a lock, on its owner's behalf. Each collection deflates the idle ones, so the table
-//! keeps no object alive that a thread is not using.
+//! Only its owner changes a thin lock, so entering it again and leaving it need no atomic instruction. Another
+//! thread that tires of waiting stops the world, and inflates it on the owner's behalf. Each collection deflates
+//! the idle monitors, so the table keeps no object alive that a thread is not using.
 //!
 //! The header word and a monitor's state carry all the ordering. A monitor's other fields are written before the
 //! word names it, or by its owner, and the collector reads them only after it has stopped every thread.
 
 use std::collections::VecDeque;
 use std::ptr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, SeqCst};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use crate::error::{Error, ErrorKind, throwing};
+use crate::handle::Handle;
 use crate::object::Object;
 use crate::sync;
 use crate::thread::{ID_BITS, Thread, World, blocking, heap_is_shared, status};
@@ -39,6 +41,8 @@ const CONTENDED: u32 = 2;
 
 /// How often a thread looks again at a held lock before it sleeps.
 const SPINS: u32 = 60;
+/// How often it then gives way to the owner of a thin lock, which may be waiting for a processor.
+const YIELDS: u32 = 24;
 
 #[derive(Default)]
 struct Monitor {
@@ -72,7 +76,7 @@ fn monitor(index: u32) -> &'static Monitor {
 }
 
 fn thin(thread: &Thread) -> u32 {
-    thread.id << OWNER_SHIFT
+    thread.header.thin_lock.load(Relaxed) as u32
 }
 
 #[inline(always)]
@@ -87,10 +91,19 @@ fn replace(word: &AtomicU32, from: u32, to: u32) -> bool {
     matches
 }
 
+/// Objects may move during this call, unless this thread holds the lock.
 fn inflate(object: Object) -> &'static Monitor {
+    inflate_if(object, |word| word & !ENTRIES == thin(Thread::current())).unwrap_or_else(|| {
+        let (object, _world) = (Handle::new(object), World::stop());
+        inflate_if(object.get(), |_| true).expect("any lock will do")
+    })
+}
+
+/// Fails if the object has a thin lock that `may_take` refuses.
+fn inflate_if(object: Object, may_take: impl Fn(u32) -> bool) -> Option<&'static Monitor> {
     let word = object.lock_word().load(Acquire);
     if word & TAG == INFLATED {
-        return monitor(word >> TAG_BITS);
+        return Some(monitor(word >> TAG_BITS));
     }
     let mut indices = sync::lock(&INDICES);
     let index = indices.free.pop().unwrap_or(indices.used.len() as u32 + 1);
@@ -99,11 +112,11 @@ fn inflate(object: Object) -> &'static Monitor {
     loop {
         let word = object.lock_word().load(Acquire);
         let (lock, hash) = match word & TAG {
-            THIN => (word, 0),
+            THIN if word == 0 || may_take(word) => (word, 0),
             HASHED => (0, word >> TAG_BITS),
-            _ => {
+            tag => {
                 indices.free.push(index);
-                return monitor(word >> TAG_BITS);
+                return (tag == INFLATED).then(|| monitor(word >> TAG_BITS));
             }
         };
         new.state.store(if lock == 0 { FREE } else { HELD }, Relaxed);
@@ -112,7 +125,7 @@ fn inflate(object: Object) -> &'static Monitor {
         new.hash.store(hash, Relaxed);
         if replace(object.lock_word(), word, index << TAG_BITS | INFLATED) {
             indices.used.push(index);
-            return new;
+            return Some(new);
         }
     }
 }
@@ -152,27 +165,34 @@ impl Monitor {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cortado_monitor_enter(object: Object) {
-    let thread = Thread::current();
-    if !replace(object.lock_word(), 0, thin(thread)) {
-        enter_slowly(object, thread);
+    if enter_thin(object, Thread::current()) != Some(true) {
+        enter_slowly(object, Thread::current());
+    }
+}
+
+/// Whether this thread now holds the lock, or `None` if it cannot be thin.
+#[inline(always)]
+fn enter_thin(object: Object, thread: &Thread) -> Option<bool> {
+    match object.lock_word().load(Relaxed) {
+        0 => Some(replace(object.lock_word(), 0, thin(thread))),
+        word if word & TAG != THIN || word & ENTRIES == ENTRIES => None,
+        word if word & !ENTRIES == thin(thread) => {
+            object.lock_word().store(word + ONE_ENTRY, Relaxed);
+            Some(true)
+        }
+        _ => Some(false),
     }
 }
 
 #[inline(never)]
 fn enter_slowly(object: Object, thread: &Thread) {
-    for _ in 0..SPINS {
-        let word = object.lock_word().load(Relaxed);
-        let entered = match word {
-            0 => thin(thread),
-            _ if word & TAG != THIN || word & ENTRIES == ENTRIES => break,
-            _ if word & !ENTRIES == thin(thread) => word + ONE_ENTRY,
-            _ => {
-                std::hint::spin_loop();
-                continue;
-            }
-        };
-        if replace(object.lock_word(), word, entered) {
-            return;
+    for attempt in 0..SPINS + YIELDS {
+        match enter_thin(object, thread) {
+            Some(true) => return,
+            Some(false) if attempt < SPINS => std::hint::spin_loop(),
+            // The owner may be the thread that is stopping the world.
+            Some(false) if !thread.must_stop() => std::thread::yield_now(),
+            _ => break,
         }
     }
     let monitor = inflate(object);
@@ -185,18 +205,16 @@ fn enter_slowly(object: Object, thread: &Thread) {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cortado_monitor_exit(object: Object) {
-    if !replace(object.lock_word(), thin(Thread::current()), 0) {
-        throwing(|| exit_slowly(object));
+    let word = object.lock_word().load(Relaxed);
+    if word & !ENTRIES != thin(Thread::current()) {
+        return throwing(|| exit_inflated(object));
     }
+    object.lock_word().store(if word & ENTRIES == 0 { 0 } else { word - ONE_ENTRY }, Release);
 }
 
 #[inline(never)]
-fn exit_slowly(object: Object) -> Result<(), Error> {
+fn exit_inflated(object: Object) -> Result<(), Error> {
     check_owner(object)?;
-    let word = object.lock_word().load(Relaxed);
-    if word & TAG == THIN && replace(object.lock_word(), word, word - ONE_ENTRY) {
-        return Ok(());
-    }
     let monitor = inflate(object);
     match monitor.entries.load(Relaxed) {
         0 => monitor.release(),
@@ -269,7 +287,7 @@ pub fn notify(object: Object, count: usize) -> Result<(), Error> {
     Ok(())
 }
 
-/// Positive, and the same for the life of the object.
+/// Positive, and the same for the life of the object. Objects may move during this call.
 #[inline]
 pub fn identity_hash(object: Object) -> u32 {
     let word = object.lock_word().load(Relaxed);

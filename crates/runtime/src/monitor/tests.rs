@@ -57,7 +57,7 @@ fn a_lock_counts_more_entries_than_fit_a_header() {
         }
         assert!(!holds_lock(shared()));
         assert!(
-            exit_slowly(shared()).is_err()
+            exit_inflated(shared()).is_err()
                 && notify(shared(), 1).is_err()
                 && wait(shared(), None, true).is_err()
         );

@@ -2,6 +2,8 @@
 
 mod arithmetic;
 mod arraycopy;
+mod big_integers;
+mod bytes;
 mod memory;
 mod process;
 mod raw_memory;

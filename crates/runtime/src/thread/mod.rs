@@ -59,11 +59,8 @@ thread_local! {
     static CURRENT: Cell<*const Thread> = const { Cell::new(ptr::null()) };
 }
 
-static SHARED: AtomicBool = AtomicBool::new(false);
-
-/// False until there is a second thread. Until then locking needs no atomic instruction.
 pub fn heap_is_shared() -> bool {
-    SHARED.load(Relaxed)
+    Thread::current().header.has_company.load(Relaxed) != 0
 }
 
 pub struct Registry {
@@ -85,7 +82,9 @@ impl Registry {
         thread.uses_reserve.store(false, Relaxed);
         thread.safepoint_state.store(safepoint::OUTSIDE, SeqCst);
         thread.park_permit.try_take();
-        SHARED.fetch_or(!self.live.is_empty(), SeqCst);
+        if let Some(first) = self.live.first() {
+            [first, thread].iter().for_each(|it| it.header.has_company.store(1, SeqCst));
+        }
         self.live.push(thread);
         Some(thread)
     }
@@ -109,6 +108,8 @@ impl Thread {
                 java_thread: word(),
                 poll: word(),
                 java_pc: word(),
+                thin_lock: AtomicUsize::new((id << (u32::BITS - ID_BITS)) as usize),
+                has_company: word(),
             },
             id,
             status: AtomicU32::default(),

@@ -67,7 +67,7 @@ pub extern "C" fn cortado_poll() {
 }
 
 impl Thread {
-    fn must_stop(&self) -> bool {
+    pub fn must_stop(&self) -> bool {
         self.header.poll.load(SeqCst) & STOP != 0
     }
 

@@ -64,6 +64,12 @@ public final class String$Patch {
         return regex.isEmpty() ? null : regex;
     }
 
+    static int decodeASCII(byte[] source, int start, char[] target, int targetStart, int count) {
+        int length = StringCoding$Patch.asciiLength(source, start, count);
+        StringLatin1.inflate(source, start, target, targetStart, length);
+        return length;
+    }
+
     /** Decodes what the runtime wrote, which is well formed, with no Charset. It reads modified UTF-8 too. */
     public static String fromUtf8(byte[] bytes) {
         StringBuilder text = new StringBuilder(bytes.length);

@@ -164,8 +164,12 @@ public final class Support {
             return true;
         }
         Class$Patch target = of(other);
-        if ((target.flags & (Class$Patch.INTERFACE | Class$Patch.ARRAY | Class$Patch.PRIMITIVE)) != 0) {
+        if ((target.flags & (Class$Patch.ARRAY | Class$Patch.PRIMITIVE)) != 0) {
             return Memory.isSubtype(c, other);
+        }
+        if ((target.flags & Class$Patch.INTERFACE) != 0) {
+            // The bits are counted from the start of the class, which is four ints before an array's elements.
+            return (Bytes.intAt(c, (target.interfaceBit >> 5) - 4) >> target.interfaceBit & 1) != 0;
         }
         int id = of(c).typeId;
         return id >= target.typeId && id <= target.lastSubtypeId;
