@@ -99,6 +99,7 @@ const LOSES_USE: &[Rewrite] = &[
     Rewrite::EqualSuccessors,
     Rewrite::FoldAddress,
     Rewrite::FoldBranch,
+    Rewrite::FoldClass,
     Rewrite::FoldConstant,
     Rewrite::FormSelect,
     Rewrite::ForwardParameter,

@@ -67,6 +67,11 @@ pub trait Program: Classes {
         None
     }
 
+    /// Whether a constant can name the class of an instance of this very type.
+    fn has_class_object(&self, class: Type) -> bool {
+        self.is_loadable(class)
+    }
+
     /// Whether making an instance of `class` can be observed even if nothing uses it.
     fn has_finalizer(&self, _class: Type) -> bool {
         true

@@ -42,6 +42,7 @@ kinds! {
     ShareTail "share-tail",
     CopyReturn "copy-return",
     Devirtualize "devirtualize",
+    FoldClass "fold-class",
     ReplaceObject "replace-object",
     CheckBeforeCast "check-before-cast",
     MakePreheader "make-preheader",

@@ -187,6 +187,10 @@ impl cortado_opt::Program for ClosedWorld<'_> {
         self.final_array_length(field)
     }
 
+    fn has_class_object(&self, class: Type) -> bool {
+        class.shape == Shape::Class && self.is_instantiated(class)
+    }
+
     fn has_finalizer(&self, class: Type) -> bool {
         self.universe.needs_collector(class)
     }

@@ -38,6 +38,14 @@ impl Walk<'_, '_> {
         }
     }
 
+    /// Makes a constant of the class of an object, if only one is possible.
+    pub fn fold_class(&mut self, load: Value) {
+        let (class, is_exact) = self.best_type(self.body.operands(load)[0], Type::object());
+        if is_exact && self.cx.program.has_class_object(class) {
+            self.rewrite(Rewrite::FoldClass, load, Op::ClassConstant(class), &[]);
+        }
+    }
+
     /// Learns what the program knows of the result of an instruction that has completed.
     pub fn learn_from_program(&mut self, value: Value) {
         let (body, facts, program) = (&*self.body, &mut self.state.facts, self.cx.program);
@@ -71,7 +79,7 @@ impl Walk<'_, '_> {
     fn best_type(&self, value: Value, known: Type) -> (Type, bool) {
         let (body, facts, program) = (&*self.body, &self.state.facts, self.cx.program);
         match body[facts.leader(body, value)].op {
-            Op::New(ty) | Op::NewArray(ty) => return (ty, true),
+            _ if let Some(exact) = facts.exact_type(body, value) => return (exact, true),
             Op::Const(Constant::String(_)) => return (Type::string(), true),
             Op::ClassConstant(_) => return (Type::class(), true),
             _ => {}

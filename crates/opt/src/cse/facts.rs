@@ -4,7 +4,8 @@
 //! replaced. A cast's leader is its operand's. Facts attach to leaders and last for the scope that learned
 //! them, so a survivor never keeps what held only at the instruction that it replaced.
 
-use cortado_ir::{Binary, Body, Constant, Op, StaticType, Value};
+use cortado_ir::low::{CLASS_OF_OBJECT, Low};
+use cortado_ir::{Binary, Block, Body, Constant, Op, StaticType, Value};
 use cortado_model::{Answer, Classes, Kind, Shape, Type};
 use cranelift_entity::EntityRef;
 
@@ -38,7 +39,8 @@ pub(super) struct Facts {
     known: Vec<Known>,
     undo: Vec<(u32, Value, Known)>,
     /// Lists of types that a value is an instance of, unless it is null.
-    types: Vec<(Type, u32)>,
+    /// With each, whether it is the very class.
+    types: Vec<((Type, bool), u32)>,
     /// Lists of ints that a value is at most, and whether it is less. Kept only for native code.
     bounds: Vec<(Value, bool, u32)>,
     chains_bounds: bool,
@@ -165,6 +167,9 @@ impl Facts {
         if left == right {
             return possible - Outcomes::UNEQUAL;
         }
+        if self.chains_bounds && kind == Kind::Reference && are_distinct(body, left, right) {
+            return possible - Outcomes::EQUAL;
+        }
         self.orders.get(&(left, right)).map_or(possible, |known| possible & known)
     }
 
@@ -199,6 +204,10 @@ impl Facts {
                 }
             }
         }
+        if kind == Kind::Reference && outcomes == Outcomes::EQUAL {
+            self.assume_identical(body, left, right);
+            self.assume_identical(body, right, left);
+        }
         let Some(depth) = depth.checked_sub(1).filter(|_| kind == Kind::Int) else { return };
         if let Some(inner) = relation.inner(body, self) {
             return self.assume_nested(body, inner, depth);
@@ -218,12 +227,38 @@ impl Facts {
         }
     }
 
+    /// `object.getClass() == T.class` tells the class of the object.
+    fn assume_identical(&mut self, body: &Body, loaded: Value, constant: Value) {
+        if let (Op::Low(Low::Load(CLASS_OF_OBJECT)), Op::ClassConstant(ty)) = (body[loaded].op, body[constant].op) {
+            self.push_type(body, body.operands(loaded)[0], (ty, true));
+        }
+    }
+
     /// Learns that `value` is null or an instance of `ty`.
     pub fn add_type(&mut self, body: &Body, value: Value, ty: Type) {
+        self.push_type(body, value, (ty, false));
+    }
+
+    fn push_type(&mut self, body: &Body, value: Value, entry: (Type, bool)) {
         let leader = self.leader(body, value);
         let known = self.known(leader);
-        self.types.push((ty, known.list));
+        self.types.push((entry, known.list));
         self.update(body, leader, Known { list: self.types.len() as u32 - 1, ..known });
+    }
+
+    fn proved_types(&self, leader: Value) -> impl Iterator<Item = (Type, bool)> {
+        let at = |index: u32| self.types.get(index as usize).copied();
+        let list = std::iter::successors(at(self.known(leader).list), move |&(_, next)| at(next));
+        list.take(TYPE_LIMIT).map(|(entry, _)| entry)
+    }
+
+    /// The class of a reference, unless it is null.
+    pub fn exact_type(&self, body: &Body, value: Value) -> Option<Type> {
+        let leader = self.leader(body, value);
+        match body[leader].op {
+            Op::New(ty) | Op::NewArray(ty) => Some(ty),
+            _ => self.proved_types(leader).find_map(|(ty, is_exact)| is_exact.then_some(ty)),
+        }
     }
 
     /// Learns that one int is at most another, or less than it.
@@ -244,17 +279,13 @@ impl Facts {
     /// Types that a reference is sure to be an instance of, unless it is null.
     #[inline]
     pub fn types_of(&self, body: &Body, classes: &dyn Classes, value: Value) -> impl Iterator<Item = Type> {
-        let at = |index: u32| self.types.get(index as usize).copied();
-        let first = at(self.known(self.leader(body, value)).list);
-        let proved = std::iter::successors(first, move |&(_, next)| at(next));
         let verified = std::iter::once_with(move || verified_type(body, classes, value)).flatten();
-        proved.take(TYPE_LIMIT).map(|(ty, _)| ty).chain(verified)
+        self.proved_types(self.leader(body, value)).map(|(ty, _)| ty).chain(verified)
     }
 
     /// Whether `value`, unless it is null, is an instance of `target`.
     pub fn is_instance(&self, body: &Body, classes: &dyn Classes, value: Value, target: Type) -> Answer {
-        let leader = self.leader(body, value);
-        if let Op::New(exact) | Op::NewArray(exact) = body[leader].op {
+        if let Some(exact) = self.exact_type(body, value) {
             return classes.is_subtype(exact, target);
         }
         for ty in self.types_of(body, classes, value) {
@@ -270,6 +301,16 @@ impl Facts {
             }
         }
         if target == Type::object() { Answer::Yes } else { Answer::Unknown }
+    }
+}
+
+/// Whether two leaders are different objects, by how they were made.
+fn are_distinct(body: &Body, a: Value, b: Value) -> bool {
+    let is_new = |value: Value| matches!(body[value].op, Op::New(_) | Op::NewArray(_));
+    let is_older = |value: Value| body[value].block == Block::ENTRY && matches!(body[value].op, Op::Param(_));
+    match (body[a].op, body[b].op) {
+        (Op::ClassConstant(a), Op::ClassConstant(b)) => a != b,
+        _ => is_new(a) && (is_new(b) || is_older(b)) || is_new(b) && is_older(a),
     }
 }
 

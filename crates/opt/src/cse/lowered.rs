@@ -1,6 +1,6 @@
 //! The walk over lowered operations: traps are guards, as checks were before, and constants join addresses.
 
-use cortado_ir::low::{Base, Comparison, Index, Location, Low, Scalar};
+use cortado_ir::low::{Base, CLASS_OF_OBJECT, Comparison, Index, Location, Low, Scalar};
 use cortado_ir::{Condition, Op, Value};
 use cortado_model::Kind;
 
@@ -18,6 +18,7 @@ impl Walk<'_, '_> {
             Low::Trap(comparison, _) | Low::CallIf(comparison, _) if self.never_holds(value, comparison) => {
                 self.remove(Rewrite::RemoveTrap, value);
             }
+            Low::Load(CLASS_OF_OBJECT) => self.fold_class(value),
             Low::Load(at) => self.fold_address(value, at, Low::Load),
             // Which card a store marks may depend on how its address is spelled.
             Low::Store(at) if at.scalar.kind() != Kind::Reference => self.fold_address(value, at, Low::Store),

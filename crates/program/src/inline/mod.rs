@@ -6,6 +6,7 @@
 mod guards;
 mod plan;
 mod receivers;
+mod seldom;
 mod summary;
 mod temperature;
 
@@ -21,11 +22,12 @@ pub(crate) use summary::Estimator;
 use summary::{Summary, source_of};
 
 use crate::profile::count_receiver;
+use crate::types::Merges;
 use crate::{ClosedWorld, Scratch, Targets, map_instructions};
 
 /// Each round can see through one more virtual call of a chain.
-const HOT_ROUND_LIMIT: usize = 7;
-const WARM_ROUND_LIMIT: usize = 3;
+const HOT_ROUND_LIMIT: usize = 5;
+const WARM_ROUND_LIMIT: usize = 1;
 /// What the plan could not foresee may make a method this many times as large as its room.
 const OVERRUN: f32 = 1.6;
 /// What a guard adds to the size of a call.
@@ -68,16 +70,18 @@ impl Plan<'_> {
         let mut rounds = Rounds { world, plan: self, budget, room, settled: HashSet::new() };
         rounds.inline(scratch);
         finish_round(scratch);
-        for _ in 1..if body.heat == Heat::Hot { HOT_ROUND_LIMIT } else { WARM_ROUND_LIMIT } {
+        for _ in 0..if body.heat == Heat::Hot { HOT_ROUND_LIMIT } else { WARM_ROUND_LIMIT } {
             // What the optimizer made direct goes first: it may show the classes that a guard would only guess.
             let has_inlined = rounds.inline(scratch);
-            let has_guarded = rounds.guard(scratch, has_inlined);
-            if has_guarded {
+            if has_inlined {
+                finish_round(scratch);
+            }
+            if rounds.guard(scratch) {
                 rounds.inline(scratch);
+                finish_round(scratch);
             } else if !has_inlined {
                 break;
             }
-            finish_round(scratch);
         }
         rounds.count_receivers(scratch);
     }
@@ -153,18 +157,21 @@ impl Rounds<'_> {
             && self.world.only_target(body, value).is_none()
     }
 
-    /// Guards the virtual calls whose likely targets would then be inlined. With `is_fresh`, the body has code that
-    /// was not optimized yet, so calls on values that this may tell more about wait.
-    fn guard(&mut self, scratch: &mut Scratch, is_fresh: bool) -> bool {
+    /// Guards the virtual calls whose likely targets would then be inlined.
+    fn guard(&mut self, scratch: &mut Scratch) -> bool {
         let body = &mut scratch.body;
-        if is_fresh || !body.instructions().any(|value| self.is_open(body, value)) {
+        if !body.instructions().any(|value| self.is_open(body, value)) {
             return false;
         }
         let frequencies = scratch.estimator.estimate(body);
+        let merges = Merges::of(body, |block, edge| frequencies.of_edge(block, edge));
         let mut chosen: HashMap<Value, Vec<Guard>> = HashMap::new();
         for call in body.instructions().filter(|&value| self.is_open(body, value)) {
             let frequency = frequencies.of_block(body[call].block);
-            let mut guards = self.plan.receivers.forecast(self.world, body, call).guards;
+            if !self.budget.admits_any(frequency) {
+                continue;
+            }
+            let mut guards = self.plan.receivers.forecast(self.world, body, call, Some(&merges)).guards;
             let pays = |guard: &Guard| {
                 let Some(index) = self.world.bodies.index_of(guard.target) else { return false };
                 let callee = (guard.target, &self.plan.summaries[index]);

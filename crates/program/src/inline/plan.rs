@@ -9,6 +9,7 @@ use cortado_model::Kind;
 use rayon::prelude::*;
 
 use super::receivers::Receivers;
+use super::seldom::weigh_library_branches;
 use super::summary::{Call, Estimator, Summary};
 use super::temperature::{softened, spread};
 use crate::profile::{Guidance, Origin, Runs, count_branches};
@@ -32,6 +33,8 @@ const BYTES_PER_INSTRUCTION: f32 = 22.0;
 
 /// The temperature of the program's methods that no loop is known to call.
 const PROGRAM_TEMPERATURE: f32 = 24.0;
+/// What a method of the library that seems never to run counts for in type flow.
+const COLD_LIBRARY_WEIGHT: f32 = 0.01;
 const LOWEST_GUESSED_YIELD: f32 = 0.5;
 /// With a profile: of all instructions that ran.
 const LOWEST_MEASURED_YIELD: f32 = 4e-9;
@@ -70,13 +73,22 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    /// How many instructions a saved call is worth.
+    fn worth(self, frequency: f32) -> f32 {
+        let guessed = softened(frequency);
+        (self.scale * if self.is_measured { frequency } else { guessed }).max(self.allowed * guessed)
+    }
+
+    /// Whether a call that runs this often could pay for a test of its receiver.
+    pub fn admits_any(self, frequency: f32) -> bool {
+        self.worth(frequency) > ALLOWED_IN_LIBRARY
+    }
+
     /// `promise` is above 1 if inlining should gain more than the call.
     pub fn admits(self, callee: &Summary, arguments: usize, frequency: f32, promise: f32) -> bool {
         let growth = callee.cost - CALL_SIZE - arguments as f32;
         let largest = if promise >= 3.0 { LARGEST_PROMISING_CALLEE } else { LARGEST_CALLEE };
-        let guessed = softened(frequency);
-        let worth =
-            (self.scale * if self.is_measured { frequency } else { guessed }).max(self.allowed * guessed);
+        let worth = self.worth(frequency);
         let gain = (promise - 1.0) + 1.0 / (1.0 + callee.work / BUSY_CALLEE);
         callee.size <= 1.0 || worth > 0.0 && callee.cost <= largest && growth <= worth * gain
     }
@@ -93,7 +105,11 @@ impl<'p> Plan<'p> {
         };
         let origins: Vec<Origin> = world.bodies.all.par_iter().map(origin).collect();
         let bodies = world.bodies.all.par_iter_mut().zip(&origins);
-        let runs: Vec<Option<Runs>> = bodies.map(|(body, &origin)| profile?.weigh(body, origin)).collect();
+        let weigh = |(body, &origin): (&mut Body, &Origin)| {
+            weigh_library_branches(body);
+            profile?.weigh(body, origin)
+        };
+        let runs: Vec<Option<Runs>> = bodies.map(weigh).collect();
         let receivers = Receivers::new(world, profile, origins);
         let (summaries, methods) = survey(world, &receivers, &runs);
         let instrumented_word = is_instrumented.then_some(word);
@@ -107,6 +123,11 @@ impl<'p> Plan<'p> {
         } else {
             plan.guess_temperatures(world);
         }
+        let weight = |(usage, body): (&Usage, &Body)| {
+            usage.temperature + if is_program(world, body) { 1.0 } else { COLD_LIBRARY_WEIGHT }
+        };
+        let weights: Vec<f32> = plan.methods.iter().zip(&world.bodies.all).map(weight).collect();
+        plan.receivers.follow_types(world, &weights);
         let size: f32 = plan.summaries.iter().map(|summary| summary.size).sum();
         plan.fit(GROWTH_LIMIT.min((code_limit as f32 / BYTES_PER_INSTRUCTION - size) / 2.0));
         world.bodies.all.par_iter_mut().enumerate().for_each(|(index, body)| {

@@ -1,6 +1,7 @@
 //! Which methods a virtual call is likely to run, and the tests that tell them apart.
 //!
-//! A profile says which classes came. Without one, a class is the likelier the more places of the program make it.
+//! A profile says which classes came. Without one, type flow guesses; and where that knows nothing, a class is
+//! the likelier the more places of the program make it.
 
 use cortado_ir::{Body, Op, StaticType, Value};
 use cortado_model::{Answer, Classes, MethodRef, Shape, Type};
@@ -8,6 +9,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::profile::{Origin, Profile, class_key};
+use crate::types::{Merges, Mixture, Place, Source, TypeFlow};
 use crate::{Class, ClosedWorld, Method, Targets};
 
 /// How many tests one call gets, by guess and by profile.
@@ -22,6 +24,8 @@ const SUREST_GUESS: f32 = 0.95;
 const FEW_TARGETS: usize = 3;
 /// How many classes are looked at for one call.
 const CLASS_LIMIT: usize = 64;
+/// How many virtual calls deep a receiver is followed, as in `map.values().iterator().next()`.
+const CHAIN_LIMIT: u32 = 3;
 
 /// What making a class counts for in the library, beside 1 in the program, and the most that it can add up to.
 const MADE_IN_LIBRARY: f32 = 0.01;
@@ -70,6 +74,7 @@ pub(super) struct Receivers<'p> {
     /// The calls with several targets, and what is guessed when only a call's own type is known.
     indices: HashMap<MethodRef, usize>,
     pub by_declared_type: Vec<Forecast>,
+    flow: TypeFlow,
 }
 
 impl<'p> Receivers<'p> {
@@ -88,10 +93,46 @@ impl<'p> Receivers<'p> {
             popularity: popularity(world),
             indices: calls.iter().copied().zip(0..).collect(),
             by_declared_type: Vec::new(),
+            flow: TypeFlow::default(),
         };
-        receivers.by_declared_type =
-            calls.par_iter().map(|&call| receivers.guess(world, call, world.instances(call.owner))).collect();
+        let guess = |&call: &MethodRef| receivers.guess(world, call, world.instances(call.owner), None);
+        receivers.by_declared_type = calls.par_iter().map(guess).collect();
         receivers
+    }
+
+    /// `weights` say how hot each of the world's bodies is.
+    pub fn follow_types(&mut self, world: &ClosedWorld, weights: &[f32]) {
+        let calls = world.virtual_calls.iter().filter_map(|&call| {
+            let Forecast { guards, others } = &self.by_declared_type[self.index_of(call)?];
+            let guarded = guards.iter().map(|guard| (guard.target, guard.share));
+            Some((call, guarded.chain(others.iter().flatten().copied()).collect()))
+        });
+        let calls: Vec<(MethodRef, Vec<(MethodRef, f32)>)> = calls.collect();
+        self.flow = TypeFlow::new(world, weights, calls.iter().map(|(call, targets)| (*call, &targets[..])));
+    }
+
+    /// What type flow expects of a reference.
+    fn mixture(&self, world: &ClosedWorld, (body, merges): (&Body, &Merges), value: Value, depth: u32) -> Mixture {
+        let mut mixture = Mixture::default();
+        let add = |mixture: &mut Mixture, place, filter, share| match self.flow.at(place) {
+            Some(there) => mixture.add(world, there, filter, share),
+            None => mixture.unknown += share,
+        };
+        merges.trace(world, body, value, |source, filter, share| match source {
+            Source::Class(class) => mixture.add_class(class, share),
+            Source::Place(place) => add(&mut mixture, place, filter, share),
+            // What is left of a call after its guards is unlikely to be what type flow expects.
+            Source::Call(call, method) if depth > 0 && share > 0.3 => {
+                let receivers = self.mixture(world, (body, merges), body.operands(call)[0], depth - 1);
+                for group in groups(world, method, receivers.classes.into_iter()).0 {
+                    add(&mut mixture, Place::Result(group.target), filter, share * group.share);
+                }
+                add(&mut mixture, Place::Outcome(method), filter, share * receivers.unknown);
+            }
+            Source::Call(..) | Source::Unknown => mixture.unknown += share,
+        });
+        mixture.finish();
+        mixture
     }
 
     pub fn index_of(&self, call: MethodRef) -> Option<usize> {
@@ -105,12 +146,19 @@ impl<'p> Receivers<'p> {
         Origin::contexts(body, method, body[call].position, origin_of)
     }
 
-    /// `call` is virtual.
-    pub fn forecast(&self, world: &ClosedWorld, body: &Body, call: Value) -> Forecast {
+    /// `call` is virtual. With `merges`, type flow has a say.
+    pub fn forecast(&self, world: &ClosedWorld, body: &Body, call: Value, merges: Option<&Merges>) -> Forecast {
         let Op::Invoke(_, _, method) = body[call].op else { unreachable!("only calls have receivers") };
         let Some(index) = self.index_of(method) else { return Forecast::default() };
         let possible = possible_classes(world, body, body.operands(call)[0], method.owner);
         let measured = self.profile.and_then(|profile| profile.receivers(self.contexts(world, body, call)));
+        let expected = merges.filter(|_| measured.is_none()).and_then(|merges| {
+            let (mut expected, receiver) = (Mixture::default(), body.operands(call)[0]);
+            expected.add(world, &self.mixture(world, (body, merges), receiver, CHAIN_LIMIT), Some(method.owner), 1.0);
+            expected.classes.retain(|(class, _)| possible.as_ref().is_none_or(|it| it.contains(class)));
+            expected.finish();
+            (expected.classes.first()?.1 >= LEAST_GUESSED_SHARE / 2.0).then_some(expected)
+        });
         match (measured, possible) {
             (Some(histogram), possible) => {
                 let seen = histogram
@@ -132,16 +180,31 @@ impl<'p> Receivers<'p> {
                     .take_while(|it| it.share >= LEAST_MEASURED_SHARE);
                 Forecast { guards: guards(world, method, likely, all), others: Some(Vec::new()) }
             }
-            (None, Some(possible)) => self.guess(world, method, &possible),
+            (None, Some(possible)) => self.guess(world, method, &possible, expected.as_ref()),
+            (None, None) if expected.is_some() => {
+                self.guess(world, method, world.instances(method.owner), expected.as_ref())
+            }
             (None, None) => Forecast { guards: self.by_declared_type[index].guards.clone(), others: None },
         }
     }
 
-    fn guess(&self, world: &ClosedWorld, call: MethodRef, possible: &[Type]) -> Forecast {
+    fn guess(&self, world: &ClosedWorld, call: MethodRef, possible: &[Type], expected: Option<&Mixture>) -> Forecast {
         let weight = |class: &Type| self.popularity.get(class).copied().unwrap_or(NEVER_SEEN_MADE);
-        let total = possible.iter().map(weight).sum::<f32>() / SUREST_GUESS;
-        let (groups, is_whole) =
-            groups(world, call, possible.iter().map(|class| (*class, weight(class) / total)));
+        let (groups, is_whole) = match expected {
+            Some(expected) if possible.len() > CLASS_LIMIT => {
+                let shares = expected.classes.iter().map(|&(class, share)| (class, share * SUREST_GUESS));
+                (groups(world, call, shares).0, false)
+            }
+            _ => {
+                let (listed, unknown) = expected.map_or((&[][..], 1.0), |it| (&it.classes[..], it.unknown));
+                let total = possible.iter().map(weight).sum::<f32>();
+                let share = |class: &Type| {
+                    let own = listed.iter().find(|it| it.0 == *class).map_or(0.0, |it| it.1);
+                    (*class, (own + unknown * weight(class) / total) * SUREST_GUESS)
+                };
+                groups(world, call, possible.iter().map(share))
+            }
+        };
         let is_few = is_whole && groups.len() <= FEW_TARGETS;
         let mut guards = guards(world, call, groups.iter().filter(|_| is_few), possible);
         if !matches!(guards.last(), Some(Guard { test: Test::Otherwise(_), .. })) {

@@ -140,7 +140,7 @@ impl Summary {
             return add(world.bodies.index_of(target), 1.0, true);
         }
         debug_assert!(matches!(invoke, Invoke::Virtual | Invoke::Interface));
-        let forecast = receivers.forecast(world, body, call);
+        let forecast = receivers.forecast(world, body, call, None);
         for guard in &forecast.guards {
             add(world.bodies.index_of(guard.target), guard.share, true);
         }

@@ -1,16 +1,24 @@
-//! Which classes a value can have.
+//! Which classes a value can have, and which it is likely to have.
+
+mod flow;
+mod mixture;
+mod sources;
 
 use cortado_ir::{Body, Constant, Op, StaticType, Value};
-use cortado_model::{Classes, Shape, Type};
+use cortado_model::{Classes, Type};
 
-use crate::{Class, ClosedWorld};
+pub(crate) use flow::TypeFlow;
+pub(crate) use mixture::Mixture;
+pub(crate) use sources::{Merges, Place, Source};
+
+use crate::ClosedWorld;
 
 /// The most classes that a set lists.
 const CLASS_LIMIT: usize = 8;
 
 impl ClosedWorld<'_> {
     /// The exact classes that a reference can have unless it is null, or `None` if they are not bounded.
-    pub fn classes_of(&self, body: &Body, value: Value) -> Option<Vec<Type>> {
+    pub(crate) fn classes_of(&self, body: &Body, value: Value) -> Option<Vec<Type>> {
         let value = body.resolve(value);
         match body[value].op {
             Op::New(ty) | Op::NewArray(ty) => Some(vec![ty]),
@@ -24,14 +32,5 @@ impl ClosedWorld<'_> {
                     .then(|| instances.to_vec())
             }
         }
-    }
-
-    /// A guess at the classes of a reference that is an instance of `bound`, likeliest first. It proves nothing.
-    pub fn likely_classes_of(&self, body: &Body, value: Value, bound: Type) -> Vec<Type> {
-        let is_own =
-            |ty: &Type| ty.shape == Shape::Class && self.universe.get(*ty).is_some_and(Class::is_program);
-        self.classes_of(body, value).unwrap_or_else(|| {
-            self.instances(bound).iter().copied().filter(is_own).take(CLASS_LIMIT).collect()
-        })
     }
 }
