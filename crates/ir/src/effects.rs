@@ -2,7 +2,7 @@
 
 use cortado_model::{Access, FieldRef};
 
-use crate::{Body, CallEffect, Checks, Element, Op, Value};
+use crate::{Body, CallEffect, Checks, Element, Op, Value, ValueData};
 
 /// Locations in different classes never overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +46,17 @@ impl Effects {
 impl Body {
     #[inline]
     pub fn effects(&self, value: Value) -> Effects {
-        let data = &self[value];
+        self.effects_of(&self[value])
+    }
+
+    /// What an instruction does to memory after any class initializer that it starts has run.
+    #[inline]
+    pub fn access_once_initialized(&self, value: Value) -> Memory {
+        self.effects_of(&ValueData { checks: self[value].checks - Checks::INIT, ..self[value] }).memory
+    }
+
+    #[inline]
+    fn effects_of(&self, data: &ValueData) -> Effects {
         let mut effects =
             Effects { memory: Memory::None, may_throw: !data.checks.is_empty(), is_pinned: false };
         match data.op {

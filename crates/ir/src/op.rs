@@ -132,6 +132,16 @@ impl Op {
         }
     }
 
+    /// The class that [`Checks::INIT`] is about, once the operation is linked and names the member's holder.
+    pub fn initialized_class(self) -> Option<Type> {
+        match self {
+            Self::GetStatic(field) | Self::PutStatic(field) => Some(field.owner),
+            Self::Invoke(Invoke::Static, _, method) => Some(method.owner),
+            Self::New(ty) | Self::Initialize(ty) => Some(ty),
+            _ => None,
+        }
+    }
+
     /// Whether a VM that looks only at the opcode expects it to throw, whatever we have proved.
     #[inline]
     pub fn can_trap(self, kind: Kind) -> bool {

@@ -7,7 +7,7 @@ use crate::cse::EarlyCse;
 use crate::dead_code::DeadCode;
 use crate::devices::OnDevices;
 use crate::flow::{self, Flow, Tails};
-use crate::loops::{self, Peeling};
+use crate::loops::{self, Peeling, Speculation};
 use crate::prune::Prune;
 use crate::rewrites::{Rewrite, RewriteSet, Rewrites};
 use crate::scalars::Scalars;
@@ -49,13 +49,14 @@ enum Pass {
     Prune,
     Hoist,
     PeelLoops,
+    SpeculateLoops,
     ReplaceObjects,
     CheckBeforeCasts,
     FoldBuilders,
     ForwardResults,
 }
 
-const PASS_NAMES: [&str; 14] = [
+const PASS_NAMES: [&str; 15] = [
     "sccp",
     "early-cse",
     "dce",
@@ -66,6 +67,7 @@ const PASS_NAMES: [&str; 14] = [
     "prune",
     "hoist",
     "peel-loops",
+    "speculate-loops",
     "replace-objects",
     "check-before-casts",
     "fold-builders",
@@ -119,6 +121,7 @@ const LOSES_USE: &[Rewrite] = &[
     Rewrite::Simplify,
     Rewrite::SimplifyBranch,
     Rewrite::SimplifySwitch,
+    Rewrite::SpeculateLoop,
     Rewrite::ThreadJump,
 ];
 
@@ -197,8 +200,9 @@ const NATIVE: &[Step] = &[
 ];
 
 const LOOPS: &[Step] = &[
+    always(Pass::SpeculateLoops),
     always(Pass::PeelLoops),
-    after(&[Rewrite::PeelLoop], Pass::Hoist),
+    after(&[Rewrite::PeelLoop, Rewrite::SpeculateLoop], Pass::Hoist),
     after(LOSES_USE, Pass::Dce),
     after(LOSES_USE, Pass::CleanFlow),
     after(LOSES_USE, Pass::Dce),
@@ -282,6 +286,7 @@ pub struct Optimizer {
     tails: Tails,
     prune: Prune,
     peeling: Peeling,
+    speculation: Speculation,
     scalars: Scalars,
 }
 
@@ -316,7 +321,7 @@ impl Optimizer {
         match pass {
             Pass::EarlyCse | Pass::Dce | Pass::Prune | Pass::ReplaceObjects | Pass::CheckBeforeCasts => true,
             Pass::FoldBuilders | Pass::ForwardResults => true,
-            Pass::Hoist | Pass::PeelLoops if has_edges(body) => {
+            Pass::Hoist | Pass::PeelLoops | Pass::SpeculateLoops if has_edges(body) => {
                 self.graph.require_cfg(body);
                 self.graph.cfg.has_loops()
             }
@@ -372,6 +377,7 @@ impl Optimizer {
                 self.cse.run(body, cx, true);
             }
             Pass::PeelLoops => self.peeling.run(body, cx),
+            Pass::SpeculateLoops => self.speculation.run(body, cx),
             Pass::ReplaceObjects => self.scalars.run(body, cx),
             Pass::CheckBeforeCasts => null_checks::check_before_casts(body, cx),
             Pass::FoldBuilders => {

@@ -1,5 +1,6 @@
 //! What the optimizer may ask about code outside the body.
 
+use cortado_ir::low::Location;
 use cortado_ir::{CallEffect, Invoke};
 use cortado_model::{Access, ClassInfo, Classes, FieldRef, MethodRef, Type};
 
@@ -46,6 +47,11 @@ pub trait Program: Classes {
     /// Whether code anywhere in `from` may find that `class`, or a superclass, has yet to be initialized.
     fn needs_initialization(&self, _class: Type, _from: MethodRef) -> bool {
         true
+    }
+
+    /// Where a class holds an int that is 0 once it is initialized.
+    fn initialization_state(&self) -> Option<Location> {
+        None
     }
 
     /// The class that declares a static method, which is the one that calling it initializes.

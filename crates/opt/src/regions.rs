@@ -1,6 +1,6 @@
 //! Copies sets of blocks, and puts the body back into SSA form afterwards.
 //!
-//! A region is a set of blocks that is entered only at its first. It may hold loops, handlers and `try` edges.
+//! A region is a set of blocks, all of which its first dominates and leads to within it. It may hold loops, handlers and `try` edges.
 //! Between [`Regions::start`] and [`Regions::finish`] any number of disjoint regions can be copied, each any number
 //! of times, for the price of one walk of the body. A new copy is unreachable and shares the original's ways out.
 //! The caller may then lead any edge to the first block of the original or of a copy, and take edges away.
@@ -35,7 +35,7 @@ pub(crate) struct Regions {
     members: Vec<Option<Member>>,
     /// For each value of an original: its region, and its place among the region's values.
     ordinals: Vec<(Block, u32)>,
-    /// The uses of a region's values outside it: the value, the block, and the place in a list.
+    /// The uses of an original's values outside their blocks: the value, the block, and the place in a list.
     escapes: Vec<(Value, Block, ValueList, usize)>,
     variables: Variables,
 }
@@ -120,7 +120,7 @@ impl Regions {
         copy
     }
 
-    /// Makes each use of an original's value outside its region mean the value of whichever copy ran last, lays
+    /// Makes each use of an original's value mean the value of whichever copy ran last, lays
     /// the copies out before their originals, and settles the graph. Nothing may be replaced or removed before.
     pub fn finish(&mut self, body: &mut Body, graph: &mut Graph) {
         self.lay_out(body);
@@ -156,13 +156,14 @@ impl Regions {
     fn find_escapes(&mut self, body: &Body) {
         self.escapes.clear();
         for &block in &body.layout {
-            let (data, here) = (&body[block], self.region_of(block));
+            let data = &body[block];
             let operands =
                 data.instructions.iter().chain([&data.terminator]).map(|&user| body[user].operands);
             for list in operands.chain(data.edges.iter().map(|edge| edge.arguments)) {
                 for (index, &used) in body[list].iter().enumerate() {
-                    let home = self.ordinals.get(used.index()).map_or(Block::NONE, |&(region, _)| region);
-                    if home != Block::NONE && home != here {
+                    let is_copied =
+                        self.ordinals.get(used.index()).is_some_and(|&(region, _)| region != Block::NONE);
+                    if is_copied && body[used].block != block {
                         self.escapes.push((used, block, list, index));
                     }
                 }
@@ -176,8 +177,10 @@ impl Regions {
         variables.start(body);
         for uses in self.escapes.chunk_by(|a, b| a.0 == b.0) {
             let (value, kind) = (uses[0].0, body[uses[0].0].kind);
+            let home = self.member(body[value].block).expect("it was copied");
             let at_end = |block: Block| {
-                let member = self.member(block).filter(|it| it.region == self.ordinals[value.index()].0)?;
+                let member =
+                    self.member(block).filter(|it| (it.region, it.ordinal) == (home.region, home.ordinal))?;
                 Some(member.replica.map_or(value, |replica| self.value(replica, value)))
             };
             let ty = match (kind == Kind::Reference).then(|| body.static_type(value)) {

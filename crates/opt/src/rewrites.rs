@@ -48,6 +48,7 @@ kinds! {
     MakePreheader "make-preheader",
     Hoist "hoist",
     PeelLoop "peel-loop",
+    SpeculateLoop "speculate-loop",
     RemoveTrap "remove-trap",
     FoldAddress "fold-address",
     FoldBuilder "fold-builder",

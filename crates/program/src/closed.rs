@@ -1,5 +1,6 @@
 //! The result of the analysis: what can run, what can exist, and what reflection may see.
 
+use cortado_ir::low::{CLASS_OF_OBJECT, Location, Order, Scalar};
 use cortado_ir::{Body, Constant, Invoke, Op, Value};
 use cortado_model::{Answer, ClassInfo, Classes, FieldRef, MethodRef, Shape, Symbol, Type};
 use cortado_opt::Returned;
@@ -189,6 +190,11 @@ impl cortado_opt::Program for ClosedWorld<'_> {
 
     fn has_class_object(&self, class: Type) -> bool {
         class.shape == Shape::Class && self.is_instantiated(class)
+    }
+
+    fn initialization_state(&self) -> Option<Location> {
+        let offset = std::mem::offset_of!(cortado_abi::ClassHeader, init_state) as i32;
+        Some(Location { scalar: Scalar::Int, order: Order::Acquire, offset, ..CLASS_OF_OBJECT })
     }
 
     fn has_finalizer(&self, class: Type) -> bool {

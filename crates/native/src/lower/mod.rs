@@ -6,7 +6,7 @@ mod objects;
 mod polls;
 mod type_tests;
 
-use cortado_abi::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, ClassHeader};
+use cortado_abi::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET};
 use cortado_ir::low::{Base, CLASS_OF_OBJECT, Comparison, Index, Location, Low, Order, Scalar};
 use cortado_ir::{Binary, Body, Cfg, Checks, Condition, Constant, Element, Invoke, Op, Value};
 use cortado_model::{Access, FieldRef, Kind, MethodRef, Type};
@@ -156,20 +156,15 @@ impl Lowering<'_, '_> {
     }
 
     fn check_initialized(&mut self, op: Op) {
-        let class = match op {
-            Op::GetStatic(field) | Op::PutStatic(field) => field.owner,
-            Op::Invoke(_, _, method) => method.owner,
-            Op::New(ty) | Op::Initialize(ty) => ty,
-            _ => unreachable!("{op:?} initializes nothing"),
-        };
+        let class = op.initialized_class().expect("it has such a check");
         let body = &self.e.body;
         let mut running = std::iter::successors(Some(&body.positions[self.e.position]), |at| {
             Some(&body.positions[at.caller?])
         });
         if running.all(|at| self.cx.world.needs_initialization(class, at.method)) {
             let (class, zero) = (self.e.class(class), self.e.int(0));
-            let offset = std::mem::offset_of!(ClassHeader, init_state) as u32;
-            let state = self.access(in_object(Scalar::Int, Order::Acquire, offset), &[class]);
+            let state =
+                self.access(self.cx.world.initialization_state().expect("classes have one"), &[class]);
             self.call_if(Condition::Ne, Helper::Initialize, &[state, zero, class]);
         }
     }

@@ -229,7 +229,9 @@ impl Facts {
 
     /// `object.getClass() == T.class` tells the class of the object.
     fn assume_identical(&mut self, body: &Body, loaded: Value, constant: Value) {
-        if let (Op::Low(Low::Load(CLASS_OF_OBJECT)), Op::ClassConstant(ty)) = (body[loaded].op, body[constant].op) {
+        if let (Op::Low(Low::Load(CLASS_OF_OBJECT)), Op::ClassConstant(ty)) =
+            (body[loaded].op, body[constant].op)
+        {
             self.push_type(body, body.operands(loaded)[0], (ty, true));
         }
     }

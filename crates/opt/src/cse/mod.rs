@@ -22,7 +22,7 @@ mod simplify;
 mod stores;
 mod table;
 
-use cortado_ir::{AliasClass, Block, Body, Checks, Effects, Memory, Op, Value, refill};
+use cortado_ir::{AliasClass, Block, Body, Checks, Memory, Op, Value, refill};
 use cortado_model::Kind;
 use cranelift_entity::EntityRef;
 
@@ -188,7 +188,9 @@ impl Walk<'_, '_> {
             return None;
         }
         let mut effects = self.body.effects(value);
-        let key = match self.access_once_initialized(value, effects) {
+        let initializes = self.body[value].checks.contains(Checks::INIT);
+        let access = if initializes { self.body.access_once_initialized(value) } else { effects.memory };
+        let key = match access {
             Memory::Read(class) | Memory::Write(class) => {
                 Some(Key::location(self.body, &self.state.facts, class, value))
             }
@@ -211,18 +213,6 @@ impl Walk<'_, '_> {
         self.track_stores(value, key, effects);
         self.state.generations.advance(effects.memory);
         Some(Lesson { value, key, checks_null })
-    }
-
-    /// What an instruction does to memory after any class initializer that it starts has run.
-    fn access_once_initialized(&mut self, value: Value, effects: Effects) -> Memory {
-        let checks = self.body[value].checks;
-        if !checks.contains(Checks::INIT) {
-            return effects.memory;
-        }
-        self.body[value].checks = checks - Checks::INIT;
-        let memory = self.body.effects(value).memory;
-        self.body[value].checks = checks;
-        memory
     }
 
     fn learn(&mut self, Lesson { value, key, checks_null }: Lesson) {

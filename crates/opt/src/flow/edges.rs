@@ -59,5 +59,5 @@ pub(super) fn bypass(body: &mut Body, entry: Incoming, exit: Edge) {
     for index in 0..arguments.len() {
         body[arguments][index] = passed(body, &old, body[arguments][index]);
     }
-    body[entry.from].edges[entry.edge as usize] = Edge::normal(exit.target, arguments);
+    body[entry.from].edges[entry.edge as usize] = Edge { target: exit.target, arguments, ..old };
 }

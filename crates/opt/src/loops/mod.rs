@@ -1,9 +1,13 @@
 //! The loops of a body as passes see them, and the passes that reshape them. Hoisting itself is in `cse`.
 
+mod hot_path;
 mod peel;
+mod premises;
+mod speculate;
 
 use cortado_ir::{Block, Body, Catch, Cfg, Dominators, Loop, Loops, Op, Position, Value};
 pub(crate) use peel::Peeling;
+pub(crate) use speculate::Speculation;
 
 use crate::context::Context;
 use crate::rewrites::Rewrite;
@@ -75,6 +79,17 @@ fn index(id: Loop) -> usize {
     id.as_u32() as usize
 }
 
+/// A new block with the same parameters as `block`.
+fn add_twin(body: &mut Body, block: Block) -> Block {
+    let twin = body.add_block();
+    for index in 0..body[block].params.len() {
+        let data = body[body[block].params[index]];
+        let param = body.create(twin, data.op, data.kind, &[], Position::UNKNOWN);
+        body[twin].params.push(param);
+    }
+    twin
+}
+
 /// Gives a preheader to each reducible loop that no handler heads. Cleaning the flow removes those that stay empty.
 pub(crate) fn make_preheaders(body: &mut Body, cx: &mut Context) {
     cx.graph.require_nest(body);
@@ -89,12 +104,7 @@ pub(crate) fn make_preheaders(body: &mut Body, cx: &mut Context) {
         {
             continue;
         }
-        let preheader = body.add_block();
-        for index in 0..body[header].params.len() {
-            let data = body[body[header].params[index]];
-            let param = body.create(preheader, data.op, data.kind, &[], Position::UNKNOWN);
-            body[preheader].params.push(param);
-        }
+        let preheader = add_twin(body, header);
         body.terminate(preheader, Op::Goto, &[], Position::UNKNOWN);
         body.add_edge(preheader, header, &body[preheader].params.clone(), Catch::Nothing);
         for entry in cfg.incoming(header).iter().filter(|edge| !cfg.is_retreating(edge.from, header)) {

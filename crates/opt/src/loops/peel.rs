@@ -2,7 +2,7 @@
 //! change. The check cannot be hoisted, since it may fail and the loop may not run. The copy fails at the same
 //! point as before, and early CSE then finds the check proved, and its result at hand, in the loop.
 
-use cortado_ir::{Block, Body, Checks, Loop, Memory, Op, Value};
+use cortado_ir::{Block, Body, Checks, Frequencies, Loop, Memory, Op, Value};
 
 use crate::context::{Context, Graph};
 use crate::regions::Regions;
@@ -12,6 +12,7 @@ use crate::rewrites::Rewrite;
 const SIZE_LIMIT: usize = 64;
 /// Loops that one body may have peeled. Each costs a walk of the body.
 const LOOP_LIMIT: usize = 12;
+const LEAST_FREQUENCY: f32 = 0.5;
 
 #[derive(Default)]
 pub(crate) struct Peeling {
@@ -25,7 +26,12 @@ impl Peeling {
         cx.graph.require_nest(body);
         let (graph, loops) = (&*cx.graph, &cx.graph.nest.loops);
         self.headers.clear();
-        let chosen = loops.iter().filter(|&id| pays(body, graph, id)).take(LOOP_LIMIT);
+        let frequencies = Frequencies::of(body, &graph.cfg, loops);
+        let is_busy = |&id: &Loop| {
+            frequencies.of_block(loops[id].header) >= LEAST_FREQUENCY
+                && frequencies.iterations(loops[id].header) >= 2.0
+        };
+        let chosen = loops.iter().filter(is_busy).filter(|&id| pays(body, graph, id)).take(LOOP_LIMIT);
         self.headers.extend(chosen.map(|id| loops[id].header));
         while let Some(header) = self.headers.pop().filter(|_| cx.rewrites.allow(Rewrite::PeelLoop)) {
             cx.graph.require_nest(body);

@@ -68,7 +68,10 @@ pub fn test_loops() -> Result<(), Failed> {
         generator.has_loops = true;
         generator.body("T")
     })?;
-    assert!(!idle.contains(&"hoist") && !idle.contains(&"peel-loop"), "no body needed {idle:?}");
+    assert!(
+        ["hoist", "peel-loop", "speculate-loop"].iter().all(|name| !idle.contains(name)),
+        "no body needed {idle:?}"
+    );
     Ok(())
 }
 

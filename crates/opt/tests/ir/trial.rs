@@ -137,7 +137,10 @@ pub fn linked(body: &Body) -> Body {
 }
 
 pub fn input_for(pipeline: Pipeline, body: &Body) -> Body {
-    if matches!(pipeline, Pipeline::Native | Pipeline::Loops) { linked(body) } else { body.clone() }
+    let mut input =
+        if matches!(pipeline, Pipeline::Native | Pipeline::Loops) { linked(body) } else { body.clone() };
+    input.heat = cortado_ir::Heat::Hot;
+    input
 }
 
 pub struct Plan<'a> {

@@ -112,7 +112,13 @@ impl<'p> Receivers<'p> {
     }
 
     /// What type flow expects of a reference.
-    fn mixture(&self, world: &ClosedWorld, (body, merges): (&Body, &Merges), value: Value, depth: u32) -> Mixture {
+    fn mixture(
+        &self,
+        world: &ClosedWorld,
+        (body, merges): (&Body, &Merges),
+        value: Value,
+        depth: u32,
+    ) -> Mixture {
         let mut mixture = Mixture::default();
         let add = |mixture: &mut Mixture, place, filter, share| match self.flow.at(place) {
             Some(there) => mixture.add(world, there, filter, share),
@@ -147,14 +153,25 @@ impl<'p> Receivers<'p> {
     }
 
     /// `call` is virtual. With `merges`, type flow has a say.
-    pub fn forecast(&self, world: &ClosedWorld, body: &Body, call: Value, merges: Option<&Merges>) -> Forecast {
+    pub fn forecast(
+        &self,
+        world: &ClosedWorld,
+        body: &Body,
+        call: Value,
+        merges: Option<&Merges>,
+    ) -> Forecast {
         let Op::Invoke(_, _, method) = body[call].op else { unreachable!("only calls have receivers") };
         let Some(index) = self.index_of(method) else { return Forecast::default() };
         let possible = possible_classes(world, body, body.operands(call)[0], method.owner);
         let measured = self.profile.and_then(|profile| profile.receivers(self.contexts(world, body, call)));
         let expected = merges.filter(|_| measured.is_none()).and_then(|merges| {
             let (mut expected, receiver) = (Mixture::default(), body.operands(call)[0]);
-            expected.add(world, &self.mixture(world, (body, merges), receiver, CHAIN_LIMIT), Some(method.owner), 1.0);
+            expected.add(
+                world,
+                &self.mixture(world, (body, merges), receiver, CHAIN_LIMIT),
+                Some(method.owner),
+                1.0,
+            );
             expected.classes.retain(|(class, _)| possible.as_ref().is_none_or(|it| it.contains(class)));
             expected.finish();
             (expected.classes.first()?.1 >= LEAST_GUESSED_SHARE / 2.0).then_some(expected)
@@ -188,7 +205,13 @@ impl<'p> Receivers<'p> {
         }
     }
 
-    fn guess(&self, world: &ClosedWorld, call: MethodRef, possible: &[Type], expected: Option<&Mixture>) -> Forecast {
+    fn guess(
+        &self,
+        world: &ClosedWorld,
+        call: MethodRef,
+        possible: &[Type],
+        expected: Option<&Mixture>,
+    ) -> Forecast {
         let weight = |class: &Type| self.popularity.get(class).copied().unwrap_or(NEVER_SEEN_MADE);
         let (groups, is_whole) = match expected {
             Some(expected) if possible.len() > CLASS_LIMIT => {

@@ -17,8 +17,14 @@ fn odds_of_calling(caller: MethodRef, callee: MethodRef) -> Option<f32> {
         (b"ArrayList" | b"ArrayDeque" | b"PriorityQueue" | b"Vector", b"grow") => 0.05,
         (b"HashMap" | b"IdentityHashMap" | b"WeakHashMap", b"resize") | (b"Hashtable", b"rehash") => 0.03,
         (b"HashMap" | b"concurrent/ConcurrentHashMap", b"treeifyBin") => 0.001,
-        (b"concurrent/ConcurrentHashMap", b"initTable" | b"helpTransfer" | b"transfer" | b"fullAddCount") => 0.003,
-        (b"HashMap$TreeNode" | b"concurrent/ConcurrentHashMap$TreeBin", _) if caller.owner != callee.owner => 0.001,
+        (b"concurrent/ConcurrentHashMap", b"initTable" | b"helpTransfer" | b"transfer" | b"fullAddCount") => {
+            0.003
+        }
+        (b"HashMap$TreeNode" | b"concurrent/ConcurrentHashMap$TreeBin", _)
+            if caller.owner != callee.owner =>
+        {
+            0.001
+        }
         (b"ThreadLocal", b"setInitialValue") | (b"ThreadLocal$ThreadLocalMap", b"getEntryAfterMiss") => 0.03,
         (b"concurrent/atomic/Striped64", b"longAccumulate" | b"doubleAccumulate") => 0.01,
         _ => return None,
@@ -26,11 +32,15 @@ fn odds_of_calling(caller: MethodRef, callee: MethodRef) -> Option<f32> {
 }
 
 fn odds_of_reaching(body: &Body, block: Block) -> Option<f32> {
-    let next = |&block: &Block| matches!(body.exit(block), Op::Goto | Op::Try(_)).then(|| body[block].edges[0].target);
+    let next = |&block: &Block| {
+        matches!(body.exit(block), Op::Goto | Op::Try(_)).then(|| body[block].edges[0].target)
+    };
     let run = std::iter::successors(Some(block), next).take(1 + JUMP_LIMIT);
     run.flat_map(|block| &body[block].instructions).find_map(|&value| match body[value].op {
         Op::Invoke(_, _, callee) => odds_of_calling(body.method, callee),
-        Op::CheckCast(ty) if ty.name() == b"java/util/HashMap$TreeNode" && body.method.owner != ty => Some(0.001),
+        Op::CheckCast(ty) if ty.name() == b"java/util/HashMap$TreeNode" && body.method.owner != ty => {
+            Some(0.001)
+        }
         _ => None,
     })
 }

@@ -45,14 +45,16 @@ impl TypeFlow {
         virtual_calls: impl Iterator<Item = (MethodRef, &'c [(MethodRef, f32)])>,
     ) -> Self {
         let bodies = world.bodies.all.par_iter().zip(weights);
-        let mut arcs: Vec<Vec<Arc>> = bodies.map(|(body, &weight)| arcs_of_body(world, body, weight)).collect();
+        let mut arcs: Vec<Vec<Arc>> =
+            bodies.map(|(body, &weight)| arcs_of_body(world, body, weight)).collect();
         let mut heat: HashMap<MethodRef, f32> = HashMap::new();
         for (place, input) in arcs.iter().flatten() {
             if let Place::Argument(call, _) = *place {
                 *heat.entry(call).or_default() += input.weight;
             }
         }
-        let of_call = |(call, targets)| arcs_of_call(world, call, heat.get(&call).copied().unwrap_or(0.0), targets);
+        let of_call =
+            |(call, targets)| arcs_of_call(world, call, heat.get(&call).copied().unwrap_or(0.0), targets);
         arcs.extend(virtual_calls.map(of_call));
         let mut flow = Self::default();
         let inputs = flow.number(arcs);
@@ -75,7 +77,11 @@ impl TypeFlow {
                 Source::Call(_, call) => origin(Place::Outcome(call)),
                 Source::Unknown => None,
             };
-            inputs[self.indices[&place] as usize].push(Input { source: source.unwrap_or(Origin::Unknown), filter, weight });
+            inputs[self.indices[&place] as usize].push(Input {
+                source: source.unwrap_or(Origin::Unknown),
+                filter,
+                weight,
+            });
         }
         inputs
     }
@@ -85,7 +91,8 @@ impl TypeFlow {
         self.mixtures.resize(inputs.len(), Mixture::default());
         let mut has_changed = vec![true; inputs.len()];
         for round in 0..ROUND_LIMIT {
-            let is_news = |input: &Input<Origin>| matches!(input.source, Origin::Place(it) if has_changed[it as usize]);
+            let is_news =
+                |input: &Input<Origin>| matches!(input.source, Origin::Place(it) if has_changed[it as usize]);
             let mix = |inputs: &Vec<Input<Origin>>| {
                 (round == 0 || inputs.iter().any(is_news)).then(|| self.mix(world, inputs))
             };
@@ -126,7 +133,10 @@ fn arcs_of_body(world: &ClosedWorld, body: &Body, weight: f32) -> Vec<Arc> {
             merges.trace(world, body, value, |source, filter, share| {
                 let source = match source {
                     Source::Place(_) | Source::Call(..) | Source::Unknown
-                        if let Some(&[only]) = world.classes_of(body, value).as_deref() => Source::Class(only),
+                        if let Some(&[only]) = world.classes_of(body, value).as_deref() =>
+                    {
+                        Source::Class(only)
+                    }
                     source => source,
                 };
                 arcs.push((place, Input { source, filter, weight: weight * share }));
@@ -135,7 +145,9 @@ fn arcs_of_body(world: &ClosedWorld, body: &Body, weight: f32) -> Vec<Arc> {
     };
     for value in body.instructions() {
         match (body[value].op, body.operands(value)) {
-            (Op::PutField(field), &[_, stored]) | (Op::PutStatic(field), &[stored]) => add(Place::Field(field), field.ty, stored),
+            (Op::PutField(field), &[_, stored]) | (Op::PutStatic(field), &[stored]) => {
+                add(Place::Field(field), field.ty, stored)
+            }
             (Op::ArrayStore(Element::Reference), &[array, _, stored]) => {
                 if let Some(place @ Place::Element(ty)) = Place::element_of(body, array) {
                     add(place, ty.element().expect("an array type"), stored);
@@ -146,7 +158,8 @@ fn arcs_of_body(world: &ClosedWorld, body: &Body, weight: f32) -> Vec<Arc> {
                 let receiver = Some(method.owner).filter(|_| arguments.len() > method.proto.parameters.len());
                 let types = receiver.into_iter().chain(method.proto.parameters().iter().copied());
                 for ((ty, &argument), index) in types.zip(arguments).zip(0..=u8::MAX) {
-                    let place = target.map_or(Place::Argument(method, index), |it| Place::Parameter(it, index));
+                    let place =
+                        target.map_or(Place::Argument(method, index), |it| Place::Parameter(it, index));
                     add(place, ty, argument);
                 }
             }
@@ -171,7 +184,10 @@ fn arcs_of_call(world: &ClosedWorld, call: MethodRef, heat: f32, targets: &[(Met
         let types = std::iter::once(target.owner).chain(call.proto.parameters().iter().copied());
         for (_, index) in types.zip(0..=u8::MAX).filter(|&(ty, _)| is_open(world, ty)) {
             let filter = (index == 0).then_some(target.owner);
-            arcs.push((Place::Parameter(target, index), input(Place::Argument(call, index), filter, heat * share)));
+            arcs.push((
+                Place::Parameter(target, index),
+                input(Place::Argument(call, index), filter, heat * share),
+            ));
         }
     }
     arcs

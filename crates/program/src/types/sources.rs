@@ -84,7 +84,9 @@ impl Merges {
                     continue;
                 }
                 (Op::GetField(field) | Op::GetStatic(field), _) => Source::Place(Place::Field(field)),
-                (Op::ArrayLoad(_), &[array, _]) => Place::element_of(body, array).map_or(Source::Unknown, Source::Place),
+                (Op::ArrayLoad(_), &[array, _]) => {
+                    Place::element_of(body, array).map_or(Source::Unknown, Source::Place)
+                }
                 (Op::Invoke(_, _, method), _) => match world.only_target(body, value) {
                     Some(target) => Source::Place(Place::Result(target)),
                     None => Source::Call(value, method),
@@ -94,7 +96,9 @@ impl Merges {
                     Source::Place(Place::Parameter(body.method, index.unwrap_or(0) as u8))
                 }
                 (Op::Param(_), _) if seen.contains(&value) => continue,
-                (Op::Param(_), _) if let Some(arguments) = self.0.get(&value).filter(|_| seen.len() < MERGE_LIMIT) => {
+                (Op::Param(_), _)
+                    if let Some(arguments) = self.0.get(&value).filter(|_| seen.len() < MERGE_LIMIT) =>
+                {
                     seen.push(value);
                     let total = arguments.iter().map(|it| it.1).sum::<f32>().max(f32::MIN_POSITIVE);
                     pending.extend(arguments.iter().map(|&(it, often)| (it, filter, share * often / total)));
