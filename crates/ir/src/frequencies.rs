@@ -16,9 +16,12 @@ pub enum Heat {
 }
 
 /// Guessed weights, beside 1 for an ordinary edge.
-const TOWARDS_A_THROW: f32 = 1e-5;
+const TOWARDS_A_THROW: f32 = 1e-9;
 const OUT_OF_A_LOOP: f32 = 1.0 / 15.0;
 const FINDS_NULL: f32 = 0.5;
+
+/// What the least weight counts for. It stands for an edge that a profile never saw taken.
+const NEVER_TAKEN: f32 = 1e-4;
 
 /// A loop that never seems to end counts as this many iterations.
 const MOST_ITERATIONS: f32 = 10_000.0;
@@ -106,6 +109,7 @@ impl Frequencies {
             self.first_edge[block.index()] = first as u32;
             for (index, edge) in edges.iter().enumerate() {
                 let weight = match is_measured && !edge.is_catch() {
+                    true if edge.weight == 1 && normal().any(|other| other.weight == u16::MAX) => NEVER_TAKEN,
                     true => f32::from(edge.weight),
                     false => self.guess(body, loops, block, index, edge),
                 };

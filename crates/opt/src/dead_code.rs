@@ -7,6 +7,7 @@ use cranelift_entity::EntityRef;
 
 use crate::Pipeline;
 use crate::context::Context;
+use crate::platform::boxed;
 use crate::rewrites::Rewrite;
 
 #[derive(Default)]
@@ -63,7 +64,7 @@ impl DeadCode {
         self.forgets.clear();
         self.pending.clear();
         self.argument_index.clear();
-        let is_debug = cx.pipeline == Pipeline::Debug;
+        let (is_debug, is_native) = (cx.pipeline == Pipeline::Debug, cx.pipeline.is_native());
         for &block in &body.layout {
             let data = &body[block];
             if block != Block::ENTRY && !data.params.is_empty() {
@@ -80,7 +81,10 @@ impl DeadCode {
                 let must_stay = is_debug && body.exit(block) == Op::Try(value);
                 if matches!(body[value].op, Op::Forget) && !is_debug {
                     self.forgets.push(value);
-                } else if body[value].checks.is_empty() && body.effects(value).is_removable() && !must_stay {
+                } else if body[value].checks.is_empty()
+                    && (body.effects(value).is_removable() || is_native && boxed(body, value).is_some())
+                    && !must_stay
+                {
                     self.candidates.push(value);
                 } else {
                     body.operands(value).iter().for_each(|operand| self.is_live[operand.index()] = true);

@@ -12,7 +12,7 @@ use crate::prune::Prune;
 use crate::rewrites::{Rewrite, RewriteSet, Rewrites};
 use crate::scalars::Scalars;
 use crate::sccp::Sccp;
-use crate::{Program, fold_builders, null_checks, results};
+use crate::{Program, escapes, fold_builders, null_checks, results};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pipeline {
@@ -50,13 +50,14 @@ enum Pass {
     Hoist,
     PeelLoops,
     SpeculateLoops,
+    SplitObjects,
     ReplaceObjects,
     CheckBeforeCasts,
     FoldBuilders,
     ForwardResults,
 }
 
-const PASS_NAMES: [&str; 15] = [
+const PASS_NAMES: [&str; 16] = [
     "sccp",
     "early-cse",
     "dce",
@@ -68,6 +69,7 @@ const PASS_NAMES: [&str; 15] = [
     "hoist",
     "peel-loops",
     "speculate-loops",
+    "split-objects",
     "replace-objects",
     "check-before-casts",
     "fold-builders",
@@ -122,6 +124,7 @@ const LOSES_USE: &[Rewrite] = &[
     Rewrite::SimplifyBranch,
     Rewrite::SimplifySwitch,
     Rewrite::SpeculateLoop,
+    Rewrite::SplitObject,
     Rewrite::ThreadJump,
 ];
 
@@ -180,11 +183,13 @@ const NATIVE: &[Step] = &[
     always(Pass::Dce),
     always(Pass::CleanFlow),
     // Once casts, null checks and dead branches no longer use them. An object may have held another.
+    always(Pass::SplitObjects),
     always(Pass::ReplaceObjects),
     after(&[Rewrite::ReplaceObject], Pass::EarlyCse),
     after(&[Rewrite::ReplaceObject], Pass::Dce),
     after(&[Rewrite::ReplaceObject], Pass::CleanFlow),
-    after(&[Rewrite::ReplaceObject], Pass::ReplaceObjects),
+    after(&[Rewrite::ReplaceObject], Pass::SplitObjects),
+    after(&[Rewrite::ReplaceObject, Rewrite::SplitObject], Pass::ReplaceObjects),
     always(Pass::FormSelects),
     after(&[Rewrite::FormSelect], Pass::CleanFlow),
     // Hoisting is a walk of early CSE, and takes the place of this one where there are loops.
@@ -378,6 +383,7 @@ impl Optimizer {
             }
             Pass::PeelLoops => self.peeling.run(body, cx),
             Pass::SpeculateLoops => self.speculation.run(body, cx),
+            Pass::SplitObjects => escapes::split_objects(body, cx),
             Pass::ReplaceObjects => self.scalars.run(body, cx),
             Pass::CheckBeforeCasts => null_checks::check_before_casts(body, cx),
             Pass::FoldBuilders => {

@@ -3,8 +3,8 @@
 
 use std::sync::LazyLock;
 
-use cortado_ir::{CallEffect, Invoke};
-use cortado_model::{MethodRef, Proto, Type};
+use cortado_ir::{Body, CallEffect, Invoke, Op, Value};
+use cortado_model::{Kind, MethodRef, Proto, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Intrinsic {
@@ -73,4 +73,21 @@ impl Intrinsic {
             Self::RequireNonNull => CallEffect::Unknown,
         }
     }
+}
+
+/// Whether the method boxes a primitive, as `Integer.valueOf(int)` does. Its result is not null and holds its
+/// argument, and a call whose result is not used does nothing that can be observed.
+pub fn is_boxing(method: MethodRef) -> bool {
+    method.name.bytes() == b"valueOf"
+        && matches!(
+            (method.owner.name(), method.proto.parameters()),
+            (b"java/lang/Integer" | b"java/lang/Long" | b"java/lang/Double" | b"java/lang/Float", [primitive])
+                if primitive.kind != Kind::Reference
+        )
+}
+
+/// The argument of a call that boxes it.
+pub(crate) fn boxed(body: &Body, call: Value) -> Option<Value> {
+    let is_box = matches!(body[call].op, Op::Invoke(Invoke::Static, _, method) if is_boxing(method));
+    is_box.then(|| body.operands(call)[0])
 }

@@ -73,6 +73,11 @@ pub trait Program: Classes {
         None
     }
 
+    /// Whether every value whose static type is this interface is null or implements it.
+    fn is_trusted_interface(&self, _interface: Type) -> bool {
+        false
+    }
+
     /// Whether a constant can name the class of an instance of this very type.
     fn has_class_object(&self, class: Type) -> bool {
         self.is_loadable(class)

@@ -44,6 +44,7 @@ kinds! {
     Devirtualize "devirtualize",
     FoldClass "fold-class",
     ReplaceObject "replace-object",
+    SplitObject "split-object",
     CheckBeforeCast "check-before-cast",
     MakePreheader "make-preheader",
     Hoist "hoist",

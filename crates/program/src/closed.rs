@@ -26,6 +26,8 @@ pub struct ClosedWorld<'u> {
     /// For a JVM program: the costliest reflective sites that are not bounded.
     pub open_reflection: Vec<cortado_model::Diagnostic>,
     pub(crate) statics: Statics,
+    /// Only for native code.
+    pub(crate) trusted_interfaces: hashbrown::HashSet<Type>,
 }
 
 impl std::ops::Deref for ClosedWorld<'_> {
@@ -56,6 +58,7 @@ impl<'u> ClosedWorld<'u> {
             unsupported: Vec::new(),
             open_reflection: Vec::new(),
             statics,
+            trusted_interfaces: Default::default(),
         }
     }
 
@@ -195,6 +198,10 @@ impl cortado_opt::Program for ClosedWorld<'_> {
     fn initialization_state(&self) -> Option<Location> {
         let offset = std::mem::offset_of!(cortado_abi::ClassHeader, init_state) as i32;
         Some(Location { scalar: Scalar::Int, order: Order::Acquire, offset, ..CLASS_OF_OBJECT })
+    }
+
+    fn is_trusted_interface(&self, interface: Type) -> bool {
+        self.trusted_interfaces.contains(&interface)
     }
 
     fn has_finalizer(&self, class: Type) -> bool {

@@ -7,6 +7,8 @@ use cortado_ir::low::Scalar;
 use cortado_ir::{Binary, Condition, Constant, Op, StaticType, Value};
 use cortado_model::{Access, Answer, Classes, Kind, Shape, Type};
 
+use cortado_opt::Program;
+
 use super::{Lowering, signed};
 use crate::support::Helper;
 
@@ -123,7 +125,7 @@ impl Lowering<'_, '_> {
         let (class, expected) =
             (self.class_of(array), self.e.class(declared.array_of().expect("one dimension")));
         let is_verified = matches!(self.e.body.static_type(value), StaticType::Of(ty)
-            if self.is_class(ty, |info| !info.is_interface()) && self.cx.world.is_subtype(ty, declared) == Answer::Yes);
+            if self.is_class(ty, |info| !info.is_interface() || self.cx.world.is_trusted_interface(ty)) && self.cx.world.is_subtype(ty, declared) == Answer::Yes);
         if is_verified || declared == Type::object() {
             self.e.skip_with_odds(Condition::Eq, [class, expected], done, AS_DECLARED_ODDS);
             self.e.skip_if(Condition::Eq, [value, null], done, &[]);

@@ -9,7 +9,7 @@ use super::checks::Linked;
 use super::facts::is_class;
 use crate::range::Range;
 use crate::rewrites::Rewrite;
-use crate::{Program, Returned};
+use crate::{Program, Returned, is_boxing};
 
 /// How many superclasses an initialization is taken to cover.
 const SUPERCLASS_LIMIT: usize = 16;
@@ -50,6 +50,9 @@ impl Walk<'_, '_> {
     pub fn learn_from_program(&mut self, value: Value) {
         let (body, facts, program) = (&*self.body, &mut self.state.facts, self.cx.program);
         match body[value].op {
+            Op::Invoke(Invoke::Static, _, method) if is_boxing(method) => {
+                facts.narrow(body, value, Range::NON_NULL)
+            }
             Op::Invoke(invoke, _, method) if body[value].kind == Kind::Reference => {
                 match program.returned(invoke, method) {
                     Returned::Unknown => {}

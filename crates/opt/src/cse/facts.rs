@@ -12,8 +12,8 @@ use cranelift_entity::EntityRef;
 use super::bounds;
 use super::relation::Relation;
 use super::table::ScopedTable;
-use crate::fold;
 use crate::range::{Outcomes, Range};
+use crate::{Program, fold};
 
 /// How many nested conditions one assumption or question is followed through.
 pub(super) const CONDITION_DEPTH_LIMIT: u32 = 4;
@@ -280,13 +280,13 @@ impl Facts {
 
     /// Types that a reference is sure to be an instance of, unless it is null.
     #[inline]
-    pub fn types_of(&self, body: &Body, classes: &dyn Classes, value: Value) -> impl Iterator<Item = Type> {
+    pub fn types_of(&self, body: &Body, classes: &dyn Program, value: Value) -> impl Iterator<Item = Type> {
         let verified = std::iter::once_with(move || verified_type(body, classes, value)).flatten();
         self.proved_types(self.leader(body, value)).map(|(ty, _)| ty).chain(verified)
     }
 
     /// Whether `value`, unless it is null, is an instance of `target`.
-    pub fn is_instance(&self, body: &Body, classes: &dyn Classes, value: Value, target: Type) -> Answer {
+    pub fn is_instance(&self, body: &Body, classes: &dyn Program, value: Value, target: Type) -> Answer {
         if let Some(exact) = self.exact_type(body, value) {
             return classes.is_subtype(exact, target);
         }
@@ -325,7 +325,10 @@ fn are_classes(classes: &dyn Classes, types: [Type; 2]) -> bool {
 }
 
 /// The static type of `value`, if it is one that the verifier enforces. `Object` says nothing.
-fn verified_type(body: &Body, classes: &dyn Classes, value: Value) -> Option<Type> {
+fn verified_type(body: &Body, classes: &dyn Program, value: Value) -> Option<Type> {
     let StaticType::Of(ty) = body.static_type(value) else { return None };
-    (ty != Type::object() && (ty.base().shape != Shape::Class || is_class(classes, ty.base()))).then_some(ty)
+    let is_trusted = |base: Type| {
+        base.shape != Shape::Class || is_class(classes, base) || classes.is_trusted_interface(base)
+    };
+    (ty != Type::object() && is_trusted(ty.base())).then_some(ty)
 }

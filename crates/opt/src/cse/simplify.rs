@@ -10,7 +10,7 @@ use super::facts::Facts;
 use super::key::offset;
 use super::relation::Relation;
 use crate::context::{may_place, may_place_constant};
-use crate::platform::Intrinsic;
+use crate::platform::{Intrinsic, boxed};
 use crate::range::{Outcomes, Range};
 use crate::rewrites::Rewrite;
 use crate::{cost, fold};
@@ -113,6 +113,10 @@ impl Walk<'_, '_> {
                 .decide(body, Relation::between(body, facts, Outcomes::satisfying(condition), value))
                 .map(boolean),
             Op::CheckCast(_) => Some(Simpler::Operand(a)),
+            Op::GetField(field) if self.cx.pipeline.is_native() && field.name.bytes() == b"value" => {
+                let (boxer, kind) = (facts.leader(body, a), body[value].kind);
+                boxed(body, boxer).filter(|&primitive| body[primitive].kind == kind).map(Simpler::Earlier)
+            }
             Op::InstanceOf(_) if facts.is_null(body, a) => Some(boolean(false)),
             Op::InstanceOf(ty) => match facts.is_instance(body, self.cx.program, a, ty) {
                 Answer::Yes => facts.is_non_null(body, a).then_some(boolean(true)),

@@ -173,6 +173,25 @@ pub const OBJECT_TEMPLATES: &[&str] = &[
     "!invoke_static Other.use(I)V $I",
 ];
 
+/// For bodies whose objects are all made in them, and pass through merges.
+pub const WEB_TEMPLATES: &[&str] = &[
+    "T=new Sub",
+    "1=new Sub|!put_field T.i:I $1, $I|T=check_cast T $1",
+    "1=get_field T.i:I %T|2=new Sub|!put_field T.i:I $2, $1|T=check_cast T $2",
+    "T=check_cast T %T",
+    "I=get_field T.i:I %T",
+    "I=get_field T.i:I %T",
+    "I=get_field T.b:B %T",
+    "!put_field T.i:I %T, $I",
+    "!put_field T.b:B %T, $I",
+    "I=instance_of Sub %T",
+    "I=test eq %T, $T",
+    "I=test eq %T, %O",
+    "!invoke_static Other.use(LT;)V %T",
+    "!put_field T.t:LT; t, %T",
+    "I=div $I, $I",
+];
+
 /// With `O` for every reference.
 pub const LOWERED_TEMPLATES: &[&str] = &[
     "!trap $? T.fail()V $I, $I",
@@ -233,6 +252,8 @@ pub struct Generator {
     uses_flag: bool,
     /// Whether blocks hold counted loops.
     pub has_loops: bool,
+    /// Whether the variables of type `T` start as new objects.
+    pub makes_objects: bool,
 }
 
 impl Generator {
@@ -246,7 +267,17 @@ impl Generator {
         let templates =
             std::iter::repeat_with(|| random.pick(pool)).filter(suits).take(template_count).collect();
         let (text, current) = Default::default();
-        Self { random, text, names: 0, current, block_count, templates, uses_flag, has_loops: false }
+        Self {
+            random,
+            text,
+            names: 0,
+            current,
+            block_count,
+            templates,
+            uses_flag,
+            has_loops: false,
+            makes_objects: false,
+        }
     }
 
     fn fresh(&mut self, prefix: &str) -> String {
@@ -416,7 +447,13 @@ impl Generator {
         if self.templates.iter().any(|template| template.contains("local")) {
             self.line("  local = new Sub");
         }
-        self.line("  goto b0(a, b, c, l, d, t, u, o, s, y, 4)");
+        if self.makes_objects {
+            self.line(
+                "  first = new Sub\n  second = new Sub\n  goto b0(a, b, c, l, d, first, second, o, s, y, 4)",
+            );
+        } else {
+            self.line("  goto b0(a, b, c, l, d, t, u, o, s, y, 4)");
+        }
         let mut previous = self.random.clone();
         for block in 0..self.block_count {
             self.header(&format!("b{block}"), "");
@@ -442,7 +479,7 @@ impl Generator {
         let edge = self.edge(self.block_count);
         self.line(format_args!("  goto {edge}"));
         self.header(&format!("b{}", self.block_count), "");
-        if self.random.below(3) > 0 {
+        if self.random.below(3) > usize::from(self.makes_objects) {
             self.statement(
                 "!invoke_static Other.use(IIJDLT;Ljava/lang/Object;)V %I, %I, %L, %D, %T, %O",
                 false,

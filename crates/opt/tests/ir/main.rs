@@ -20,6 +20,7 @@ fn main() {
     trials.push(Trial::test("random_bodies", random::test));
     trials.push(Trial::test("random_loops", random::test_loops));
     trials.push(Trial::test("random_objects", random::test_objects));
+    trials.push(Trial::test("random_webs", random::test_webs));
     trials.push(Trial::test("random_lowered_bodies", random::test_lowered));
     trials.push(Trial::test("random_inlining", random::test_inlining));
     trials.push(Trial::test("inlining_cases", inlining::cases));

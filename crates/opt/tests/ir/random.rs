@@ -6,7 +6,7 @@ use cortado_ir::{Body, Cfg, RedundantParameters};
 use cortado_opt::{Optimizer, Pipeline, rewrite_names};
 use libtest_mimic::Failed;
 
-use crate::generator::{Generator, LOWERED_TEMPLATES, OBJECT_TEMPLATES, TEMPLATES};
+use crate::generator::{Generator, LOWERED_TEMPLATES, OBJECT_TEMPLATES, TEMPLATES, WEB_TEMPLATES};
 use crate::inlining;
 use crate::trial::{self, Plan, TestProgram};
 
@@ -78,6 +78,16 @@ pub fn test_loops() -> Result<(), Failed> {
 pub fn test_objects() -> Result<(), Failed> {
     let idle = run(&[Pipeline::Native], |seed| Generator::new(seed, OBJECT_TEMPLATES).body("T"))?;
     assert!(!idle.contains(&"replace-object"), "no body needed {idle:?}");
+    Ok(())
+}
+
+pub fn test_webs() -> Result<(), Failed> {
+    let idle = run(&[Pipeline::Native], |seed| {
+        let mut generator = Generator::new(seed, WEB_TEMPLATES);
+        generator.makes_objects = true;
+        generator.body("T")
+    })?;
+    assert!(!idle.contains(&"split-object"), "no body needed {idle:?}");
     Ok(())
 }
 

@@ -4,25 +4,37 @@ use cortado_ir::low::{CLASS_OF_OBJECT, Low};
 use cortado_ir::{Checks, Condition, Invoke, Op, Value};
 use cortado_model::{Kind, Type};
 
+use super::origins::Origins;
 use super::receivers::{Guard, Test};
 use crate::Editor;
 
 /// `call` has been taken out of its block. It stays as the last resort unless the guards leave no other case.
-pub(super) fn guard(editor: &mut Editor, call: Value, guards: &[Guard]) {
+/// With `origins`, the guards are for the classes that those make, in their order.
+pub(super) fn guard(editor: &mut Editor, call: Value, guards: &[Guard], origins: Option<&Origins>) {
     let (data, mut arguments) = (editor.body[call], editor.body.operands(call).to_vec());
     let (Op::Invoke(_, effect, method), receiver) = (data.op, arguments[0]) else {
         unreachable!("only calls get guards")
     };
+    let receiver = origins.map_or(receiver, |origins| origins.other);
     if data.checks.contains(Checks::NULL) {
         editor.check_not_null(receiver);
     }
     let done = editor.body.add_block();
     let mut left = 1.0;
-    for guard in guards {
+    for (index, guard) in guards.iter().enumerate() {
         let (Test::Instance(ty) | Test::Exact(ty) | Test::Otherwise(ty)) = guard.test;
-        let otherwise = test(editor, receiver, guard.test, guard.share / left);
+        let odds = guard.share / left;
         left = (left - guard.share).max(f32::EPSILON);
-        arguments[0] = editor.emit(Op::CheckCast(ty), Kind::Reference, &[receiver]);
+        let otherwise = if let Some(origins) = origins {
+            let ((otherwise, _), null) = (editor.join(None), editor.null());
+            arguments[0] = origins.made[index].1;
+            editor.skip_with_odds(Condition::Eq, [arguments[0], null], otherwise, 1.0 - odds);
+            Some(otherwise)
+        } else {
+            let otherwise = test(editor, receiver, guard.test, odds);
+            arguments[0] = editor.emit(Op::CheckCast(ty), Kind::Reference, &[receiver]);
+            otherwise
+        };
         let result = editor.emit(Op::Invoke(Invoke::Special, effect, guard.target), data.kind, &arguments);
         editor.arrive(done, &[result][..usize::from(data.kind != Kind::Void)]);
         otherwise.into_iter().for_each(|otherwise| editor.resume(otherwise));

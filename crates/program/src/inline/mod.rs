@@ -4,6 +4,7 @@
 //! can be optimized in any order, on any thread, with the same result.
 
 mod guards;
+mod origins;
 mod plan;
 mod receivers;
 mod seldom;
@@ -11,10 +12,11 @@ mod summary;
 mod temperature;
 
 use cortado_ir::{Body, Constant, Heat, Invoke, Op, Position, StaticType, Value};
-use cortado_model::{Classes, Kind, MethodRef};
-use cortado_opt::{CallContext, Pipeline, Program};
+use cortado_model::{Classes, Kind, MethodRef, Type};
+use cortado_opt::{CallContext, Pipeline, Program, is_boxing};
 use hashbrown::{HashMap, HashSet};
 
+use origins::{Origins, made_classes};
 pub use plan::Plan;
 use plan::{Budget, DEPTH_LIMIT};
 use receivers::{Guard, Test};
@@ -32,6 +34,8 @@ const WARM_ROUND_LIMIT: usize = 1;
 const OVERRUN: f32 = 1.6;
 /// What a guard adds to the size of a call.
 const GUARD_SIZE: usize = 5;
+/// The share of a merged receiver that must come from one allocation, for a guard to test for that.
+const LEAST_MADE_SHARE: f32 = 0.3;
 
 /// How much more than the call is gained if an argument is a constant, an object that was just made, or one of a
 /// known class that the callee dispatches on.
@@ -48,6 +52,8 @@ struct Rounds<'r> {
     room: f32,
     /// Those of the calls that are what is left after guards, or whose receivers are counted.
     settled: HashSet<Position>,
+    /// Whether calls that box stay calls, for the optimizer to pair with what unboxes.
+    keeps_boxes: bool,
 }
 
 impl Plan<'_> {
@@ -67,21 +73,31 @@ impl Plan<'_> {
         };
         let Some(index) = world.bodies.index_of(body.method) else { return finish_round(scratch) };
         let (budget, room) = (self.budget(index), self.room(index) * OVERRUN);
-        let mut rounds = Rounds { world, plan: self, budget, room, settled: HashSet::new() };
+        let mut rounds = Rounds {
+            world,
+            plan: self,
+            budget,
+            room,
+            settled: HashSet::new(),
+            keeps_boxes: body.heat == Heat::Hot,
+        };
         rounds.inline(scratch);
         finish_round(scratch);
-        for _ in 0..if body.heat == Heat::Hot { HOT_ROUND_LIMIT } else { WARM_ROUND_LIMIT } {
+        for left in (0..if body.heat == Heat::Hot { HOT_ROUND_LIMIT } else { WARM_ROUND_LIMIT }).rev() {
             // What the optimizer made direct goes first: it may show the classes that a guard would only guess.
             let has_inlined = rounds.inline(scratch);
             if has_inlined {
                 finish_round(scratch);
             }
-            if rounds.guard(scratch) {
+            if rounds.guard(scratch, left > 0) {
                 rounds.inline(scratch);
                 finish_round(scratch);
             } else if !has_inlined {
                 break;
             }
+        }
+        if std::mem::take(&mut rounds.keeps_boxes) && rounds.inline(scratch) {
+            finish_round(scratch);
         }
         rounds.count_receivers(scratch);
     }
@@ -92,7 +108,8 @@ impl Rounds<'_> {
         let world = self.world;
         scratch.inliner.estimates_frequencies = true;
         scratch.inliner.run(&mut scratch.body, &mut |caller, call, context: CallContext| {
-            let index = world.bodies.index_of(world.only_target(caller, call)?)?;
+            let target = world.only_target(caller, call).filter(|&it| !self.keeps_boxes || !is_boxing(it))?;
+            let index = world.bodies.index_of(target)?;
             let (callee, summary) = (&world.bodies.all[index], &self.plan.summaries[index]);
             let is_chosen = self.admits(caller, call, (callee.method, summary), context.frequency, None);
             self.room -= if is_chosen { (summary.size - 2.0).max(0.1) } else { 0.0 };
@@ -139,6 +156,9 @@ impl Rounds<'_> {
         };
         match caller[source_of(caller, argument)].op {
             Op::New(_) | Op::Const(Constant::String(_)) if is_dispatched => KNOWN_CLASS_PROMISE + 1.0,
+            Op::Invoke(Invoke::Static, _, method) if is_boxing(method) && is_dispatched => {
+                KNOWN_CLASS_PROMISE + 1.0
+            }
             Op::New(_) | Op::NewArray(_) => NEW_OBJECT_PROMISE,
             Op::Const(_) | Op::ClassConstant(_) => CONSTANT_PROMISE,
             _ if is_dispatched
@@ -158,48 +178,103 @@ impl Rounds<'_> {
     }
 
     /// Guards the virtual calls whose likely targets would then be inlined.
-    fn guard(&mut self, scratch: &mut Scratch) -> bool {
+    fn guard(&mut self, scratch: &mut Scratch, has_next_round: bool) -> bool {
         let body = &mut scratch.body;
         if !body.instructions().any(|value| self.is_open(body, value)) {
             return false;
         }
         let frequencies = scratch.estimator.estimate(body);
         let merges = Merges::of(body, |block, edge| frequencies.of_edge(block, edge));
-        let mut chosen: HashMap<Value, Vec<Guard>> = HashMap::new();
-        for call in body.instructions().filter(|&value| self.is_open(body, value)) {
+        let (mut chosen, mut merged) = (HashMap::new(), Vec::new());
+        scratch.cfg.compute(body);
+        for &call in scratch.cfg.reverse_postorder().iter().flat_map(|&block| &body[block].instructions) {
             let frequency = frequencies.of_block(body[call].block);
-            if !self.budget.admits_any(frequency) {
+            if !self.is_open(body, call) || !self.budget.admits_any(frequency) {
+                continue;
+            }
+            let receiver = source_of(body, body.operands(call)[0]);
+            // The next round may see the receiver being made.
+            let makes_object = |guard: &Guard| {
+                self.world
+                    .bodies
+                    .index_of(guard.target)
+                    .is_some_and(|it| self.plan.summaries[it].returns_new_object)
+            };
+            if has_next_round
+                && chosen.get(&receiver).is_some_and(|it: &Vec<Guard>| it.iter().any(makes_object))
+            {
+                continue;
+            }
+            let classes = made_classes(body, &scratch.cfg, receiver, |edge| {
+                frequencies.of_edge(edge.from, edge.edge as usize)
+            });
+            let by_origin = self
+                .guards_by_origin(body, call, &classes)
+                .filter(|it| self.paying(body, call, frequency, it) == it.len());
+            if let Some(guards) = by_origin {
+                merged.push((call, receiver, classes));
+                chosen.insert(call, guards);
                 continue;
             }
             let mut guards = self.plan.receivers.forecast(self.world, body, call, Some(&merges)).guards;
-            let pays = |guard: &Guard| {
-                let Some(index) = self.world.bodies.index_of(guard.target) else { return false };
-                let callee = (guard.target, &self.plan.summaries[index]);
-                self.admits(body, call, callee, frequency * guard.share, Some(guard.test))
-            };
             // Each test relies on those before it. The one that needs no test comes free.
-            let paying = guards.iter().rposition(pays).map_or(0, |last| last + 1);
+            let paying = self.paying(body, call, frequency, &guards);
             let is_last_free = matches!(guards[paying..], [Guard { test: Test::Otherwise(_), .. }]);
             guards.truncate(paying + usize::from(is_last_free));
             if paying > 0 {
                 chosen.insert(call, guards);
             }
         }
+        let (mut split, mut origins) = (HashMap::new(), HashMap::new());
+        for (call, receiver, classes) in merged {
+            let found =
+                split.entry(receiver).or_insert_with(|| Origins::new(body, &scratch.cfg, receiver, &classes));
+            origins.insert(call, found.clone());
+        }
         if !chosen.is_empty() {
-            self.settle(scratch, &chosen);
+            self.settle(scratch, &chosen, &origins);
         }
         !chosen.is_empty()
+    }
+
+    /// How many of the guards there are, up to the last whose target would be inlined.
+    fn paying(&self, body: &Body, call: Value, frequency: f32, guards: &[Guard]) -> usize {
+        let pays = |guard: &Guard| {
+            let Some(index) = self.world.bodies.index_of(guard.target) else { return false };
+            let callee = (guard.target, &self.plan.summaries[index]);
+            self.admits(body, call, callee, frequency * guard.share, Some(guard.test))
+        };
+        guards.iter().rposition(pays).map_or(0, |last| last + 1)
+    }
+
+    /// An instrumented build must count every receiver.
+    fn guards_by_origin(&self, body: &Body, call: Value, classes: &[(Type, f32)]) -> Option<Vec<Guard>> {
+        let Op::Invoke(invoke, _, method) = body[call].op else { return None };
+        let guard = |&(class, share): &(Type, f32)| {
+            Some(Guard {
+                test: Test::Exact(class),
+                target: self.world.devirtualize(invoke, method, class, true)?,
+                share,
+            })
+        };
+        let is_likely = classes.first()?.1 >= LEAST_MADE_SHARE && self.plan.instrumented_word.is_none();
+        classes.iter().map(guard).collect::<Option<_>>().filter(|_| is_likely)
     }
 
     fn count_receivers(&mut self, scratch: &mut Scratch) {
         if self.plan.instrumented_word.is_some() {
             let open = scratch.body.instructions().filter(|&value| self.is_open(&scratch.body, value));
             let unguarded = open.map(|call| (call, Vec::new())).collect();
-            self.settle(scratch, &unguarded);
+            self.settle(scratch, &unguarded, &HashMap::new());
         }
     }
 
-    fn settle(&mut self, scratch: &mut Scratch, calls: &HashMap<Value, Vec<Guard>>) {
+    fn settle(
+        &mut self,
+        scratch: &mut Scratch,
+        calls: &HashMap<Value, Vec<Guard>>,
+        origins: &HashMap<Value, Origins>,
+    ) {
         map_instructions(&mut scratch.body, &mut scratch.cfg, |editor, _, call| {
             let Some(guards) = calls.get(&call) else { return editor.keep(call) };
             if let Some(word) = self.plan.instrumented_word {
@@ -212,7 +287,7 @@ impl Rounds<'_> {
             editor.position = editor.body.positions.push(editor.body.positions[editor.position]);
             self.settled.insert(editor.position);
             self.room -= (GUARD_SIZE * guards.len()) as f32;
-            guards::guard(editor, call, guards);
+            guards::guard(editor, call, guards, origins.get(&call));
         });
     }
 }

@@ -9,7 +9,7 @@ use cortado_model::Kind;
 use rayon::prelude::*;
 
 use super::receivers::Receivers;
-use super::seldom::weigh_library_branches;
+use super::seldom::weigh_known_branches;
 use super::summary::{Call, Estimator, Summary};
 use super::temperature::{softened, spread};
 use crate::profile::{Guidance, Origin, Runs, count_branches};
@@ -98,6 +98,7 @@ impl<'p> Plan<'p> {
     /// Gives the world's bodies their weights and heat, and their counters if they are to have any. `word` is the
     /// kind of an address, and `code_limit` the most bytes of code that the target allows.
     pub fn new(world: &mut ClosedWorld, guidance: &'p Guidance, word: Kind, code_limit: usize) -> Self {
+        world.trusted_interfaces = world.find_trusted_interfaces();
         let profile = if let Guidance::Use(profile) = guidance { Some(profile) } else { None };
         let is_instrumented = matches!(guidance, Guidance::Instrument);
         let origin = |body: &Body| {
@@ -106,7 +107,7 @@ impl<'p> Plan<'p> {
         let origins: Vec<Origin> = world.bodies.all.par_iter().map(origin).collect();
         let bodies = world.bodies.all.par_iter_mut().zip(&origins);
         let weigh = |(body, &origin): (&mut Body, &Origin)| {
-            weigh_library_branches(body);
+            weigh_known_branches(body);
             profile?.weigh(body, origin)
         };
         let runs: Vec<Option<Runs>> = bodies.map(weigh).collect();

@@ -1,4 +1,4 @@
-//! What is known of the library's branches without a profile: some of its methods are seldom called.
+//! What is known of branches without a profile: arrays seldom grow, and some methods of the library are seldom called.
 
 use cortado_ir::{Block, Body, Op};
 use cortado_model::MethodRef;
@@ -32,6 +32,11 @@ fn odds_of_calling(caller: MethodRef, callee: MethodRef) -> Option<f32> {
 }
 
 fn odds_of_reaching(body: &Body, block: Block) -> Option<f32> {
+    if grows_array(body, block) {
+        return Some(0.05);
+    } else if !body.method.owner.name().starts_with(b"java/") {
+        return None;
+    }
     let next = |&block: &Block| {
         matches!(body.exit(block), Op::Goto | Op::Try(_)).then(|| body[block].edges[0].target)
     };
@@ -45,15 +50,21 @@ fn odds_of_reaching(body: &Body, block: Block) -> Option<f32> {
     })
 }
 
-pub(super) fn weigh_library_branches(body: &mut Body) {
-    if !body.method.owner.name().starts_with(b"java/") {
-        return;
-    }
+/// Whether the block moves a field's array into a larger one, as growing collections do.
+fn grows_array(body: &Body, block: Block) -> bool {
+    let ops = body[block].instructions.iter().map(|&value| body[value].op);
+    ops.clone().any(|op| matches!(op, Op::Invoke(_, _, callee) if matches!(callee.name.bytes(), b"arraycopy" | b"copyOf")))
+        && ops.clone().any(|op| matches!(op, Op::PutField(field) if field.ty.element().is_some()))
+}
+
+pub(super) fn weigh_known_branches(body: &mut Body) {
     for place in 0..body.layout.len() {
         let block = body.layout[place];
         let Op::If(_) = body.exit(block) else { continue };
         let is_latin1 = |value: cortado_ir::Value| match body[value].op {
-            Op::Invoke(_, _, method) => method.name.bytes() == b"isLatin1",
+            Op::Invoke(_, _, method) => {
+                method.name.bytes() == b"isLatin1" && method.owner.package() == b"java/lang"
+            }
             _ => false,
         };
         let odds = match [0, 1].map(|edge| odds_of_reaching(body, body[block].edges[edge].target)) {

@@ -91,7 +91,7 @@ impl Profile {
             if most > 0.0 {
                 for (edge, &count) in edges.iter_mut().zip(counts) {
                     let share = (count as f64).max(BENEFIT_OF_DOUBT) / most;
-                    edge.weight = ((share * f64::from(u16::MAX)) as u16).max(1);
+                    edge.weight = ((share * f64::from(u16::MAX)) as u16).max(if count == 0 { 1 } else { 2 });
                 }
                 branches.push((block, counts.iter().map(|&count| count as f32).sum()));
             }

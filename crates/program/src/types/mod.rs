@@ -1,6 +1,7 @@
 //! Which classes a value can have, and which it is likely to have.
 
 mod flow;
+mod interfaces;
 mod mixture;
 mod sources;
 
