@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use cortado_archive::{Bundle, ClassMaker, ClassPath, DexInput, Edit, MadeClass};
 use cortado_classfile::ClassFile;
 use cortado_dexfile::{Class, DexFile};
-use cortado_model::{ClassInfo, Classes, Diagnostic, Origin, Result, Shape, Type, TypeTable, bail};
+use cortado_model::{Answer, ClassInfo, Classes, Diagnostic, Origin, Result, Shape, Type, TypeTable, bail};
 use cortado_undex::{Survey, Translator};
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
@@ -62,10 +62,39 @@ pub(crate) fn add_classes<'p>(
     for class in &all {
         hierarchy.infos[class.ty].get_or_init(|| Some(Box::new(cortado_undex::info(class, Origin::Program))));
     }
+    refuse_uses_of_desugared(&all, &hierarchy)?;
     let maker: Arc<dyn ClassMaker> =
         Arc::new(Translation { is_debug, ..Translation::new(all, Some(hierarchy)) });
     for (bundle, (classes, warnings)) in bundles.iter_mut().zip(additions) {
         bundle.add_made_classes(&maker, &classes, warnings);
+    }
+    Ok(())
+}
+
+/// Below API level 24 an interface's code moves to a companion, where class files would not find it.
+fn refuse_uses_of_desugared(classes: &[Class], hierarchy: &Hierarchy) -> Result<()> {
+    let desugared: Vec<Type> =
+        classes.iter().filter_map(|class| Type::named(class.ty.name().strip_suffix(b"$-CC")?)).collect();
+    let lost_code = |ty: Type| {
+        let is_interface = hierarchy.class(ty).is_some_and(ClassInfo::is_interface);
+        desugared.iter().find(|&&other| is_interface && hierarchy.is_subtype(ty, other) == Answer::Yes)
+    };
+    for (bundle, _) in hierarchy.class_files.iter().filter(|_| !desugared.is_empty()) {
+        for index in 0..bundle.entries().len() {
+            let bytes = bundle.read(index)?;
+            // The command reports a class that cannot be read.
+            let Ok(references) = ClassFile::parse(&bytes).and_then(|class| class.pool_references(hierarchy))
+            else {
+                continue;
+            };
+            if let Some(interface) = references.classes.into_iter().find_map(lost_code) {
+                bail!(
+                    "{}: it uses the interface {interface}, which lost its default and static methods when it was \
+                     dexed; dex that with `--min-api 24` or higher, or pass its class files",
+                    bundle.place(index)
+                );
+            }
+        }
     }
     Ok(())
 }

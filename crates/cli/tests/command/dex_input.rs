@@ -190,6 +190,23 @@ fn dex_beside_class_files_is_a_resource() {
 }
 
 #[test]
+fn class_files_may_not_use_an_interface_that_lost_its_code() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "Named.java",
+        b"interface Named { default int name() { return 1; } } interface Titled extends Named {}",
+    );
+    scratch.write("User.java", b"class User implements Titled {}");
+    scratch.jdk("javac", "-d library Named.java");
+    scratch.jdk("javac", "-cp library -d user User.java");
+    scratch.cortado("dex library --min-api 21 -o old.zip");
+    let outcome = scratch.try_cortado("opt old.zip user -o out.jar");
+    assert_fails(&outcome, &scratch, &["User.class", "Named", "--min-api 24"]);
+    scratch.cortado("dex library --min-api 24 -o new.zip");
+    scratch.cortado("opt new.zip user -o out.jar");
+}
+
+#[test]
 fn the_first_definition_wins() {
     let scratch = Scratch::new();
     scratch.write("a.dex", &SCREEN);

@@ -1,12 +1,12 @@
 //! Executes lowered operations. The heap has no addresses, so memory is the world's: an access is a call that
 //! takes the base and the distance from it in bytes. That tells apart any two bodies that use memory differently.
 
-use cortado_ir::low::{Base, Comparison, Index, Location, Low, Order, Scalar};
+use cortado_ir::low::{Base, CLASS_OF_OBJECT, Comparison, Index, Location, Low, Order, Scalar};
 use cortado_ir::{CallEffect, Constant, Invoke, Value};
 use cortado_model::{Kind, MethodRef, Proto, Type};
 
 use super::Machine;
-use crate::{Abrupt, Call, Callee, Datum, arithmetic};
+use crate::{Abrupt, Call, Callee, Datum, Literal, arithmetic};
 
 const WORD_SIZE: u32 = 8;
 
@@ -19,6 +19,9 @@ impl Machine<'_> {
         if let Low::Math(math) = low {
             let numbers: Vec<Constant> = operands.iter().filter_map(|&operand| number(operand)).collect();
             return Ok(math.evaluate(&numbers).map(|result| Datum::of(result, self.heap)));
+        }
+        if let (Low::Load(CLASS_OF_OBJECT), &[Datum::Object(object)]) = (low, &operands[..]) {
+            return Ok(Some(Datum::Object(self.heap.literal(Literal::Class(self.heap[object].ty)))));
         }
         if let Some(result) = self.world.execute_lowered(self.heap, low, &operands) {
             return result;

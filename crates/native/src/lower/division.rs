@@ -2,7 +2,7 @@
 
 use cortado_abi::symbol;
 use cortado_ir::low::Low;
-use cortado_ir::{Binary, Checks, Condition, Constant, Conversion, Op, Value};
+use cortado_ir::{Binary, Body, Checks, Condition, Constant, Conversion, Op, Value, ValueData};
 use cortado_model::Kind;
 
 use super::{Lowering, signed};
@@ -16,6 +16,51 @@ fn reciprocal(divisor: u64, bits: u32) -> (u64, u32) {
         |&shift: &u32| multiplier(shift) * u128::from(divisor) - (1 << (bits + shift)) <= 2 << shift;
     let shift = (0..divisor.ilog2()).find(is_exact).unwrap_or(divisor.ilog2());
     (multiplier(shift) as u64, shift)
+}
+
+/// `x % 8 == 0` needs only the low bits of `x`, whatever its sign.
+pub(super) fn mask_tested_remainders(body: &mut Body) {
+    let mask = |body: &Body, value: Value| match (
+        body[value].op,
+        body.operands(value).last().and_then(|&it| body.constant(it)),
+    ) {
+        (Op::Binary(Binary::Rem), Some(Constant::Int(it @ 2..))) if it.count_ones() == 1 => {
+            Some(Constant::Int(it - 1))
+        }
+        (Op::Binary(Binary::Rem), Some(Constant::Long(it @ 2..))) if it.count_ones() == 1 => {
+            Some(Constant::Long(it - 1))
+        }
+        _ => None,
+    };
+    if body.instructions().all(|value| mask(body, value).is_none()) {
+        return;
+    }
+    let mut uses = Vec::new();
+    body.count_uses(&mut uses);
+    let against_zero = |body: &Body, user: Value| match *body.operands(user) {
+        [only, zero] if matches!(body.constant(zero), Some(Constant::Int(0) | Constant::Long(0))) => {
+            Some(only).filter(|only| uses[only.as_u32() as usize] == 1)
+        }
+        _ => None,
+    };
+    let terminators = body.layout.iter().map(|&block| body[block].terminator);
+    let is_equality = |&user: &Value| matches!(body[user].op, Op::If(it) | Op::Test(it) if matches!(it, Condition::Eq | Condition::Ne));
+    for test in body.instructions().chain(terminators).filter(is_equality).collect::<Vec<_>>() {
+        let tested = against_zero(body, test);
+        let tested = tested.and_then(|it| {
+            if matches!(body[it].op, Op::Compare(_)) { against_zero(body, it) } else { Some(it) }
+        });
+        if let Some((remainder, mask)) = tested.and_then(|it| Some((it, mask(body, it)?))) {
+            let operands = [body.operands(remainder)[0], body.intern(mask)];
+            let operands = body.add_list(&operands);
+            body[remainder] = ValueData {
+                op: Op::Binary(Binary::And),
+                operands,
+                checks: Checks::empty(),
+                ..body[remainder]
+            };
+        }
+    }
 }
 
 impl Lowering<'_, '_> {

@@ -13,6 +13,8 @@ use cortado_model::{Access, FieldRef, Kind, MethodRef, Type};
 use cortado_opt::Program;
 use cortado_program::{ClosedWorld, Editor, Targets, cold_blocks, map_instructions};
 use cranelift_entity::EntityRef;
+use hashbrown::HashMap;
+use type_tests::Store;
 
 use crate::NativePlatform;
 use crate::dispatch::Dispatch;
@@ -34,6 +36,7 @@ struct Lowering<'l, 'b> {
     /// Whether size matters more than speed here.
     is_cold: bool,
     selectors: &'l mut Vec<usize>,
+    stores: &'l HashMap<Value, Store>,
 }
 
 /// Returns the selectors that the body calls through.
@@ -41,8 +44,12 @@ pub(crate) fn lower(cx: Context, body: &mut Body, cfg: &mut Cfg) -> Vec<usize> {
     cfg.compute(body);
     polls::add_polls(body, cfg);
     let (is_cold, mut selectors) = (cold_blocks(body, cfg), Vec::new());
+    division::mask_tested_remainders(body);
+    let stores = body.instructions().filter(|&value| body[value].checks.contains(Checks::STORE));
+    let stores = &stores.map(|store| (store, Store::of(cx.world, body, store))).collect();
     map_instructions(body, cfg, |e, block, value| {
-        Lowering { cx, e, is_cold: is_cold[block.index()], selectors: &mut selectors }.instruction(value);
+        Lowering { cx, e, is_cold: is_cold[block.index()], selectors: &mut selectors, stores }
+            .instruction(value);
     });
     for place in 0..body.layout.len() {
         // The runtime checks the exception.
@@ -86,7 +93,7 @@ impl Lowering<'_, '_> {
             Op::NullCheck | Op::Initialize(_) => Value::NONE,
             Op::Copy => operands[0],
             Op::ArrayLength => self.length(operands[0]),
-            Op::ArrayLoad(element) | Op::ArrayStore(element) => self.array_access(element, checks, &operands),
+            Op::ArrayLoad(element) | Op::ArrayStore(element) => self.array_access(value, element, &operands),
             Op::GetField(field) | Op::PutField(field) => {
                 let offset = self.cx.platform.layouts.offset(self.cx.world.universe, field);
                 self.access(in_object(scalar_of(field.ty), order_of(field), offset), &operands)
@@ -169,14 +176,14 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn array_access(&mut self, element: Element, checks: Checks, operands: &[Value]) -> Value {
-        let (array, index) = (operands[0], operands[1]);
+    fn array_access(&mut self, access: Value, element: Element, operands: &[Value]) -> Value {
+        let (array, index, checks) = (operands[0], operands[1], self.e.body[access].checks);
         if checks.contains(Checks::BOUNDS) {
             let length = self.length(array);
             self.trap(unsigned(Condition::Ge), Helper::Index, &[index, length, index, length]);
         }
         if checks.contains(Checks::STORE) {
-            self.check_store(array, operands[2]);
+            self.check_store(self.stores[&access], array, operands[2]);
         }
         self.access(in_array(scalar_of_element(element)), operands)
     }

@@ -4,10 +4,11 @@ use std::mem::offset_of;
 
 use cortado_abi::{ClassHeader, class_flags};
 use cortado_ir::low::Scalar;
-use cortado_ir::{Binary, Condition, Constant, Op, StaticType, Value};
+use cortado_ir::{Binary, Body, Condition, Constant, Op, StaticType, Value};
 use cortado_model::{Access, Answer, Classes, Kind, Shape, Type};
 
 use cortado_opt::Program;
+use cortado_program::ClosedWorld;
 
 use super::{Lowering, signed};
 use crate::support::Helper;
@@ -22,6 +23,39 @@ enum Test {
     Unless(Condition, [Value; 2]),
     /// It has the type if its class, this value, is that very type. Otherwise only the runtime can say.
     Slow(Value),
+}
+
+/// What the static types say of a store into an array. Most arrays have the very class that they are declared with.
+#[derive(Clone, Copy)]
+pub(super) struct Store {
+    /// The type of the elements.
+    declared: Type,
+    /// Whether the value has it.
+    is_verified: bool,
+}
+
+impl Store {
+    fn unknown() -> Self {
+        Self { declared: Type::object(), is_verified: true }
+    }
+
+    /// Lowered values have no types, so this must come first.
+    pub fn of(world: &ClosedWorld, body: &Body, store: Value) -> Self {
+        let type_of = |index: usize| match body.static_type(body.operands(store)[index]) {
+            StaticType::Of(ty) if world.universe.exists(ty) => Some(ty),
+            _ => None,
+        };
+        let declared =
+            type_of(0).and_then(Type::element).filter(|it| it.shape == Shape::Class && *it != Type::object());
+        let Some(declared) = declared else { return Self::unknown() };
+        let is_trusted =
+            |ty: Type| world.class(ty).is_some_and(|it| !it.is_interface() || world.is_trusted_interface(ty));
+        Self {
+            declared,
+            is_verified: type_of(2)
+                .is_some_and(|ty| is_trusted(ty) && world.is_subtype(ty, declared) == Answer::Yes),
+        }
+    }
 }
 
 impl Lowering<'_, '_> {
@@ -111,22 +145,15 @@ impl Lowering<'_, '_> {
         result
     }
 
-    pub(super) fn check_store(&mut self, array: Value, value: Value) {
+    pub(super) fn check_store(&mut self, store: Store, array: Value, value: Value) {
         if matches!(self.e.body[value].op, Op::Const(Constant::Null)) {
             return;
         }
         let ((done, _), null) = (self.e.join(None), self.e.null());
-        // Most arrays have the very class that they are declared with.
-        let declared = match self.e.body.static_type(array) {
-            StaticType::Of(ty) if !self.is_cold && self.cx.world.universe.exists(ty) => ty.element(),
-            _ => None,
-        };
-        let declared = declared.filter(|element| element.shape == Shape::Class).unwrap_or(Type::object());
+        let Store { declared, is_verified } = if self.is_cold { Store::unknown() } else { store };
         let (class, expected) =
             (self.class_of(array), self.e.class(declared.array_of().expect("one dimension")));
-        let is_verified = matches!(self.e.body.static_type(value), StaticType::Of(ty)
-            if self.is_class(ty, |info| !info.is_interface() || self.cx.world.is_trusted_interface(ty)) && self.cx.world.is_subtype(ty, declared) == Answer::Yes);
-        if is_verified || declared == Type::object() {
+        if is_verified {
             self.e.skip_with_odds(Condition::Eq, [class, expected], done, AS_DECLARED_ODDS);
             self.e.skip_if(Condition::Eq, [value, null], done, &[]);
         } else {

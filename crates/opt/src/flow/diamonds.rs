@@ -1,6 +1,6 @@
 //! Turns a branch whose edges meet at once, and differ only in their arguments, into a computed value.
 
-use cortado_ir::{Binary, Block, Body, Condition, Constant, Edge, Op, Value};
+use cortado_ir::{Binary, Block, Body, Condition, Constant, Edge, Heat, Op, Value};
 use cortado_model::Kind;
 
 use super::edges::{destination, jump};
@@ -10,6 +10,11 @@ use crate::rewrites::Rewrite;
 
 /// Beyond this many selects on one condition, the branch is cheaper.
 const SELECT_LIMIT: usize = 2;
+/// How many instructions of its arms a branch may run in any case, without and with weights.
+const GUESSED_ARMS: usize = 1;
+const MEASURED_ARMS: usize = 4;
+/// A branch that goes its rarer way less often stays one.
+const LEAST_SURPRISE: f32 = 0.08;
 
 struct Diamond {
     block: Block,
@@ -51,12 +56,6 @@ impl Diamond {
             [Some(Constant::Int(0)), Some(Constant::Int(1))] => Some(self.condition.negated()),
             _ => None,
         }
-    }
-
-    /// The flags of such a comparison need a second test, for NaN, which only a branch makes cheaply.
-    fn compares_floats(&self, body: &Body) -> bool {
-        let tested = self.operands[0];
-        matches!(body[tested].op, Op::Compare(_)) && is_floating(body[body.operands(tested)[0]].kind)
     }
 
     fn append(&self, body: &mut Body, op: Op, kind: Kind, operands: &[Value]) -> Value {
@@ -102,9 +101,67 @@ pub(super) fn pass_booleans(body: &mut Body, cx: &mut Context) {
     }
 }
 
+/// A processor runs on past such a branch, but must wait for the condition of a select.
+fn is_predictable(body: &Body, block: Block) -> bool {
+    let [a, b] = [0, 1].map(|edge| f32::from(body[block].edges[edge].weight));
+    a.min(b) < LEAST_SURPRISE * (a + b)
+}
+
+/// Moves a little integer arithmetic from the arms of a branch in front of it, if they then only jump to one merge.
+fn empty_short_arms(body: &mut Body, cx: &mut Context) {
+    cx.graph.require_cfg(body);
+    for index in 0..body.layout.len() {
+        let block = body.layout[index];
+        let (Op::If(_), &[first, second]) = (body.exit(block), &body[block].edges[..]) else { continue };
+        let is_cheap = |&value: &Value| {
+            let is_simple = matches!(body[value].op, Op::Binary(op) if !matches!(op, Binary::Div | Binary::Rem | Binary::Mul));
+            (is_simple || body[value].op == Op::Negate) && !is_floating(body[value].kind)
+        };
+        let is_arm = |edge: &Edge| {
+            let arm = &body[edge.target];
+            cx.graph.cfg.incoming(edge.target).len() == 1
+                && body.ends_in_goto(edge.target)
+                && arm.params.is_empty()
+                && arm.instructions.iter().all(is_cheap)
+        };
+        let [a, b] =
+            [first, second].map(|edge| if is_arm(&edge) { body[edge.target].edges[0] } else { edge });
+        let arms: Vec<Block> =
+            [first, second].iter().filter(|edge| is_arm(edge)).map(|edge| edge.target).collect();
+        let size: usize = arms.iter().map(|&arm| body[arm].instructions.len()).sum();
+        let differing = || body[a.arguments].iter().zip(&body[b.arguments]).filter(|(a, b)| a != b);
+        let tested = body.operands(body[block].terminator)[0];
+        if (1..=if first.weight == 0 { GUESSED_ARMS } else { MEASURED_ARMS }).contains(&size)
+            && a.target == b.target
+            && !is_predictable(body, block)
+            && !compares_floats(body, tested)
+            && differing().count() <= SELECT_LIMIT
+            && differing().all(|(&a, _)| !is_floating(body[a].kind))
+            && cx.rewrites.allow(Rewrite::FormSelect)
+        {
+            for value in arms
+                .into_iter()
+                .flat_map(|arm| std::mem::take(&mut body[arm].instructions))
+                .collect::<Vec<_>>()
+            {
+                body[value].block = block;
+                body[block].instructions.push(value);
+            }
+        }
+    }
+}
+
+/// The flags of such a comparison need a second test, for NaN, which only a branch makes cheaply.
+fn compares_floats(body: &Body, tested: Value) -> bool {
+    matches!(body[tested].op, Op::Compare(_)) && is_floating(body[body.operands(tested)[0]].kind)
+}
+
 /// Makes a `Test` or `Select` of each differing argument. Both arms exist already, so nothing new can throw.
 pub(crate) fn form_selects(body: &mut Body, cx: &mut Context) {
     let before = cx.rewrites.in_body;
+    if cx.pipeline.is_native() && body.heat == Heat::Hot {
+        empty_short_arms(body, cx);
+    }
     for index in 0..body.layout.len() {
         let Some(diamond) = Diamond::at(body, body.layout[index]) else { continue };
         let parameter = |body: &Body, index: usize| body[body[diamond.taken.target].params[index]];
@@ -114,7 +171,10 @@ pub(crate) fn form_selects(body: &mut Body, cx: &mut Context) {
             parameter if cx.pipeline.is_native() => !is_floating(parameter.kind),
             parameter => parameter.kind != Kind::Reference || parameter.op != Op::Param(None),
         };
-        if cx.pipeline.is_native() && diamond.compares_floats(body)
+        let is_value = |index| diamond.boolean(body, index).is_some();
+        if cx.pipeline.is_native()
+            && (compares_floats(body, diamond.operands[0])
+                || is_predictable(body, diamond.block) && !diamond.differences(body).all(is_value))
             || !(1..=SELECT_LIMIT).contains(&diamond.differences(body).count())
             || !diamond.differences(body).all(has_type)
             || !diamond.operands.iter().all(|&operand| may_place(body, operand))

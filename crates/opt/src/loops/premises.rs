@@ -169,9 +169,9 @@ impl<'p> Premises<'p> {
         }
     }
 
-    /// All ranges hold while a counter that starts at `start`, and moves by `step`, has not reached the result.
+    /// All ranges hold for this many more `iterations` while a counter that starts at `start`, and moves by `step`, has not reached the result.
     /// The size of `step` is a power of two, so a limit that wraps is still met exactly, only sooner.
-    pub fn limit(&mut self, start: Value, step: i32) -> Option<Value> {
+    pub fn limit(&mut self, start: Value, step: i32, iterations: i32) -> Option<Value> {
         for (first, stride) in std::mem::take(&mut self.fleeing) {
             if self.ranges.iter().all(|range| range.first != first) {
                 let bound = self.int(if stride > 0 { i32::MAX } else { i32::MIN });
@@ -181,11 +181,17 @@ impl<'p> Premises<'p> {
         }
         let limits: Vec<Value> =
             std::mem::take(&mut self.ranges).into_iter().map(|it| self.limit_of(it, start, step)).collect();
-        limits.into_iter().reduce(|a, b| {
-            let is_nearer =
-                self.emit(Op::Test(if step > 0 { Condition::Lt } else { Condition::Gt }), Kind::Int, &[a, b]);
+        let nearer = if step > 0 { Condition::Lt } else { Condition::Gt };
+        let limit = limits.into_iter().reduce(|a, b| {
+            let is_nearer = self.emit(Op::Test(nearer), Kind::Int, &[a, b]);
             self.emit(Op::Select(None), Kind::Int, &[is_nearer, a, b])
-        })
+        })?;
+        if iterations == 1 {
+            return Some(limit);
+        }
+        let earlier = self.with_constant(Binary::Sub, limit, (iterations - 1) * step);
+        self.require(nearer, [earlier, limit]);
+        Some(earlier)
     }
 
     fn limit_of(

@@ -23,6 +23,9 @@ const GROWTH_LIMIT: usize = 900;
 const LOOP_LIMIT: usize = 16;
 /// The tests cost about as much as an iteration.
 const LEAST_ITERATIONS: f32 = 3.0;
+/// More than is ever guessed, since the original loop runs what is left over.
+const LEAST_UNROLLED_ITERATIONS: f32 = 32.0;
+const UNROLLED_SIZE: usize = 40;
 /// In instructions that an iteration saves.
 const LEAST_GAIN: f32 = 1.9;
 /// That the original loop ends at its first test of a range, once the copy has reached its limit.
@@ -93,19 +96,22 @@ impl Speculation {
         let blocks: Vec<Block> = path.blocks.iter().map(|&(block, _)| block).collect();
         let header = blocks[0];
         self.regions.start(body);
-        let fast = self.regions.copy(body, &blocks);
+        let copies: Vec<Replica> =
+            (0..self.unrolling(body, path, savings)).map(|_| self.regions.copy(body, &blocks)).collect();
         let entry = add_twin(body, header);
         body[preheader].edges[0].target = entry;
         let mut premises = Premises::new(body, cx.program, path, entry);
         let (mut hoisted, mut retries) = (Vec::new(), false);
         for &saving in savings {
-            retries |= self.assume(&mut premises, path, fast, saving, &mut hoisted);
+            retries |= self.assume(&mut premises, path, &copies, saving, &mut hoisted);
         }
-        let top = self.count_to_limit(premises, path, entry, fast);
-        for &block in &blocks {
-            for edge in &mut body[self.regions.block(fast, block)].edges {
-                retries |= path.contains(edge.target);
-                edge.target = if edge.target == fast.entry { top } else { edge.target };
+        let top = self.count_to_limit(premises, path, entry, &copies);
+        for (&fast, next) in copies.iter().zip(copies[1..].iter().map(|it| it.entry).chain([top])) {
+            for &block in &blocks {
+                for edge in &mut body[self.regions.block(fast, block)].edges {
+                    retries |= path.contains(edge.target);
+                    edge.target = if edge.target == fast.entry { next } else { edge.target };
+                }
             }
         }
         // An iteration that left the copy comes back to its tests. That also keeps the loop reducible.
@@ -122,12 +128,34 @@ impl Speculation {
         cx.graph.settle(body);
     }
 
+    /// How many iterations the copy makes for one test of its limit. A loop that only walks arrays of primitives is
+    /// left for vectors.
+    fn unrolling(&self, body: &Body, path: &HotPath, savings: &[Saving]) -> usize {
+        let work = path
+            .blocks
+            .iter()
+            .flat_map(|&(block, _)| &body[block].instructions)
+            .filter(|&&it| !path.is_invariant(body, it));
+        let is_scalar = |&value: &Value| match (body[value].op, body.operands(value)) {
+            (Op::ArrayLoad(_) | Op::ArrayStore(_), &[_, index, ..])
+                if path.stride(body, index) != Some(1) =>
+            {
+                true
+            }
+            (op, _) => matches!(op, Op::GetField(_) | Op::PutField(_)),
+        };
+        let pays = self.frequencies.iterations(path.blocks[0].0) >= LEAST_UNROLLED_ITERATIONS
+            && savings.iter().any(|saving| matches!(saving, Saving::Range(..)))
+            && work.clone().any(is_scalar);
+        if pays { (UNROLLED_SIZE / work.count()).clamp(1, 4) } else { 1 }
+    }
+
     /// Returns whether a test that fails now will soon hold.
     fn assume(
         &self,
         premises: &mut Premises,
         path: &HotPath,
-        fast: Replica,
+        copies: &[Replica],
         saving: Saving,
         hoisted: &mut Vec<(Value, Value)>,
     ) -> bool {
@@ -138,7 +166,9 @@ impl Speculation {
                 if path.is_invariant(premises.body, value)
                     && !matches!(premises.body[value].op, Op::Compare(_) | Op::Test(_))
                 {
-                    hoisted.push((self.regions.value(fast, value), premises.first(value)));
+                    hoisted.extend(
+                        copies.iter().map(|&fast| (self.regions.value(fast, value), premises.first(value))),
+                    );
                 }
             }
             Saving::Checks(value, checks) => {
@@ -146,7 +176,9 @@ impl Speculation {
                     premises.require_initialized(value);
                 }
                 premises.require_checks(value, checks);
-                premises.body[self.regions.value(fast, value)].checks -= checks;
+                copies
+                    .iter()
+                    .for_each(|&fast| premises.body[self.regions.value(fast, value)].checks -= checks);
                 return checks.contains(Checks::INIT);
             }
             Saving::Branch(block, edge) | Saving::Range(block, edge, _) => {
@@ -168,18 +200,27 @@ impl Speculation {
                 } else {
                     premises.require(condition, operands.map(|operand| premises.first(operand)));
                 }
-                let copy = self.regions.block(fast, block);
-                flow::jump(premises.body, copy, premises.body[copy].edges[edge]);
+                for copy in copies.iter().map(|&fast| self.regions.block(fast, block)) {
+                    flow::jump(premises.body, copy, premises.body[copy].edges[edge]);
+                }
             }
         }
         false
     }
 
     /// Ends the premises with a jump to the copy. Returns the block that its iterations start at.
-    fn count_to_limit(&self, mut premises: Premises, path: &HotPath, entry: Block, fast: Replica) -> Block {
+    fn count_to_limit(
+        &self,
+        mut premises: Premises,
+        path: &HotPath,
+        entry: Block,
+        copies: &[Replica],
+    ) -> Block {
+        let fast = copies[0];
         let (header, starts) = (path.blocks[0].0, premises.body[entry].params.clone());
-        let limit = counter(premises.body, path)
-            .and_then(|(index, step)| Some((index, step, premises.limit(starts[index], step)?)));
+        let limit = counter(premises.body, path).and_then(|(index, step)| {
+            Some((index, step, premises.limit(starts[index], step, copies.len() as i32)?))
+        });
         let (body, mut top) = (premises.body, fast.entry);
         let position = body[body[header].terminator].position;
         if let Some((index, step, limit)) = limit {
@@ -193,7 +234,7 @@ impl Speculation {
             );
             body.add_edge(top, fast.entry, &params, Catch::Nothing);
             body.add_edge(top, header, &params, Catch::Nothing);
-            body.set_odds(top, 1.0 - 1.0 / self.frequencies.iterations(header));
+            body.set_odds(top, 1.0 - copies.len() as f32 / self.frequencies.iterations(header));
         }
         body.terminate(premises.block, Op::Goto, &[], position);
         body.add_edge(premises.block, top, &starts, Catch::Nothing);

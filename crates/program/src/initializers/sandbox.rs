@@ -3,7 +3,7 @@
 
 use cortado_interp::{Abrupt, Call, Callee, Datum, Heap, Literal, Location, ObjectId, Outcome};
 use cortado_interp::{Prerequisite, Source, Stop, Synchronization, Trace, World, run};
-use cortado_ir::low::{CLASS_OF_OBJECT, Low};
+use cortado_ir::low::Low;
 use cortado_ir::{Block, Body, Constant, Invoke, Op};
 use cortado_model::{Access, Answer, Classes, DynamicConstant, MethodRef, Primitive, Type};
 use hashbrown::HashMap;
@@ -363,9 +363,6 @@ impl World for Sandbox<'_> {
                 if heap[array].ty.name() == b"[B" =>
             {
                 self.access_bytes(heap, array, (at.scalar.size(0) as i32, index), stored).ok_or_else(refused)
-            }
-            (Low::Load(CLASS_OF_OBJECT), &[Datum::Object(object)]) => {
-                Ok(Some(Datum::Object(heap.literal(Literal::Class(heap[object].ty)))))
             }
             _ => Err(refused()),
         })

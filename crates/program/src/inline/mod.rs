@@ -50,6 +50,7 @@ struct Rounds<'r> {
     budget: Budget,
     /// How many instructions it may still add.
     room: f32,
+    first_room: f32,
     /// Those of the calls that are what is left after guards, or whose receivers are counted.
     settled: HashSet<Position>,
     /// Whether calls that box stay calls, for the optimizer to pair with what unboxes.
@@ -78,6 +79,7 @@ impl Plan<'_> {
             plan: self,
             budget,
             room,
+            first_room: room,
             settled: HashSet::new(),
             keeps_boxes: body.heat == Heat::Hot,
         };
@@ -129,9 +131,17 @@ impl Rounds<'_> {
         let arguments = caller.operands(call);
         let is_free = callee.size <= arguments.len() as f32 + 1.0 && self.room > -4000.0;
         // Inlined, a proxy's method would lend its receiver all the interfaces of the template.
-        if !is_free && callee.size > self.room || self.world.is_proxy_template(target.owner) {
+        if !is_free && callee.size > self.room + self.first_room || self.world.is_proxy_template(target.owner)
+        {
             return false;
         }
+        // Calls are offered in the order of the code, so the last of the room is kept for those that yield the most.
+        let budget = match (self.room - callee.size) / self.first_room {
+            _ if is_free => self.budget,
+            0.4.. => self.budget,
+            0.0.. => self.budget.reduced(4.0),
+            _ => self.budget.reduced(60.0),
+        };
         let promises = arguments.iter().enumerate().map(|(place, &argument)| {
             let is_dispatched =
                 callee.dispatches_on.checked_shr(place as u32).is_some_and(|bits| bits & 1 == 1);
@@ -144,7 +154,7 @@ impl Rounds<'_> {
             std::iter::successors(Some(first), |frame| Some(&caller.positions[frame.caller?]))
         };
         // A method may be inlined into itself once, which halves the depth of its recursion.
-        self.budget.admits(callee, saved, frequency, promise)
+        budget.admits(callee, saved, frequency, promise)
             && frames().count() <= 2 * DEPTH_LIMIT as usize
             && frames().filter(|frame| frame.method == target).count() <= usize::from(frequency > 0.1)
     }

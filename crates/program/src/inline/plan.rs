@@ -73,6 +73,10 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    pub fn reduced(self, factor: f32) -> Self {
+        Self { scale: self.scale / factor, allowed: self.allowed / factor, ..self }
+    }
+
     /// How many instructions a saved call is worth.
     fn worth(self, frequency: f32) -> f32 {
         let guessed = softened(frequency);

@@ -29,6 +29,13 @@ final class Math$Patch {
         return exponent == 2 ? base * base : powInC(base, exponent);
     }
 
+    public static long multiplyExact(long a, long b) {
+        if (Math.multiplyHigh(a, b) != (a * b) >> 63) {
+            throw new ArithmeticException("long overflow");
+        }
+        return a * b;
+    }
+
     /** The JDK's own uses BigDecimal. */
     public static double fma(double a, double b, double c) {
         return fusedDouble(a, b, c);
