@@ -77,11 +77,11 @@ impl Layout {
         advise(range, libc::MADV_NOHUGEPAGE);
         true
     }
+}
 
-    /// For a program that has shown that it allocates much.
-    pub fn use_huge_pages(&self) {
-        advise(HEAP..self.end, libc::MADV_HUGEPAGE);
-    }
+/// For a program that has shown that it allocates much.
+pub fn use_huge_pages(range: Range<usize>) {
+    advise(range, libc::MADV_HUGEPAGE);
 }
 
 fn advise(range: Range<usize>, advice: libc::c_int) -> bool {

@@ -38,7 +38,11 @@ pub const LARGEST: usize = if arch::WORD == 8 { 29 << 10 } else { 896 } << 20;
 
 /// Small enough to be in the cache still when it is used.
 const BUFFER: usize = 32 << 10;
-const FIRST_EDEN: usize = 8 << 20;
+const FIRST_EDEN: usize = 4 << 20;
+/// Until a program has allocated this much, new memory would cost it more time than a larger eden saves.
+const SHORT_RUN: usize = 256 << 20;
+/// A heap up to this size has huge pages only in eden. In each other space one would stay mostly empty.
+const SMALL_HEAP: usize = 24 << 20;
 /// Eden doubles when a minor collection takes more than this part of the time since the last.
 const TOLERATED_SHARE: u32 = 32;
 /// The least that the old space grows by between major collections, unless the limit is near.
@@ -69,6 +73,8 @@ struct Heap {
     eden_untouched: usize,
     old_untouched: usize,
     class_top: usize,
+    /// How much the collections so far have found in eden.
+    allocated: usize,
     uses_huge_pages: bool,
     resumed: Option<Instant>,
     roots: Roots,
@@ -87,6 +93,7 @@ static HEAP_STATE: Mutex<Heap> = Mutex::new(Heap {
     eden_untouched: 0,
     old_untouched: HEAP,
     class_top: CLASS_SPACE.start,
+    allocated: 0,
     uses_huge_pages: false,
     resumed: None,
     roots: Roots::EMPTY,
@@ -183,10 +190,13 @@ impl Heap {
 
     /// Memory for an object, without collecting. A claim of eden may be up to `wanted` bytes.
     fn claim(&mut self, size: usize, wanted: usize, thread: &Thread) -> Option<Claim> {
-        if !self.uses_huge_pages && self.used() + size > GRANULE / 2 {
-            self.uses_huge_pages = true;
-            self.layout.use_huge_pages();
+        if self.resumed.is_none() && self.used() + size > GRANULE / 2 {
+            layout::use_huge_pages(self.layout.eden.clone());
             self.resumed = Some(Instant::now());
+        }
+        if !self.uses_huge_pages && self.used() + size > SMALL_HEAP {
+            self.uses_huge_pages = true;
+            layout::use_huge_pages(HEAP..self.layout.end);
         }
         if size > self.free() {
             let fits = thread.uses_reserve.load(Relaxed) && self.used() + size <= self.limit + RESERVE;
@@ -243,6 +253,7 @@ impl Heap {
             }
         }
         self.old_untouched = self.old_untouched.max(self.old_top + minor::SMALL);
+        self.allocated = self.allocated.saturating_add(self.eden.len());
         self.eden = self.layout.eden.start..self.layout.eden.start;
         if is_stressed() {
             self.poison(before);
@@ -270,7 +281,8 @@ impl Heap {
         let now = Instant::now();
         let period = self.resumed.replace(now).map(|resumed| now - resumed);
         if collection == Collection::Minor {
-            if period.is_some_and(|period| (now - started) * TOLERATED_SHARE > period) {
+            let is_costly = period.is_some_and(|period| (now - started) * TOLERATED_SHARE > period);
+            if is_costly && self.allocated >= SHORT_RUN {
                 self.eden_size = (self.eden_size * 2).min(self.largest_eden());
             }
             return;
