@@ -101,6 +101,10 @@ impl ClassSource for NativeInputs {
         self.entries.classes()
     }
 
+    fn library_providers(&self) -> &[(Type, Type)] {
+        self.jdk.providers()
+    }
+
     fn library_package(&self, package: &[u8]) -> Vec<Type> {
         let classes = self.jdk.classes(package).unwrap_or_default().into_iter().filter_map(Type::named);
         classes.filter(|class| class.package() == package).collect()

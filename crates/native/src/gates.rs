@@ -20,6 +20,24 @@ pub(crate) const GATES: &[Gate] = &[
         stub: Stub::Throws,
     },
     Gate {
+        methods: &["java/lang/String.replaceByPattern"],
+        openers: &[
+            Opener::Argument("java/lang/String.replaceAll", 1, |it| has_text(it, needs_pattern)),
+            Opener::Argument("java/lang/String.replaceAll", 2, |it| {
+                matches!(it, Argument::Constant(Constant::Null))
+                    || has_text(it, |it| it.contains(['$', '\\']))
+            }),
+        ],
+        stub: Stub::Throws,
+    },
+    Gate {
+        methods: &["java/lang/String.splitByPattern"],
+        openers: &[Opener::Argument("java/lang/String.split(Ljava/lang/String;I", 1, |it| {
+            has_text(it, needs_pattern)
+        })],
+        stub: Stub::Throws,
+    },
+    Gate {
         methods: &["java/util/regex/Pattern.normalize(", "java/util/regex/Pattern$NFCCharProperty.match"],
         openers: &[
             Opener::Argument(REGEX, 1, |it| has_text(it, embeds_equivalence_flag)),
@@ -118,6 +136,11 @@ pub(crate) const GATES: &[Gate] = &[
         openers: &[Opener::ProgramInstance("java/util/spi/LocaleServiceProvider")],
         stub: Stub::ReturnsNull,
     },
+    Gate {
+        methods: &["sun/util/logging/PlatformLogger.throughLogging"],
+        openers: &[Opener::Call("java/util/logging/LogManager.getLogManager")],
+        stub: Stub::ReturnsNull,
+    },
 ];
 
 /// Whether the argument may be a string for which the test holds.
@@ -132,6 +155,16 @@ fn has_text(argument: Argument, test: fn(&str) -> bool) -> bool {
 fn formats_time(format: &str) -> bool {
     let conversion = |specifier: &str| specifier.chars().find(char::is_ascii_alphabetic);
     format.split('%').skip(1).any(|specifier| matches!(conversion(specifier), Some('t' | 'T')))
+}
+
+/// Holds at least where the overlay's `String.plainText` finds no plain text.
+fn needs_pattern(regex: &str) -> bool {
+    match regex.as_bytes() {
+        [b'\\', mark] => !mark.is_ascii_punctuation(),
+        bytes => {
+            bytes.is_empty() || bytes.iter().any(|byte| !byte.is_ascii() || b".$|()[{^?*+\\".contains(byte))
+        }
+    }
 }
 
 /// As `(?ic)` does. In the mode with comments, spaces and comments may stand among the flags.
@@ -168,6 +201,12 @@ mod tests {
     fn formats_that_print_a_time_are_told_from_others() {
         assert!(["%tY", "at %1$-10TB", "%d %<tA", "%%%tT"].into_iter().all(formats_time));
         assert!(!["time", "%d times", "%5.2f t", "100%"].into_iter().any(formats_time));
+    }
+
+    #[test]
+    fn plain_separators_need_no_pattern() {
+        assert!(["", ".", "a+", "\\s", "\\.\\."].into_iter().all(needs_pattern));
+        assert!(![",", ", ", "\\.", "]"].into_iter().any(needs_pattern));
     }
 
     #[test]

@@ -140,6 +140,7 @@ impl<'u> Analysis<'u> {
                     Self::follow_kotlin,
                     Self::follow_demand,
                     Self::follow_reflection,
+                    Self::follow_library,
                     Self::follow_gates,
                 ] {
                     self.current = None;

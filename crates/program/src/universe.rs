@@ -41,6 +41,11 @@ pub trait ClassSource: Sync {
         Vec::new()
     }
 
+    /// Each service with a provider that one of the library's modules declares, in a fixed order.
+    fn library_providers(&self) -> &[(Type, Type)] {
+        &[]
+    }
+
     /// A program class's other versions in a multi-release jar, if they are all to be kept.
     fn variants(&self, _name: &[u8]) -> Result<Vec<Cow<'_, [u8]>>> {
         Ok(Vec::new())

@@ -12,6 +12,7 @@ use cortado_classfile::ClassFile;
 use cortado_model::{Diagnostic, Origin, Result, Symbol, Type, bail};
 use cortado_program::Found;
 
+use self::pack::{Content, pack};
 use crate::dex_input;
 
 /// The release whose class library the overlay adapts, and its class-file version.
@@ -43,8 +44,34 @@ const MODULES: &[&str] = &[
     "jdk.zipfs",
 ];
 
-fn is_compiled_in(module: &[u8]) -> bool {
+/// Modules of which only the classes whose names start so need no display, network or agent.
+const PARTS: &[(&str, &[&str])] = &[
+    (
+        "java.desktop",
+        &[
+            "com/sun/beans/",
+            "java/awt/Dimension.",
+            "java/awt/Insets.",
+            "java/awt/Point.",
+            "java/awt/Polygon",
+            "java/awt/Rectangle.",
+            "java/awt/Shape.",
+            "java/awt/geom/",
+            "java/beans/",
+            "javax/swing/SwingContainer.",
+            "sun/awt/geom/",
+        ],
+    ),
+    ("java.instrument", &["java/lang/instrument/"]),
+    ("java.rmi", &["java/rmi/Remote.", "java/rmi/RemoteException."]),
+];
+
+const DESCRIPTOR: &str = "module-info.class";
+
+fn is_compiled_in(module: &[u8], path: &[u8]) -> bool {
+    let has_path = |starts: &[&str]| starts.iter().any(|start| path.starts_with(start.as_bytes()));
     MODULES.iter().any(|known| known.as_bytes() == module)
+        || PARTS.iter().any(|(known, starts)| known.as_bytes() == module && has_path(starts))
 }
 
 /// `module/path`.
@@ -67,6 +94,7 @@ pub(crate) struct Jdk {
     library: ClassPath,
     home: PathBuf,
     names: OnceLock<Result<Vec<Name>>>,
+    providers: OnceLock<Vec<(Type, Type)>>,
 }
 
 impl Jdk {
@@ -82,11 +110,12 @@ impl Jdk {
         if version != Some(CLASS_VERSION) || library.module_of(Type::object().name()).is_none() {
             bail!("{} is not the home of a JDK {RELEASE}; {ADVICE}", home.display());
         }
-        Ok(Self { library, home, names: OnceLock::new() })
+        Ok(Self { library, home, names: OnceLock::new(), providers: OnceLock::new() })
     }
 
     pub fn find(&self, name: &[u8]) -> Result<Option<Found<'_>>> {
-        let Some(module) = self.library.module_of(name).filter(|module| is_compiled_in(module)) else {
+        let path = [name, b".class"].concat();
+        let Some(module) = self.library.module_of(name).filter(|module| is_compiled_in(module, &path)) else {
             return Ok(None);
         };
         let found = |bytes| Found { bytes, origin: Origin::Library, module: Some(Symbol::new(module)) };
@@ -98,7 +127,7 @@ impl Jdk {
         let name = |whole: Vec<u8>| Some(Name { slash: whole.iter().position(|&byte| byte == b'/')?, whole });
         let names = self.names.get_or_init(|| {
             let all = self.library.module_resource_names()?.into_iter().filter_map(name);
-            Ok(all.filter(|name| is_compiled_in(name.module())).collect())
+            Ok(all.filter(|name| is_compiled_in(name.module(), name.path())).collect())
         });
         names.as_deref().map_err(Diagnostic::clone)
     }
@@ -116,10 +145,37 @@ impl Jdk {
         Ok(classes.filter(|class| class.starts_with(prefix)).collect())
     }
 
+    /// Each module that is compiled in, wholly or in part, with its descriptor.
+    fn descriptors(&self) -> impl Iterator<Item = (&'static str, Cow<'_, [u8]>)> {
+        MODULES.iter().copied().chain(PARTS.iter().map(|part| part.0)).filter_map(|module| {
+            Some((
+                module,
+                self.library.find_module_resource(format!("{module}/{DESCRIPTOR}").as_bytes()).ok()??,
+            ))
+        })
+    }
+
+    /// Each service with a provider that a module declares.
+    pub fn providers(&self) -> &[(Type, Type)] {
+        self.providers.get_or_init(|| {
+            let modules =
+                self.descriptors().filter_map(|(_, file)| ClassFile::parse(&file).ok()?.module().ok());
+            let services = modules.flat_map(|module| module.provides);
+            services
+                .flat_map(|(service, all)| all.into_iter().map(move |provider| (service, provider)))
+                .collect()
+        })
+    }
+
     /// As the overlay's `Intrinsics.jdkFile` describes.
     pub fn file(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>> {
         match (name.strip_prefix('/'), name.split_once('*')) {
             (Some(path), _) => Ok(std::fs::read(self.home.join(path)).ok().map(Cow::Owned)),
+            _ if name == DESCRIPTOR => {
+                let files: Vec<_> = self.descriptors().collect();
+                let entries = files.iter().map(|(module, file)| (module.as_bytes(), Content::File(file)));
+                Ok(Some(pack(entries.collect()).into()))
+            }
             (_, Some((family, word))) => Ok(Some(self.pack_family(family, word)?.into())),
             _ => self.library.find_module_resource(name.as_bytes()),
         }

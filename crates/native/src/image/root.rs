@@ -76,6 +76,12 @@ impl ImageBuilder<'_> {
             let array = self.bytes(&hashes);
             self.write_reference(at, array);
         }
+        self.fill_root("moduleProviders", |image| {
+            let declared = world.universe.source.library_providers().iter();
+            let is_kept = |ty| world.is_instantiated(ty) && world.has_members(ty);
+            let kept = declared.filter(|it| world.is_reached(it.0) && is_kept(it.1));
+            image.class_array(kept.flat_map(|it| [it.0, it.1]).collect::<Vec<_>>())
+        });
         self.fill_root("systemProperties", |image| {
             image.string_array(
                 environment.system_properties().iter().flatten().map(|text| text.as_str().into()),

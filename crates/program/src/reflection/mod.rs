@@ -14,6 +14,7 @@ mod effects;
 mod flow;
 mod hierarchy;
 mod index;
+mod library;
 mod members;
 mod native;
 mod nodes;
@@ -231,13 +232,15 @@ impl Analysis<'_> {
 
     /// What the JDK loads by itself: providers of its services, and classes that its configuration may name.
     fn follow_configuration(&mut self) {
-        let reads_configuration = self.is_for_jvm() && !self.roots.trusts_rules;
+        let (is_for_jvm, reads_configuration) = (self.is_for_jvm(), !self.roots.trusts_rules);
         let (universe, state) = (self.world.universe, &mut self.reflection);
         let all = &state.index.called_classes;
         let called = distinct(all[std::mem::replace(&mut state.indexed.1, all.len())..].iter().copied());
         let mut effects = Vec::new();
         for &(prefix, types, action) in apis::NAMED_BY_CONFIGURATION.iter().filter(|_| reads_configuration) {
-            if called.iter().any(|&class| apis::begins_with_any(class, &[prefix])) {
+            if (is_for_jvm || action == Action::Construct)
+                && called.iter().any(|&class| apis::begins_with_any(class, &[prefix]))
+            {
                 effects.extend(
                     apis::types(types).map(|bound| Effect { set: ClassSet::subtypes(bound), action }),
                 );

@@ -131,6 +131,9 @@ impl Analysis<'_> {
         if owner.module.is_some_and(|module| module.bytes() == b"java.base") {
             return;
         }
+        if let Some(module) = owner.module.filter(|_| body.method.is_class_initializer()) {
+            self.construct_stored_classes(body, module);
+        }
         for &operand in body.instructions().flat_map(|value| body.operands(value)) {
             let Some(Constant::String(text)) = body.constant(operand) else { continue };
             if !LIBRARY_PACKAGES.iter().any(|prefix| text.bytes().starts_with(prefix)) {
@@ -149,19 +152,10 @@ impl Analysis<'_> {
         self.reflection.native.examines_any_class
     }
 
-    /// `a.b.*` stands for the top-level classes of one of the library's packages that have a public constructor
-    /// without parameters.
+    /// `a.b.*` stands for one of the library's packages.
     pub(crate) fn keep_constructible(&mut self, binary_name: Symbol) {
         if let Some(package) = binary_name.to_string().strip_suffix(".*") {
-            let universe = self.world.universe;
-            let is_plain = |method: &crate::Method| {
-                method.reference.is_constructor()
-                    && method.reference.proto.parameters.is_empty()
-                    && method.access.contains(cortado_model::Access::PUBLIC)
-            };
-            let classes = universe.source.library_package(package.replace('.', "/").as_bytes()).into_iter();
-            let classes = classes.filter(|ty| !ty.name().contains(&b'$')).filter_map(|ty| universe.get(ty));
-            return classes.filter(|it| it.methods.iter().any(is_plain)).for_each(|it| self.construct(it));
+            return self.construct_package(package);
         }
         if let Some(class) =
             Type::from_binary_name(binary_name.bytes()).and_then(|ty| self.world.universe.get(ty))

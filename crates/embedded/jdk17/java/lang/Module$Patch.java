@@ -2,11 +2,13 @@ package java.lang;
 
 import java.io.InputStream;
 import java.lang.module.ModuleDescriptor;
+import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import jdk.internal.cortado.ImageClasses;
+import jdk.internal.cortado.ModuleDescriptors;
 import jdk.internal.cortado.Modules;
 import jdk.internal.cortado.Resources;
-import jdk.internal.cortado.Support;
 
 /** The JDK's modules read and export everything to one another. The program is in an unnamed module. */
 public final class Module$Patch {
@@ -24,10 +26,7 @@ public final class Module$Patch {
     }
 
     public ModuleDescriptor getDescriptor() {
-        if (name != null) {
-            throw Support.unsupported("the descriptors of modules");
-        }
-        return null;
+        return name == null ? null : ModuleDescriptors.of(name);
     }
 
     public ModuleLayer getLayer() {
@@ -35,7 +34,14 @@ public final class Module$Patch {
     }
 
     public Set<String> getPackages() {
-        throw Support.unsupported("listing the packages of a module");
+        if (name != null) {
+            return getDescriptor().packages();
+        }
+        Set<String> names = new HashSet<>();
+        for (Package defined : ImageClasses.packages(loader)) {
+            names.add(defined.getName());
+        }
+        return names;
     }
 
     public boolean canRead(Module other) {

@@ -2,13 +2,14 @@ package java.util;
 
 import java.net.URL;
 
-/** Only service files name providers, as there are no descriptors of modules. */
+/** Providers are those of the JDK's modules that were compiled in, then those of the program's service files. */
 final class ServiceLoader$Patch {
     final Class<?> service = null;
     final ClassLoader loader = null;
 
     private Iterator<?> newLookupIterator() {
-        return (Iterator<?>) (Object) new ServiceLoader$LazyClassPathLookupIterator$Patch(this);
+        Object ofProgram = new ServiceLoader$LazyClassPathLookupIterator$Patch(this);
+        return new ModuleProviders(service, loader, (Iterator<?>) ofProgram);
     }
 
     private boolean inExplicitModule(Class<?> provider) {

@@ -37,7 +37,7 @@ public final class Intrinsics {
      * home if it starts with a slash. They are static data, and must not be written.
      *
      * <p>"a/b/Family*word" gives a {@link Pack} of that bundle's classes for all locales, with the keys that contain
-     * the word.
+     * the word. "module-info.class" gives one of the modules' descriptors, under their names.
      */
     public static native byte[] jdkFile(String name);
 }

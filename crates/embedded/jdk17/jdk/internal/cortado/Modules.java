@@ -1,6 +1,6 @@
 package jdk.internal.cortado;
 
-/** The JDK's modules, made when first asked for. They have names and loaders, and no descriptors. */
+/** The JDK's modules, made when first asked for. */
 public final class Modules {
     private static final String PLATFORM_MODULES = " java.compiler java.net.http java.scripting java.security.jgss"
             + " java.smartcardio java.sql java.sql.rowset java.transaction.xa java.xml.crypto jdk.charsets"

@@ -35,6 +35,21 @@ public final class Pack {
         return null;
     }
 
+    @SuppressWarnings("deprecation")
+    public String[] names() {
+        // The first entry holds the keys.
+        String[] names = new String[wordAt(0) - 1];
+        for (int i = 0; i < names.length; i++) {
+            int start = wordAt(Integer.BYTES * (i + 2));
+            int end = start;
+            while (bytes[end] != 0) {
+                end++;
+            }
+            names[i] = new String(bytes, 0, start, end - start);
+        }
+        return names;
+    }
+
     /** A bundle's pairs of key and value, or null. */
     public Object[][] contents(String name) {
         byte[] entry = file(name);

@@ -1,13 +1,29 @@
 package sun.util.logging;
 
+import java.lang.ref.WeakReference;
+import java.util.Map;
 import java.util.ResourceBundle;
+import jdk.internal.logger.LazyLoggers;
 
-/** The JDK's own rare warnings go straight to standard error, so that they do not reach java.util.logging. */
+/** Unless the program uses java.util.logging, the JDK's own rare warnings go straight to standard error. */
 class PlatformLogger$Patch {
+    private static Map<String, WeakReference<PlatformLogger$Patch>> loggers;
+
     private PlatformLogger$Patch(PlatformLogger.Bridge bridge) {}
 
-    public static PlatformLogger$Patch getLogger(String name) {
-        return new PlatformLogger$Patch(PlatformLogger.Bridge.convert(new ErrorLogger(name)));
+    public static synchronized PlatformLogger$Patch getLogger(String name) {
+        PlatformLogger$Patch logger = loggers.containsKey(name) ? loggers.get(name).get() : null;
+        if (logger == null) {
+            System.Logger target = throughLogging(name);
+            logger = new PlatformLogger$Patch(PlatformLogger.Bridge.convert(target == null ? new ErrorLogger(name) : target));
+            loggers.put(name, new WeakReference<>(logger));
+        }
+        return logger;
+    }
+
+    /** A gate makes this return null if nothing else reaches java.util.logging. */
+    private static System.Logger throughLogging(String name) {
+        return LazyLoggers.getLazyLogger(name, PlatformLogger.class.getModule());
     }
 
     private static final class ErrorLogger implements System.Logger {

@@ -1,0 +1,4 @@
+package javax.xml.transform;
+
+/** Only names the interface of java.xml. */
+public interface Templates$Patch {}

@@ -1,0 +1,4 @@
+package javax.xml.transform.sax;
+
+/** Only names the interface of java.xml. */
+public interface TemplatesHandler$Patch {}
