@@ -141,6 +141,9 @@ pub struct WholeProgram {
     /// Keep rules, for what reflection needs and the analysis cannot find
     #[arg(long, value_name = "FILE")]
     pub rules: Vec<PathBuf>,
+    /// Open one of the JDK's packages to the program's reflection, as a manifest's `Add-Opens` does
+    #[arg(long, value_name = "MODULE/PACKAGE")]
+    pub add_opens: Vec<String>,
     /// Make the executable write a profile of its run, to `cortado.profile` or the file in CORTADO_PROFILE
     #[arg(long, conflicts_with = "pgo")]
     pub pgo_instrument: bool,

@@ -94,6 +94,7 @@ fn open(shared: &Shared, is_debug: bool) -> Result<Job> {
 
 fn open_native(shared: &Shared, program: &WholeProgram, options: NativeOptions) -> Result<NativeJob> {
     let mut job = NativeJob::open(&start(shared)?, program.main.as_deref(), &program.rules, options)?;
+    program.add_opens.iter().try_for_each(|package| job.open_package(package))?;
     if program.pgo_instrument {
         job.instrument();
     } else if !program.pgo.is_empty() {

@@ -68,6 +68,11 @@ impl NativeJob {
         })
     }
 
+    /// `package` is as `java --add-opens` takes it, with or without `=ALL-UNNAMED`.
+    pub fn open_package(&mut self, package: &str) -> Result<()> {
+        self.inputs.open_package(package)
+    }
+
     /// Makes the executable write a profile when it runs.
     pub fn instrument(&mut self) {
         self.guidance = Guidance::Instrument;

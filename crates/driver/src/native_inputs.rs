@@ -20,6 +20,8 @@ pub(crate) struct NativeInputs {
     overlay: Overlay,
     /// Of the entries that JDK 17 may load.
     entries: ClassIndex,
+    /// Each as `module/package`.
+    open_packages: Vec<Symbol>,
 }
 
 impl NativeInputs {
@@ -32,7 +34,24 @@ impl NativeInputs {
         let loadable =
             bundle.entries().iter().enumerate().filter(|(_, entry)| entry.release() <= Some(newest));
         let entries = ClassIndex::new(loadable);
-        Ok(Self { bundle, jdk, overlay: cortado_embedded::overlay().map_err(Diagnostic::new)?, entries })
+        let opened = bundle.manifest().and_then(|manifest| manifest.get("Add-Opens")).unwrap_or_default();
+        let open_packages = opened.split_whitespace().map(Symbol::from).collect();
+        Ok(Self {
+            bundle,
+            jdk,
+            overlay: cortado_embedded::overlay().map_err(Diagnostic::new)?,
+            entries,
+            open_packages,
+        })
+    }
+
+    pub fn open_package(&mut self, given: &str) -> Result<()> {
+        let package = given.strip_suffix("=ALL-UNNAMED").unwrap_or(given);
+        if package.contains('=') || package.split('/').map(str::is_empty).ne([false, false]) {
+            bail!("`--add-opens {given}` names no package; write it as `java.base/java.util`");
+        }
+        self.open_packages.push(package.into());
+        Ok(())
     }
 
     fn entry(&self, class: &[u8]) -> Option<usize> {
@@ -136,6 +155,10 @@ impl Environment for NativeInputs {
 
     fn jdk_resources(&self, literals: &[Symbol]) -> Result<Vec<u8>> {
         self.jdk.pack_resources(literals)
+    }
+
+    fn open_packages(&self) -> &[Symbol] {
+        &self.open_packages
     }
 
     fn system_properties(&self) -> Vec<[String; 2]> {

@@ -30,6 +30,9 @@ pub trait Environment: Sync {
     /// The internal names of the classes of the JDK's API that a program could have used.
     fn library_classes(&self) -> Result<Vec<Vec<u8>>>;
 
+    /// Those of the JDK that the program may reflect on, each as `module/package`.
+    fn open_packages(&self) -> &[Symbol];
+
     /// Pairs of name and value that describe the JDK.
     fn system_properties(&self) -> Vec<[String; 2]>;
 }

@@ -9,6 +9,7 @@ mod dex_input;
 mod fixtures;
 mod inspection;
 mod native;
+mod native_library;
 mod options;
 mod rules;
 mod shrink;

@@ -51,6 +51,7 @@ const STRESS_INTERVALS: &[(&str, u32)] = &[
     ("Cryptography", 5000),
     ("Web", 1000),
     ("SerialForms", 100),
+    ("JdkModules", 1000),
     ("JdkServices", 500),
     ("Locales", 500),
     ("PlainPatterns", 200),

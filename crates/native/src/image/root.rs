@@ -76,6 +76,9 @@ impl ImageBuilder<'_> {
             let array = self.bytes(&hashes);
             self.write_reference(at, array);
         }
+        self.fill_root("openPackages", |image| {
+            image.string_array(environment.open_packages().iter().copied())
+        });
         self.fill_root("moduleProviders", |image| {
             let declared = world.universe.source.library_providers().iter();
             let is_kept = |ty| world.is_instantiated(ty) && world.has_members(ty);

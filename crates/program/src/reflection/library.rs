@@ -6,10 +6,11 @@ use cortado_model::{Access, Symbol, Type};
 use super::classes::Range;
 use super::effects::{Action, Cause, Effect};
 use super::members::{Members, Query, Scope};
-use crate::{Analysis, Class, Method};
+use crate::{Analysis, Class, Method, Usage};
 
 /// It lists and calls the accessors of whatever class it is given.
 const INTROSPECTOR: &[u8] = b"java/beans/Introspector";
+const TASK: &[u8] = b"java/util/concurrent/ForkJoinTask";
 
 fn has_plain_constructor(class: &Class) -> bool {
     let is_plain = |method: &Method| {
@@ -26,6 +27,7 @@ impl Analysis<'_> {
             return;
         }
         self.provide_from_modules();
+        self.allow_rethrowing();
         let watch_count = self.reflection.watches.len();
         if Type::named(INTROSPECTOR).is_some_and(|ty| self.world.is_initializable(ty)) {
             for members in [Members::Methods, Members::Constructors] {
@@ -36,6 +38,20 @@ impl Analysis<'_> {
         }
         if self.reflection.watches.len() != watch_count {
             self.follow_reflection();
+        }
+    }
+
+    /// A task that is joined throws a new exception of the class that it failed with in another thread.
+    fn allow_rethrowing(&mut self) {
+        let universe = self.world.universe;
+        let mut methods =
+            Type::named(TASK).and_then(|ty| universe.get(ty)).into_iter().flat_map(|it| &it.methods);
+        let rethrow = methods.find(|method| method.reference.name.bytes() == b"getThrowableException");
+        if rethrow.is_some_and(|method| self.world.method_usage(method.reference).contains(Usage::RUNS)) {
+            let thrown = self.world.instances(Type::throwable()).to_vec();
+            for class in thrown.into_iter().filter_map(|ty| universe.get(ty)) {
+                self.look_up(class, Query::all(Members::Constructors, Scope::Public));
+            }
         }
     }
 

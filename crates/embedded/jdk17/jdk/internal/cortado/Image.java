@@ -15,6 +15,8 @@ public final class Image {
     public byte[][] resources;
     /** A pack of the JDK's resources and bundles that the string literals name. */
     public byte[] jdkResources;
+    /** What --add-opens gave, each as "module/package". */
+    public String[] openPackages;
     /** Services and providers, alternating, that the JDK's modules declare and that can be constructed. */
     public Class<?>[] moduleProviders;
     /** Every string literal, sorted. */

@@ -42,6 +42,11 @@ public final class Modules {
     }
 
     public static boolean opens(String module, String name) {
+        for (String opened : Intrinsics.image().openPackages) {
+            if (opened.equals(module.concat("/").concat(name))) {
+                return true;
+            }
+        }
         return module.equals("jdk.unsupported") && (name.equals("sun.misc") || name.equals("sun.reflect"));
     }
 }
