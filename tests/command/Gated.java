@@ -28,7 +28,7 @@ public class Gated {
 
         public static void main(String[] arguments) throws Exception {
             printTwice(System.out::printf, arguments.length == 0, "%tY%n", 1L << 40);
-            System.out.println("%.1f".formatted(java.math.BigDecimal.ONE) + " " + length("\u65e5", "Shift_JIS"));
+            System.out.println("%.1f %.1a".formatted(java.math.BigDecimal.ONE, 3.0) + " " + length("\u65e5", "Shift_JIS"));
             System.out.println("a1b".split("\\d")[1] + "a".replaceAll("a", "$0$0"));
             System.out.println("\u20ac\u03b1e\u0301".matches("\\N{EURO SIGN}\\p{IsGreek}(?c)[\u00e9]"));
         }

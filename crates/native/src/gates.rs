@@ -3,6 +3,7 @@
 use cortado_ir::Constant;
 use cortado_program::{Argument, Gate, Opener, Stub, UrlUse};
 
+const FORMAT: &str = "java/util/Formatter.parse";
 const REGEX: &str = "java/util/regex/Pattern.<init>";
 const DESERIALIZED_REGEX: Opener = Opener::Call("java/util/regex/Pattern.readObject");
 /// `Pattern.CANON_EQ`.
@@ -11,7 +12,12 @@ const CANONICAL_EQUIVALENCE: i32 = 0x80;
 pub(crate) const GATES: &[Gate] = &[
     Gate {
         methods: &["java/util/Formatter$FormatSpecifier.printDateTime"],
-        openers: &[Opener::Argument("java/util/Formatter.parse", 1, |it| has_text(it, formats_time))],
+        openers: &[Opener::Argument(FORMAT, 1, |it| has_text(it, |it| has_conversion(it, 't')))],
+        stub: Stub::Throws,
+    },
+    Gate {
+        methods: &["java/util/Formatter$FormatSpecifier.hexDouble"],
+        openers: &[Opener::Argument(FORMAT, 1, |it| has_text(it, |it| has_conversion(it, 'a')))],
         stub: Stub::Throws,
     },
     Gate {
@@ -152,9 +158,10 @@ fn has_text(argument: Argument, test: fn(&str) -> bool) -> bool {
     }
 }
 
-fn formats_time(format: &str) -> bool {
-    let conversion = |specifier: &str| specifier.chars().find(char::is_ascii_alphabetic);
-    format.split('%').skip(1).any(|specifier| matches!(conversion(specifier), Some('t' | 'T')))
+fn has_conversion(format: &str, letter: char) -> bool {
+    let mut conversions =
+        format.split('%').skip(1).filter_map(|rest| rest.chars().find(char::is_ascii_alphabetic));
+    conversions.any(|conversion| conversion.eq_ignore_ascii_case(&letter))
 }
 
 /// Holds at least where the overlay's `String.plainText` finds no plain text.
@@ -199,6 +206,7 @@ mod tests {
 
     #[test]
     fn formats_that_print_a_time_are_told_from_others() {
+        let formats_time = |format| has_conversion(format, 't');
         assert!(["%tY", "at %1$-10TB", "%d %<tA", "%%%tT"].into_iter().all(formats_time));
         assert!(!["time", "%d times", "%5.2f t", "100%"].into_iter().any(formats_time));
     }

@@ -43,7 +43,10 @@ fn plain_formats_and_separators_bring_none_of_the_large_parts() {
 fn a_constant_that_is_passed_on_opens_its_gate() {
     let scratch = jar_with(Vec::new());
     scratch.cortado("native in.jar --main Gated$Rare -o out");
-    assert_eq!(printed(&scratch, "-Duser.language=en", "Gated$Rare"), "value: 2004\n1.0 2\nbaa\ntrue\n");
+    assert_eq!(
+        printed(&scratch, "-Duser.language=en", "Gated$Rare"),
+        "value: 2004\n1.0 0x1.8p1 2\nbaa\ntrue\n"
+    );
     assert!(LARGE_PARTS.into_iter().all(|name| has_class(&scratch, name)));
 }
 

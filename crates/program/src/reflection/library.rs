@@ -1,6 +1,6 @@
 //! What the JDK, when it is compiled in, finds by reflection among its own classes and the program's.
 
-use cortado_ir::{Body, Op};
+use cortado_ir::{Body, Op, Value};
 use cortado_model::{Access, Symbol, Type};
 
 use super::classes::Range;
@@ -82,7 +82,7 @@ impl Analysis<'_> {
     /// instances from, as are those in XPath's table of functions.
     pub(super) fn construct_stored_classes(&mut self, body: &Body, module: Symbol) {
         let universe = self.world.universe;
-        let hands_on = |value| match body[value].op {
+        let hands_on = |value: Value| match body[value].op {
             Op::ArrayStore(_) | Op::PutStatic(_) => true,
             Op::Invoke(_, _, callee) => callee.owner != Type::class(),
             _ => false,

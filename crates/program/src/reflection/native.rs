@@ -134,7 +134,9 @@ impl Analysis<'_> {
         if let Some(module) = owner.module.filter(|_| body.method.is_class_initializer()) {
             self.construct_stored_classes(body, module);
         }
-        for &operand in body.instructions().flat_map(|value| body.operands(value)) {
+        let mut operands = Vec::new();
+        body.layout.iter().for_each(|&block| body.for_each_use(block, |operand| operands.push(operand)));
+        for operand in operands {
             let Some(Constant::String(text)) = body.constant(operand) else { continue };
             if !LIBRARY_PACKAGES.iter().any(|prefix| text.bytes().starts_with(prefix)) {
                 continue;

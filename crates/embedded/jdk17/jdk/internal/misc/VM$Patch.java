@@ -7,6 +7,7 @@ import jdk.internal.cortado.SystemProperties;
 
 /** An executable has no phases of booting: the JDK's code always sees a booted system. */
 class VM$Patch {
+    private static final int classFileMajorVersion = 61;
     private static volatile boolean hasShutDown;
 
     static {

@@ -7,7 +7,7 @@ import jdk.internal.cortado.Support;
 
 /** The JDK runs a stylesheet by compiling it to classes. This keeps that compiler out of executables. */
 class TransformerFactoryImpl$Patch {
-    private static final String STYLESHEETS = "the JDK's compiler of XSLT (put Apache Xalan or Saxon among the inputs)";
+    private static final String STYLESHEETS = "the JDK's compiler of XSLT (put Apache Xalan among the inputs)";
 
     public Templates$Patch newTemplates(Source$Patch stylesheet) {
         throw Support.unsupported(STYLESHEETS);
