@@ -211,6 +211,9 @@ const HARMLESS: [&str; 11] = [
 pub(super) const NAMED_BY_CONFIGURATION: &[(&str, &str, Action)] = &[
     ("java/util/logging/", "java/util/logging/Handler java/util/logging/Formatter java/util/logging/Filter \
         java/util/logging/LogManager java/util/ResourceBundle", Action::Construct),
+    ("java/util/concurrent/ForkJoinPool", "java/util/concurrent/ForkJoinPool$ForkJoinWorkerThreadFactory \
+        java/lang/Thread$UncaughtExceptionHandler", Action::Construct),
+    ("java/time/", "java/time/zone/ZoneRulesProvider", Action::Construct),
     ("java/util/prefs/", "java/util/prefs/PreferencesFactory", Action::Construct),
     ("java/security/", "java/security/Provider java/security/Permission java/security/Policy java/security/MessageDigestSpi \
         java/security/SignatureSpi java/security/KeyStoreSpi java/security/KeyFactorySpi java/security/SecureRandomSpi \

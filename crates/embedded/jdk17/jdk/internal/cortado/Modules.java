@@ -37,6 +37,7 @@ public final class Modules {
     public static boolean exports(String module, String name) {
         boolean internal = name.startsWith("sun.")
                 || name.contains(".internal")
+                || name.startsWith("com.sun.proxy.")
                 || name.startsWith("com.sun.") && module.equals("java.base");
         return !internal || opens(module, name);
     }
