@@ -43,7 +43,8 @@ const FIRST_EDEN: usize = 4 << 20;
 const SHORT_RUN: usize = 256 << 20;
 /// A heap up to this size has huge pages only in eden. In each other space one would stay mostly empty.
 const SMALL_HEAP: usize = 24 << 20;
-/// Eden doubles when a minor collection takes more than this part of the time since the last.
+/// Eden doubles when two minor collections in a row each take more than this part of the time since the last. One
+/// may only have lost its processor, and a server's memory would grow with each such accident.
 const TOLERATED_SHARE: u32 = 32;
 /// The least that the old space grows by between major collections, unless the limit is near.
 const OLD_GROWTH: usize = 48 << 20;
@@ -75,6 +76,7 @@ struct Heap {
     class_top: usize,
     /// How much the collections so far have found in eden.
     allocated: usize,
+    was_costly: bool,
     uses_huge_pages: bool,
     resumed: Option<Instant>,
     roots: Roots,
@@ -94,6 +96,7 @@ static HEAP_STATE: Mutex<Heap> = Mutex::new(Heap {
     old_untouched: HEAP,
     class_top: CLASS_SPACE.start,
     allocated: 0,
+    was_costly: false,
     uses_huge_pages: false,
     resumed: None,
     roots: Roots::EMPTY,
@@ -282,7 +285,8 @@ impl Heap {
         let period = self.resumed.replace(now).map(|resumed| now - resumed);
         if collection == Collection::Minor {
             let is_costly = period.is_some_and(|period| (now - started) * TOLERATED_SHARE > period);
-            if is_costly && self.allocated >= SHORT_RUN {
+            if std::mem::replace(&mut self.was_costly, is_costly) && is_costly && self.allocated >= SHORT_RUN
+            {
                 self.eden_size = (self.eden_size * 2).min(self.largest_eden());
             }
             return;
