@@ -121,10 +121,14 @@ public class Sockets {
             DatagramPacket packet = new DatagramPacket(new byte[6], 6);
             second.receive(packet);
             show("cut short", () -> new String(packet.getData()) + " " + (packet.getPort() == first.getLocalPort()));
-            second.connect(packet.getSocketAddress());
-            second.send(new DatagramPacket(new byte[0], 0));
+            second.send(new DatagramPacket(new byte[0], 0, packet.getSocketAddress()));
             first.receive(packet);
             show("empty", packet::getLength);
+            first.connect(second.getLocalSocketAddress());
+            second.connect(first.getLocalSocketAddress());
+            second.send(new DatagramPacket(new byte[3], 3));
+            first.receive(packet);
+            show("connected", packet::getLength);
             second.disconnect();
             second.setSoTimeout(1);
             show("none", () -> {
