@@ -40,6 +40,8 @@ pub trait Jump: Copy {
 enum Gap<J> {
     Jump(J, Label),
     Align(u32),
+    /// To the next multiple, but only if the code up to the label then spans fewer.
+    Fit(u32, Label),
 }
 
 pub struct Buffer<J> {
@@ -155,6 +157,12 @@ impl<J: Jump> Buffer<J> {
         self.gaps.push((self.bytes.len() as u32, Gap::Align(alignment)));
     }
 
+    /// Pads if the code from here to `end`, which has no padding, would span more lines of this size than it must.
+    pub fn fit(&mut self, line: u32, end: Label) {
+        self.note(|| format!(".balign {line} if it helps"));
+        self.gaps.push((self.bytes.len() as u32, Gap::Fit(line, end)));
+    }
+
     /// Only after [`Buffer::finish`], as is the next.
     #[inline]
     pub fn offset(&self, mark: Mark) -> u32 {
@@ -173,14 +181,27 @@ impl<J: Jump> Buffer<J> {
         self.growth.clear();
         self.growth.push(0);
         let mut total = 0;
-        for &(offset, gap) in &self.gaps {
+        for (index, &(offset, gap)) in self.gaps.iter().enumerate() {
             total += match gap {
                 Gap::Jump(jump, _) => jump.size(),
                 Gap::Align(alignment) if is_settled => (offset + total).wrapping_neg() % alignment,
                 Gap::Align(alignment) => alignment - 1,
+                Gap::Fit(line, end) => {
+                    // So much of the code is in its last line.
+                    let rest = self.size_after_gap(index, end).saturating_sub(1) % line;
+                    let padding = if is_settled { (offset + total).wrapping_neg() % line } else { rest };
+                    if padding <= rest { padding } else { 0 }
+                }
             };
             self.growth.push(total);
         }
+    }
+
+    fn size_after_gap(&self, index: usize, end: Label) -> u32 {
+        let end = self.labels[end.0 as usize];
+        let size = |&(_, gap): &(u32, Gap<J>)| if let Gap::Jump(jump, _) = gap { jump.size() } else { 0 };
+        end.offset - self.gaps[index].0
+            + self.gaps[index + 1..end.gaps as usize].iter().map(size).sum::<u32>()
     }
 
     fn jump_distance(&self, index: usize, target: Label) -> i32 {
@@ -225,7 +246,7 @@ impl<J: Jump> Buffer<J> {
             copied = offset as usize;
             match gap {
                 Gap::Jump(jump, target) => jump.write(self.jump_distance(index, target), &mut bytes),
-                Gap::Align(boundary) => {
+                Gap::Align(boundary) | Gap::Fit(boundary, _) => {
                     alignment = alignment.max(boundary);
                     J::pad(&mut bytes, (offset + self.growth[index + 1]) as usize);
                 }

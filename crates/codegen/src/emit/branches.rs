@@ -8,6 +8,8 @@ use crate::machine::Target;
 
 /// Up to this many cases are tried one by one.
 const MAX_LINEAR_CASES: usize = 4;
+/// Up to this many are tried before the others, for being likely.
+const MAX_LIKELY_CASES: usize = 2;
 /// A table may have this many entries for each case. Searching takes about ten bytes for one.
 const MAX_TABLE_SPARSITY: i64 = 5;
 
@@ -52,10 +54,26 @@ impl<I: Emit> Emitter<'_, I> {
 
     pub fn switch(&mut self, default: Target, cases: Range<usize>) {
         let default = self.label(default);
-        let cases = self.cases[cases].iter().map(|&(key, target)| (key, self.label(target)));
-        let cases: Vec<_> = cases.filter(|&(_, target)| target != default).collect();
+        let mut cases: Vec<_> =
+            self.cases[cases].iter().map(|&(key, target)| (key, self.label(target))).collect();
+        self.try_likely_cases(&mut cases, default);
+        cases.retain(|&(_, target)| target != default);
         if self.search(&cases, default) {
             self.jump(default);
+        }
+    }
+
+    /// Tests first for each case that is taken as often as all that remain, and leaves it to the default afterwards.
+    fn try_likely_cases(&mut self, cases: &mut [(i32, Label)], default: Label) {
+        let (block, frequencies) = (self.layout.order[self.current.0 as usize], &self.layout.frequencies);
+        let (odds, mut remaining) = (|index: usize| frequencies.odds(block, index + 1), 1.0);
+        for _ in 0..MAX_LIKELY_CASES {
+            let open = (0..cases.len()).filter(|&index| cases[index].1 != default);
+            let likeliest = open.max_by(|&left, &right| odds(left).total_cmp(&odds(right)));
+            let Some(index) = likeliest.filter(|&index| 2.0 * odds(index) > remaining) else { return };
+            let [equal, _] = I::compare_key(self, cases[index].0);
+            self.out.jump(equal, std::mem::replace(&mut cases[index].1, default));
+            remaining -= odds(index);
         }
     }
 

@@ -51,6 +51,8 @@ pub trait Emit: Sized {
     /// What the target knows of the code just before. It is reset at each block and each stub.
     type State: Default;
     const LOOP_ALIGNMENT: u32;
+    /// If the processor fetches by lines of this size, a tight loop is padded only to span fewer of them.
+    const FETCH_LINE: Option<u32> = None;
 
     fn flow(&self) -> Flow;
     fn nullness(&self, _: &[Operand]) -> Nullness {
@@ -130,6 +132,7 @@ pub struct Emitter<'a, I: Emit> {
     current: Label,
     next_block: Option<Label>,
     overflow: Option<Label>,
+    loop_end: Option<Label>,
     pub state: I::State,
 }
 
@@ -164,6 +167,7 @@ impl<I: Emit> Emission<I> {
             current: Label(0),
             next_block: None,
             overflow: None,
+            loop_end: None,
             state: I::State::default(),
         };
         I::prologue(&mut emitter);
@@ -171,6 +175,7 @@ impl<I: Emit> Emission<I> {
             emitter.next_block = order.blocks.get(position + 1).copied().map(Label);
             emitter.block(block as usize);
         }
+        emitter.end_tight_loop();
         emitter.out_of_line();
         I::finish(&mut emitter);
         emitter.trailing_data();
@@ -187,8 +192,16 @@ impl<I: Emit> Emission<I> {
 
 impl<I: Emit> Emitter<'_, I> {
     fn block(&mut self, block: usize) {
-        if self.order.is_aligned[block] {
-            self.out.align(I::LOOP_ALIGNMENT);
+        if self.order.is_aligned[block] || !self.order.is_tight[block] {
+            self.end_tight_loop();
+        }
+        match I::FETCH_LINE {
+            _ if !self.order.is_aligned[block] => {}
+            Some(line) => {
+                let end = *self.loop_end.insert(self.out.new_label());
+                self.out.fit(line, end);
+            }
+            None => self.out.align(I::LOOP_ALIGNMENT),
         }
         self.bind(Label(block as u32));
         self.find_handlers(block);
@@ -204,6 +217,12 @@ impl<I: Emit> Emitter<'_, I> {
                 Some((access, method)) => implicit = Some((access, self.trap_stub(method))),
                 None => self.ir.instructions[index].op.emit(self),
             }
+        }
+    }
+
+    fn end_tight_loop(&mut self) {
+        if let Some(end) = self.loop_end.take() {
+            self.out.bind(end);
         }
     }
 

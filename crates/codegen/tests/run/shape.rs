@@ -38,7 +38,7 @@ fn a_loop_is_rotated() {
         done:
           return
         }";
-    assert_eq!(mnemonics(text), "xor jmp .balign mov add cmp jl ret");
+    assert_eq!(mnemonics(text), "xor jmp mov add cmp jl ret");
 }
 
 #[test]
@@ -111,6 +111,22 @@ fn integer_sums_are_vectorized_and_float_sums_are_not() {
     };
     assert!(sum("int", "I", "0").contains("vmovdqu vpaddd"), "{}", sum("int", "I", "0"));
     assert!(!sum("double", "D", "0.0").contains("vmovdqu"));
+}
+
+#[test]
+fn a_short_loop_never_spans_two_cache_lines() {
+    for filling in 0..20 {
+        let stores = "store(int object 12) a, n\n".repeat(filling);
+        let description = describe(&format!(
+            "method static T.f(LA;I)V {{\nentry(a, n):\n{stores}goto loop(n)\nloop(i: int):\n\
+             store(int object 16) a, i\nj = mul i, 77\nif gt j, 0 then loop(j) else done\ndone:\nreturn\n}}"
+        ));
+        let line_of = |text: &str, back: usize| {
+            let row = description.lines().rfind(|row| row.contains(text)).unwrap();
+            (usize::from_str_radix(row.split_whitespace().next().unwrap(), 16).unwrap() - back) / 64
+        };
+        assert_eq!(line_of("+16]", 0), line_of(" ret", 1), "{description}");
+    }
 }
 
 #[test]

@@ -1,12 +1,10 @@
 //! Vector loops. The result's register counts the iterations.
 
-use super::Emitter;
+use super::{CACHE_LINE, Emitter};
 use crate::buffer::Label;
-use crate::emit::Emit;
 use crate::vector::{Kernel, Lane, Operation, Source, Step, Stream};
 use crate::x86_64::convention::{SCRATCH, vector_register};
 use crate::x86_64::encode::Alu;
-use crate::x86_64::inst::Inst;
 use crate::x86_64::operand::{Address, Flags, Size};
 
 impl Emitter<'_> {
@@ -14,7 +12,7 @@ impl Emitter<'_> {
         let (counter, again, done) = (self.result(), self.out.new_label(), self.out.new_label());
         kernel.before.iter().for_each(|&step| self.step(kernel, step, done));
         self.out.alu(Alu::Xor, Size::Dword, counter, counter);
-        self.out.align(Inst::LOOP_ALIGNMENT);
+        self.out.fit(CACHE_LINE, done);
         self.out.bind(again);
         kernel.each.iter().for_each(|&step| self.step(kernel, step, done));
         self.out.alu(Alu::Add, Size::Qword, counter, i32::from(kernel.lanes));

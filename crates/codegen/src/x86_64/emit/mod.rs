@@ -20,6 +20,8 @@ use crate::{Global, RelocationKind};
 
 type Emitter<'a> = emit::Emitter<'a, Inst>;
 
+const CACHE_LINE: u32 = 64;
+
 #[derive(Default)]
 pub struct State {
     /// If nothing was emitted since the mark, the zero flag tells whether this register is zero.
@@ -30,6 +32,7 @@ impl Emit for Inst {
     type Jump = Jump;
     type State = State;
     const LOOP_ALIGNMENT: u32 = 16;
+    const FETCH_LINE: Option<u32> = Some(CACHE_LINE);
 
     #[inline]
     fn flow(&self) -> Flow {
