@@ -40,6 +40,8 @@ pub const DATA_ADDRESS: u32 = 0x2000_0000;
 pub const CARD_TABLE: u32 = 0x7000_0000;
 pub const CARD_SHIFT: u32 = 9;
 pub const DIRTY_CARD: u8 = 1;
+/// A new object of at most this size needs no card marked until the next safepoint: it is young, or they are dirty.
+pub const FRESH_OBJECT_SIZE: u32 = 256;
 pub const HEAP_ADDRESS: u32 = 0x8000_0000;
 
 /// On a 32-bit target the heap spans less than this. Compiled code asks for no more than this at once, so

@@ -17,6 +17,7 @@ use cranelift_entity::EntityRef;
 
 use crate::layout::Layout;
 use crate::schedule::{Core, Method, Scheduled, Scheduler};
+use crate::select::Cards;
 use crate::{Global, Options, Schedule};
 
 /// A value that needs no computing.
@@ -131,6 +132,7 @@ pub struct Builder<I> {
     /// The last block to have an edge to each.
     last_sources: Vec<usize>,
     scheduler: Scheduler,
+    pub cards: Cards,
 }
 
 impl<I> Default for Builder<I> {
@@ -162,6 +164,7 @@ impl<I> Default for Builder<I> {
             arguments: Vec::new(),
             last_sources: Vec::new(),
             scheduler: Scheduler::default(),
+            cards: Cards::default(),
         }
     }
 }
@@ -211,6 +214,7 @@ impl<I> Builder<I> {
         refill(&mut self.epochs, body.value_count(), 0);
         refill(&mut self.block_numbers, body.block_count(), 0);
         body.count_uses(&mut self.uses);
+        self.cards.compute(body, layout);
         let mut epoch = 0;
         for (number, &block) in layout.order.iter().enumerate() {
             self.block_numbers[block.index()] = number as u32;

@@ -3,6 +3,7 @@
 //! An int in a 64-bit register has a zero upper half, so that it can serve as an index or an address.
 //! Compiled code keeps to that in calls too. C does not, so its results are cleared.
 
+mod cards;
 mod patterns;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use cortado_ir::{Block, Body, Op, Value};
 use cortado_model::{Kind, Result, bail};
 use cortado_regalloc::linear_scan::{Constraint, Incoming, Reg, RegSet, Role, Safepoint};
 
+pub use self::cards::Cards;
 pub use self::patterns::{is_commutative, is_equality, is_float, is_ordered};
 use crate::layout::Layout;
 use crate::machine::{Builder, Known, Target, has_effect};

@@ -1,7 +1,7 @@
 //! Shapes in the IR that more than one target has an instruction for.
 
 use cortado_ir::Conversion::{ToByte, ToChar, ToInt, ToShort};
-use cortado_ir::low::{Base, Location, Low, Order, Scalar};
+use cortado_ir::low::{Location, Low, Order, Scalar};
 use cortado_ir::{Binary, Condition, Op, Value};
 use cortado_model::Kind;
 
@@ -35,12 +35,6 @@ impl<I: Select> Selector<'_, I> {
             }
             _ => None,
         }
-    }
-
-    /// Null and static objects are never young.
-    pub fn marks_card(&self, location: Location, stored: Value) -> bool {
-        let is_reference = matches!(location.scalar, Scalar::Reference | Scalar::WordReference);
-        location.base == Base::Object && is_reference && self.known(stored).is_none()
     }
 
     /// Looks through a conversion that changes no bit that is stored.

@@ -130,6 +130,20 @@ fn a_short_loop_never_spans_two_cache_lines() {
 }
 
 #[test]
+fn a_store_marks_no_card_only_in_a_small_object_with_no_safepoint_since_its_allocation() {
+    let marks = |size: u32, between: &str| {
+        describe(&format!(
+            "method static T.f(LA;)V {{\nentry(a):\nc = class_constant A\nb = allocate c, {size}L\n{between}\n\
+             store(ref object 8) b, a\nreturn\n}}"
+        ))
+        .contains("marks_card: true")
+    };
+    assert!(!marks(16, "") && !marks(16, "goto next\nnext:"));
+    assert!(marks(264, "") && marks(16, "poll") && marks(16, "d = allocate c, 16L"));
+    assert!(marks(16, "if eq a, null then side else next\nside:\ncall T.g()V\ngoto next\nnext:"));
+}
+
+#[test]
 fn a_description_shows_each_step() {
     let description = describe("method static T.f(I)I {\nentry(a):\nr = mul a, 7\nreturn r\n}");
     for part in ["MultiplyBy(Dword, %0, 7)", "; intervals", "6bc707", "imul eax, edi, 7"] {

@@ -14,6 +14,8 @@ use super::{Class, Constraint, Incoming, Input, Reg, RegSet, Var};
 
 /// How many instructions of a loop its header looks at, so that deep nests stay linear.
 const MAX_SURVEYED: usize = 2000;
+/// A variable with this many uses in a loop is taken to be worth its register.
+const MAX_WEIGHED_USES: usize = 64;
 /// Edges with less than this share of a merge load and store whatever suits the others.
 const MINOR_SHARE: f32 = 0.2;
 
@@ -27,8 +29,6 @@ pub(super) struct LoopScratch {
 
 #[derive(Default)]
 struct Survey {
-    /// How often it calls.
-    calls: f32,
     can_avoid_calls: bool,
     demands: RegSet,
     /// By class: the most variables that are live at once.
@@ -130,11 +130,34 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Whether the innermost loop reads it, and can go round without a call.
+    /// Whether the innermost loop can go round without a call, and reads it often enough.
     fn is_used_in_fast_loop(&self, var: Var) -> bool {
-        let innermost = self.input.flow.loop_of(self.block);
-        innermost.is_some_and(|number| self.state.loops[number].can_avoid_calls)
-            && self.distance(var, self.start()).loops_left == 0
+        self.input.flow.loop_of(self.block).is_some_and(|number| {
+            self.state.loops[number].can_avoid_calls
+                && self.distance(var, self.start()).loops_left == 0
+                && self.repays_reloads(var, number)
+        })
+    }
+
+    /// Whether the loop reads it at least as often as its calls would drive it out. Passing it on is no reading, since
+    /// that can leave it in its slot.
+    fn repays_reloads(&self, var: Var, number: usize) -> bool {
+        let Input { function, flow, intervals, .. } = self.input;
+        let (span, mut owed) = (&flow.loops[number].positions, self.state.loops[number].reloads);
+        let uses = intervals.uses_from(var, span.start).iter().take_while(|next| next.position < span.end);
+        let mut reads = uses.enumerate().map(|(count, next)| {
+            let block = flow.block_at(next.position);
+            match next.position + 1 == early(function.insts(block).end) {
+                _ if count == MAX_WEIGHED_USES => f32::INFINITY,
+                true => 0.0,
+                false => function.blocks[block].frequency,
+            }
+        });
+        owed <= 0.0
+            || reads.any(|frequency| {
+                owed -= frequency;
+                owed <= 0.0
+            })
     }
 
     /// Leaves in their slots those that a call would drive there before their first use.
@@ -171,8 +194,11 @@ impl<'a> Scan<'a> {
 
     fn enter_loop(&mut self, number: usize, model: Option<&Edge>) {
         let survey = self.survey(number);
+        let Input { function, flow, .. } = self.input;
+        let calls = flow.calls_in(&flow.loops[number]);
         self.state.loops[number].can_avoid_calls = survey.can_avoid_calls;
-        let calls_often = model.is_some_and(|edge| survey.calls >= self.input.function.edge_frequency(edge));
+        self.state.loops[number].reloads = calls.min(function.blocks[self.block].frequency);
+        let calls_often = model.is_some_and(|edge| calls >= function.edge_frequency(edge));
         // The back edge would have to reload whatever a call in the loop drives out.
         for reg in self.occupied.iter() {
             let var = self.tenant(reg).var;
@@ -232,6 +258,7 @@ impl<'a> Scan<'a> {
                     || data.class != class
                     || data.is_constant != wants_constants
                     || self.home(var).is_some()
+                    || !self.repays_reloads(var, number)
                 {
                     continue;
                 }
@@ -278,7 +305,7 @@ impl<'a> Scan<'a> {
             let mut is_reached = scratch.is_reached[block - header];
             for inst in function.insts(block).take(MAX_SURVEYED) {
                 if function.insts[inst].clobbers == RegSet::ALL {
-                    (survey.calls, is_reached) = (survey.calls + function.blocks[block].frequency, false);
+                    is_reached = false;
                     continue;
                 }
                 survey.demands |= flow.demands(inst);

@@ -52,6 +52,8 @@ pub(super) struct Flow {
     loop_of: Vec<u32>,
     /// By block: the last one with an edge back to it.
     last_latch: Vec<u32>,
+    /// By block, and once more: how often the earlier blocks that call run. Empty without loops.
+    calls_before: Vec<f64>,
 }
 
 impl Flow {
@@ -62,6 +64,7 @@ impl Flow {
         self.validate(function);
         self.find_loops(function);
         self.find_demands(function);
+        self.count_calls(function);
     }
 
     fn validate(&self, function: &Function) {
@@ -134,6 +137,23 @@ impl Flow {
                 }
             }
         }
+    }
+
+    fn count_calls(&mut self, function: &Function) {
+        self.calls_before.clear();
+        let mut total = 0.0;
+        for block in (0..function.block_count()).filter(|_| !self.loops.is_empty()) {
+            self.calls_before.push(total);
+            if self.insts[function.insts(block).start].next_call < early(function.insts(block).end) {
+                total += f64::from(function.blocks[block].frequency);
+            }
+        }
+        self.calls_before.push(total);
+    }
+
+    /// How often a block of the loop that calls runs.
+    pub fn calls_in(&self, span: &Loop) -> f32 {
+        (self.calls_before[span.blocks.end] - self.calls_before[span.blocks.start]) as f32
     }
 
     #[inline]

@@ -75,6 +75,8 @@ pub(super) struct LoopState {
     pub registers: RegSet,
     /// Whether some way round it makes no call.
     pub can_avoid_calls: bool,
+    /// How often its calls would make it load a value again that its header has in a register.
+    pub reloads: f32,
 }
 
 #[derive(Default)]

@@ -185,6 +185,9 @@ impl Heap {
     fn claim_old(&mut self, size: usize) -> Claim {
         let memory = self.old_top..self.old_top + size;
         cards::record_object(self.layout.first_objects(), memory.start, size);
+        if size <= cortado_abi::FRESH_OBJECT_SIZE as usize {
+            cards::dirty_cards(memory.clone());
+        }
         let stale_end = self.old_untouched.min(memory.end);
         self.old_top = memory.end;
         self.old_untouched = self.old_untouched.max(memory.end);

@@ -78,8 +78,8 @@ impl Selector<'_> {
         self.compute(Kind::Long, inst)
     }
 
-    fn card(&mut self, location: Location, stored: Value) -> Card {
-        self.marks_card(location, stored).then(|| {
+    fn card(&mut self, value: Value) -> Card {
+        self.out.cards.is_marked_by(value).then(|| {
             [self.constant(CARD_TABLE.into(), Kind::Long), self.constant(DIRTY_CARD.into(), Kind::Int)]
         })
     }
@@ -87,7 +87,7 @@ impl Selector<'_> {
     pub(super) fn store(&mut self, value: Value, location: Location) {
         let stored = self.body.operands(value)[location.operand_count()];
         let (from, to) = (self.as_stored(stored, location), self.place(value, location));
-        let card = self.card(location, stored);
+        let card = self.card(value);
         self.perform(Inst::Store(location, to, from, card));
     }
 
@@ -101,7 +101,7 @@ impl Selector<'_> {
         };
         let (stored, size) = (values[values.len() - 1], size_in_memory(location.scalar));
         let (operand, base) = (self.as_stored(stored, location), self.flat_address(value, location));
-        let inst = Inst::Atomic { update, size, base, operand, card: self.card(location, stored) };
+        let inst = Inst::Atomic { update, size, base, operand, card: self.card(value) };
         let (is_needed, is_shifted) = (self.out.is_needed(value), location.scalar == Scalar::Reference);
         let old = if is_needed && !is_shifted {
             self.out.var(self.body, value)

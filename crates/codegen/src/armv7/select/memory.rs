@@ -6,7 +6,7 @@
 
 use cortado_abi::{DIRTY_CARD, REFERENCE_SHIFT};
 use cortado_ir::Conversion::{ToByte, ToChar, ToShort};
-use cortado_ir::low::{Base, Index, Location, Low, Order, Scalar};
+use cortado_ir::low::{Index, Location, Low, Order, Scalar};
 use cortado_ir::{Op, Value};
 use cortado_model::Kind;
 use cortado_regalloc::linear_scan::{Constraint, Role};
@@ -48,13 +48,12 @@ fn half_of(target: Target, half: usize) -> Target {
 
 impl Selector<'_> {
     pub(super) fn reach(&self, access: Value, location: Location) -> Reach {
-        let stored = self.body.operands(access).get(location.operand_count());
         match location.scalar {
             scalar if is_pair(scalar) && is_ordered(location) => Reach::Nothing,
             scalar if is_pair(scalar) && location.index == Index::Bytes => Reach::Offset,
             Scalar::Long | Scalar::Double => Reach::Aligned,
             Scalar::Float if location.index != Index::Bytes => Reach::Aligned,
-            _ if stored.is_some_and(|&stored| self.marks_card(location, stored)) => Reach::Offset,
+            _ if self.out.cards.is_marked_by(access) => Reach::Offset,
             _ => Reach::Word,
         }
     }
@@ -155,12 +154,6 @@ impl Selector<'_> {
         shifted
     }
 
-    /// Null and static objects are never young.
-    fn marks_card(&self, location: Location, stored: Value) -> bool {
-        let is_reference = matches!(location.scalar, Scalar::Reference | Scalar::WordReference);
-        location.base == Base::Object && is_reference && self.known(stored).is_none()
-    }
-
     fn push_marking(&mut self, inst: Inst) {
         self.read(Word::Constant(DIRTY_CARD.into()));
         let card = self.temporary();
@@ -221,7 +214,7 @@ impl Selector<'_> {
         };
         let target = self.target(value, location, reach);
         self.fence(is_ordered(location));
-        if self.marks_card(location, stored) {
+        if self.out.cards.is_marked_by(value) {
             self.read(words[LOW]);
             let place = self.read_target(target);
             self.push_marking(Inst::StoreReference(place, location));
@@ -253,7 +246,7 @@ impl Selector<'_> {
         let mut words = |value| [self.as_stored(value, scalar), self.pair(value)[HIGH]];
         let (new, expected) = (words(stored), (values.len() == 2).then(|| words(values[0])));
         let address = self.exact_address(value, location);
-        if self.marks_card(location, stored) {
+        if self.out.cards.is_marked_by(value) {
             let place = self.read_target(Address::Offset(Some(address), 0));
             self.push_marking(Inst::MarkCard(place));
         }

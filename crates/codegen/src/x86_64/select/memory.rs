@@ -164,7 +164,7 @@ impl Selector<'_> {
                     Arg::Operand(self.out.operand(var, Role::Use, Constraint::Register))
                 }
             };
-            let (to, marks_card) = (self.place(value, location), self.marks_card(location, stored));
+            let (to, marks_card) = (self.place(value, location), self.out.cards.is_marked_by(value));
             self.out.push(Inst::Store { size, to, from, marks_card });
         }
         self.fence(location.order);
@@ -212,7 +212,7 @@ impl Selector<'_> {
             false => self.out.temporary(scalar.kind()),
         };
         self.out.operand(old, Role::Def, constraint);
-        let (size, marks_card) = (size_in_memory(scalar), self.marks_card(location, stored));
+        let (size, marks_card) = (size_in_memory(scalar), self.out.cards.is_marked_by(value));
         self.out.push(Inst::Atomic { opcode, size, to, marks_card });
         if is_shifted && self.out.is_needed(value) {
             self.out.operand(old, Role::Use, Constraint::Register);

@@ -154,3 +154,24 @@ fn a_value_is_stored_where_that_happens_least_often() {
     assert_eq!(stores_around_a_side_call(0.1), [0, 1]);
     assert_eq!(stores_around_a_side_call(1.0), [1, 0]);
 }
+
+#[test]
+fn a_loop_that_mostly_calls_loads_a_value_only_on_the_rare_path_that_reads_it() {
+    let mut function = Function::with_entry();
+    function.set_frequency(0.01);
+    let (seldom, mut back) = (function.value(INT), 0);
+    counted_loop(&mut function, |function| {
+        let condition = function.value(INT);
+        function.branch(condition, [2, 3]);
+        function.set_frequency(0.1);
+        function.read_all(&[seldom]);
+        function.jump(4, &[]);
+        function.set_frequency(0.9);
+        function.call();
+        back = function.jump(4, &[]);
+        computed(function, &[])
+    });
+    let allocation = function.finish(MACHINE);
+    let slot = Location::Stack(slot_after(&allocation, 0));
+    assert!(moves_in(&allocation, back..=function.inst_count() - 1).iter().all(|step| step.from != slot));
+}
