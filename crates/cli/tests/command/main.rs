@@ -11,6 +11,7 @@ mod inspection;
 mod native;
 mod native_library;
 mod options;
+mod profiles;
 mod rules;
 mod shrink;
 #[path = "../toolchain/mod.rs"]

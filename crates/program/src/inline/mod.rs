@@ -85,7 +85,12 @@ impl Plan<'_> {
         };
         rounds.inline(scratch);
         finish_round(scratch);
-        for left in (0..if body.heat == Heat::Hot { HOT_ROUND_LIMIT } else { WARM_ROUND_LIMIT }).rev() {
+        let round_limit = match body.heat {
+            Heat::Hot => HOT_ROUND_LIMIT,
+            _ if budget.is_idle() => 0,
+            _ => WARM_ROUND_LIMIT,
+        };
+        for left in (0..round_limit).rev() {
             // What the optimizer made direct goes first: it may show the classes that a guard would only guess.
             let has_inlined = rounds.inline(scratch);
             if has_inlined {

@@ -73,6 +73,11 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    /// Whether the method seems never to run.
+    pub fn is_idle(self) -> bool {
+        self.scale == 0.0 && self.allowed < ALLOWED_IN_PROGRAM
+    }
+
     pub fn reduced(self, factor: f32) -> Self {
         Self { scale: self.scale / factor, allowed: self.allowed / factor, ..self }
     }
@@ -188,7 +193,7 @@ impl<'p> Plan<'p> {
         };
         let mut temperatures: Vec<f32> = world.bodies.all.iter().map(start).collect();
         temperatures.resize(self.summaries.len(), 0.0);
-        spread(&self.summaries, &mut temperatures);
+        spread(&world.bodies.all, &self.summaries, &mut temperatures);
         self.methods.iter_mut().zip(temperatures).for_each(|(usage, found)| usage.temperature = found);
     }
 

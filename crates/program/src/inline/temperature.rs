@@ -5,6 +5,9 @@
 
 use std::collections::BinaryHeap;
 
+use cortado_ir::Body;
+use cortado_model::MethodRef;
+
 use super::summary::Summary;
 
 /// Where recursion, and nests of calls in loops, level off.
@@ -27,13 +30,30 @@ pub(super) fn softened(frequency: f32) -> f32 {
     }
 }
 
-/// `temperatures` has those that the methods start with.
-pub(super) fn spread(summaries: &[Summary], temperatures: &mut [f32]) {
+/// How much hotter than at its door the library may get. Without this, a cycle of its calls heats all that it reaches.
+fn library_gain(method: MethodRef) -> f32 {
+    const BUSY: [&[u8]; 7] = [
+        b"java/lang",
+        b"java/util",
+        b"java/io",
+        b"java/nio",
+        b"java/math",
+        b"sun/nio/cs",
+        b"jdk/internal/util",
+    ];
+    if BUSY.iter().any(|prefix| method.owner.package().starts_with(prefix)) { 16.0 } else { 1.0 }
+}
+
+/// `temperatures` has those that the methods start with, which are 0 in the library. Past the world's bodies, it has
+/// those of the virtual calls.
+pub(super) fn spread(bodies: &[Body], summaries: &[Summary], temperatures: &mut [f32]) {
+    let is_own: Vec<bool> = temperatures.iter().map(|&temperature| temperature > 0.0).collect();
     let with_recursion = |index: usize, temperature: f32| {
         let is_recursive = summaries[index].calls.iter().any(|call| call.callee as usize == index);
         (if is_recursive { temperature * RECURSION } else { temperature }).min(HOTTEST)
     };
-    let mut pending = BinaryHeap::new();
+    // For each method, the temperature with which the program's code was left on the way to it.
+    let (mut pending, mut doors) = (BinaryHeap::new(), vec![0.0; temperatures.len()]);
     for (index, temperature) in temperatures.iter_mut().enumerate().filter(|(_, it)| **it > 0.0) {
         *temperature = with_recursion(index, *temperature);
         // Positive floats are ordered as their bits are.
@@ -45,9 +65,12 @@ pub(super) fn spread(summaries: &[Summary], temperatures: &mut [f32]) {
         }
         for call in summaries[index].calls.iter().filter(|call| call.callee as usize != index) {
             let (callee, passed) = (call.callee as usize, temperatures[index] * softened(call.frequency));
-            if passed >= COLDEST && passed.min(HOTTEST) > temperatures[callee] * LEAST_RISE {
-                temperatures[callee] = with_recursion(callee, passed);
-                pending.push((temperatures[callee].to_bits(), callee));
+            let door = if is_own[index] { passed } else { doors[index] };
+            let gain = bodies.get(callee).filter(|_| !is_own[callee]).map(|body| library_gain(body.method));
+            let raised = with_recursion(callee, passed).min(gain.map_or(HOTTEST, |gain| door * gain));
+            if passed >= COLDEST && passed.min(raised) > temperatures[callee] * LEAST_RISE {
+                (temperatures[callee], doors[callee]) = (raised, door);
+                pending.push((raised.to_bits(), callee));
             }
         }
     }
