@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::fixtures::{Scratch, checked};
 use crate::toolchain::{Outcome, run_limited, source};
 
-/// `tests/profiles` has the records of its own methods and classes from a run with the argument `square`.
+/// `tests/profiles` has the records that are not zero from a run with the argument `square`.
 const SHAPES: &[u8] = br#"
 public class Shapes {
     interface Shape { int corners(); }

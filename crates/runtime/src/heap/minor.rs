@@ -1,11 +1,11 @@
-//! A minor collection: Cheney's algorithm over the young spaces. What survives in eden is copied to the empty
-//! survivor space while that has room; what survives a second time is promoted.
+//! A minor collection. What survives in eden is copied to the empty survivor space while that has room; what
+//! survives a second time is promoted. The latest copy is scanned first, so an object lies near what it holds.
 //!
 //! The heap's limit covers the young objects too, so the old space always has room for them.
 
 use std::ops::Range;
 
-use cortado_abi::{KnownField, REFERENCE_SHIFT};
+use cortado_abi::{KnownField, REFERENCE_SHIFT, class_flags};
 
 use super::layout::{HEAP, Table};
 use super::references::{self, Tracer};
@@ -23,9 +23,11 @@ struct Scavenger {
     condemned: Range<usize>,
     eden: Range<usize>,
     young: usize,
-    /// Of each space, the objects that are copied and not yet scanned.
-    survivors: Range<usize>,
-    promoted: Range<usize>,
+    /// Where the next copy goes in each space.
+    survivor_top: usize,
+    old_top: usize,
+    /// Copies, as shifted references.
+    unscanned: Vec<u32>,
     survivor_limit: usize,
     first_objects: Table<u32>,
     discovered: Vec<Object>,
@@ -42,8 +44,9 @@ pub fn collect(heap: &mut Heap, world: &World) {
         condemned,
         eden: layout.eden.clone(),
         young: layout.young,
-        survivors: to..to,
-        promoted: heap.old_top..heap.old_top,
+        survivor_top: to,
+        old_top: heap.old_top,
+        unscanned: Vec::new(),
         survivor_limit: to + heap.eden_size / 4,
         first_objects: layout.first_objects(),
         discovered: Vec::new(),
@@ -53,8 +56,8 @@ pub fn collect(heap: &mut Heap, world: &World) {
         .update(world, |object| if scavenger.is_condemned(object) { scavenger.copy(object) } else { object });
     scavenger.finish();
     references::process(&mut scavenger, &mut heap.roots.pending);
-    heap.survivors = to..scavenger.survivors.end;
-    heap.old_top = scavenger.promoted.end;
+    heap.survivors = to..scavenger.survivor_top;
+    heap.old_top = scavenger.old_top;
 }
 
 fn object_at(address: usize) -> Object {
@@ -82,12 +85,12 @@ impl Scavenger {
         }
         let (from, size) = (object.address(), object.size());
         let to;
-        if self.eden.contains(&from) && self.survivors.end + size <= self.survivor_limit {
-            to = self.survivors.end;
-            self.survivors.end += size;
+        if self.eden.contains(&from) && self.survivor_top + size <= self.survivor_limit {
+            to = self.survivor_top;
+            self.survivor_top += size;
         } else {
-            to = self.promoted.end;
-            self.promoted.end += size;
+            to = self.old_top;
+            self.old_top += size;
             cards::record_object(self.first_objects, to, size);
         }
         // SAFETY: the memory at `to` is free, and each space has `SMALL` bytes to spare after its last object.
@@ -98,6 +101,10 @@ impl Scavenger {
                 (to as *mut u8).copy_from_nonoverlapping(from as *const u8, size);
             }
             *(from as *mut [u32; 2]) = [FORWARDED, (to >> REFERENCE_SHIFT) as u32];
+        }
+        let class = object_at(to).class();
+        if !class.is_array() || class.has(class_flags::HOLDS_REFERENCES) {
+            self.unscanned.push((to >> REFERENCE_SHIFT) as u32);
         }
         object_at(to)
     }
@@ -127,17 +134,6 @@ impl Scavenger {
         }
     }
 
-    /// Returns the object's size.
-    #[inline(always)]
-    fn scan(&mut self, object: Object, is_old: bool) -> usize {
-        let size = object.size();
-        strong_slots(object, |slot| self.visit(slot, is_old));
-        if object.class().is_reference() {
-            self.discover(object);
-        }
-        size
-    }
-
     #[cold]
     fn discover(&mut self, reference: Object) {
         let referent = Slot::field(reference, KnownField::Referent);
@@ -163,12 +159,12 @@ impl Tracer for Scavenger {
     }
 
     fn finish(&mut self) {
-        while !self.survivors.is_empty() || !self.promoted.is_empty() {
-            while !self.survivors.is_empty() {
-                self.survivors.start += self.scan(object_at(self.survivors.start), false);
-            }
-            while !self.promoted.is_empty() {
-                self.promoted.start += self.scan(object_at(self.promoted.start), true);
+        while let Some(shifted) = self.unscanned.pop() {
+            let object = object_at((shifted as usize) << REFERENCE_SHIFT);
+            let is_old = object.address() < self.young;
+            strong_slots(object, |slot| self.visit(slot, is_old));
+            if object.class().is_reference() {
+                self.discover(object);
             }
         }
     }

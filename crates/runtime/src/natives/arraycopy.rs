@@ -65,9 +65,35 @@ fn move_elements(from: Place, to: Place, length: i32) {
             move_whole::<u32>(source, target, bytes);
         } else if is_arm32 && shift == 1 {
             move_whole::<u16>(source, target, bytes);
+        } else if cfg!(target_arch = "x86_64") && bytes <= 32 {
+            match bytes {
+                16.. => move_ends::<u128>(source, target, bytes),
+                8.. => move_ends::<u64>(source, target, bytes),
+                4.. => move_ends::<u32>(source, target, bytes),
+                2.. => move_ends::<u16>(source, target, bytes),
+                1 => move_ends::<u8>(source, target, bytes),
+                0 => {}
+            }
         } else {
             (target as *mut u8).copy_from(source as *const u8, bytes);
         }
+    }
+}
+
+/// As `memmove`, without its call, for one to two `T`s' worth of bytes.
+///
+/// # Safety
+/// Both ranges are valid.
+#[inline(always)]
+unsafe fn move_ends<T>(source: usize, target: usize, bytes: usize) {
+    let offsets = [0, bytes - size_of::<T>()];
+    // SAFETY: by the caller's promise.
+    unsafe {
+        let ends = offsets.map(|offset| ((source + offset) as *const T).read_unaligned());
+        offsets
+            .into_iter()
+            .zip(ends)
+            .for_each(|(offset, end)| ((target + offset) as *mut T).write_unaligned(end));
     }
 }
 
