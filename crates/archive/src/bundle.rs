@@ -143,6 +143,11 @@ impl Bundle {
         self.manifests().next().map(Manifest::new)
     }
 
+    /// That of the input which has the entry.
+    pub fn manifest_of(&self, index: usize) -> Option<Manifest> {
+        self.inputs.get(self.entries[index].input)?.manifest.as_deref().map(Manifest::new)
+    }
+
     /// The first manifest's `Main-Class`.
     pub fn main_class(&self) -> Option<String> {
         self.manifest()?.get("Main-Class")

@@ -74,8 +74,13 @@ impl<'a> ClassFile<'a> {
         self.entries.get(index)
     }
 
+    /// The string in a constant, if it is one.
+    pub fn text(&self, index: u16) -> Option<&[u8]> {
+        self.entries.utf8(index).ok()
+    }
+
     /// The type that a constant describes, if it is a descriptor.
     pub fn described_type(&self, index: u16) -> Option<Type> {
-        Type::parse(self.entries.utf8(index).ok()?)
+        Type::parse(self.text(index)?)
     }
 }

@@ -161,6 +161,11 @@ impl Environment for NativeInputs {
         &self.open_packages
     }
 
+    fn manifest_values(&self, class: Type, names: &[&str]) -> Vec<Option<String>> {
+        let manifest = self.entry(class.name()).and_then(|entry| self.bundle.manifest_of(entry));
+        names.iter().map(|name| manifest.as_ref()?.get(name)).collect()
+    }
+
     fn system_properties(&self) -> Vec<[String; 2]> {
         self.jdk.system_properties()
     }

@@ -33,6 +33,9 @@ pub trait Environment: Sync {
     /// Those of the JDK that the program may reflect on, each as `module/package`.
     fn open_packages(&self) -> &[Symbol];
 
+    /// These attributes of the manifest of the jar that holds one of the program's classes.
+    fn manifest_values(&self, class: Type, names: &[&str]) -> Vec<Option<String>>;
+
     /// Pairs of name and value that describe the JDK.
     fn system_properties(&self) -> Vec<[String; 2]>;
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::fixtures::{SAMPLE_PRINTS, Scratch, checked, classes, manifest};
+use crate::fixtures::{Entry, SAMPLE_PRINTS, Scratch, checked, classes, manifest};
 use crate::toolchain::{Outcome, cortado, jdk_home, run, run_limited};
 
 /// Runs an executable with no JDK, or anything else, in its environment.
@@ -94,6 +94,31 @@ fn rules_keep_what_the_analysis_cannot_find() {
     scratch.write("bad.pro", b"\n-keep klass A\n");
     let outcome = scratch.try_cortado("native in.jar --main sample.Launched --rules bad.pro -o out");
     assert_refused(&outcome, &scratch, &["bad.pro", "2"]);
+}
+
+#[test]
+fn metadata_keeps_what_its_conditions_allow() {
+    const FILE: &str = "META-INF/native-image/a/b/reachability-metadata.json";
+    let with = |json: &str| {
+        let mut entries = classes("Launched");
+        entries.push(Entry::new(FILE, json));
+        Scratch::with_jar(&entries)
+    };
+    let scratch = with(
+        r#"{"reflection": [
+        {"type": "java.util.concurrent.Phaser", "condition": {"typeReached": "sample.Launched"},
+         "methods": [{"name": "<init>", "parameterTypes": []}]},
+        {"type": "java.util.concurrent.Exchanger", "condition": {"typeReached": "sample.Gone"},
+         "allDeclaredConstructors": true}]}"#,
+    );
+    scratch.cortado("native in.jar --main sample.Launched -o out");
+    let make = |name: &str| launch(&scratch.path("out"), &format!("make java.util.concurrent.{name}"));
+    assert_eq!(checked(make("Phaser").success()).stdout, "class java.util.concurrent.Phaser\n");
+    assert_eq!(make("Exchanger").status, Some(1));
+
+    let scratch = with("{\n\"reflection\": [");
+    let outcome = scratch.try_cortado("native in.jar --main sample.Launched -o out");
+    assert_refused(&outcome, &scratch, &[FILE, "line 2"]);
 }
 
 #[test]

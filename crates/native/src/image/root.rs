@@ -1,11 +1,22 @@
 //! The overlay's `Image` object. As with classes, a field is filled only if some code reads it.
 
 use cortado_model::{Primitive, Result, Symbol, Type};
+use hashbrown::HashSet;
 
 use super::ImageBuilder;
 use super::classes::{binary_name, primitive_types};
 use crate::roots::IMAGE_CLASS;
 use crate::support::class_named;
+
+/// In the order in which `ClassLoader.definePackage` takes them.
+const PACKAGE_ATTRIBUTES: [&str; 6] = [
+    "Specification-Title",
+    "Specification-Version",
+    "Specification-Vendor",
+    "Implementation-Title",
+    "Implementation-Version",
+    "Implementation-Vendor",
+];
 
 /// In the order of `String.compareTo`.
 fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> Symbol) {
@@ -30,6 +41,23 @@ impl ImageBuilder<'_> {
         self.references(Type::string(), &strings)
     }
 
+    /// For each of the program's packages whose manifest describes it: its name, then [`PACKAGE_ATTRIBUTES`].
+    fn package_versions(&mut self) -> u32 {
+        let (world, mut seen, mut strings) = (self.cx.world, HashSet::new(), Vec::new());
+        let is_own =
+            |ty: &&Type| world.universe.get(**ty).is_some_and(|it| it.is_program() && it.file.is_some());
+        for &class in world.classes.iter().filter(is_own).filter(|ty| seen.insert(ty.package())) {
+            let values = self.environment.manifest_values(class, &PACKAGE_ATTRIBUTES);
+            if values.iter().any(Option::is_some) {
+                strings.push(self.string(Symbol::new(&binary_name(class).bytes()[..class.package().len()])));
+                strings.extend(
+                    values.iter().map(|value| value.as_deref().map_or(0, |it| self.string(it.into()))),
+                );
+            }
+        }
+        self.references(Type::string(), &strings)
+    }
+
     pub(super) fn root(&mut self) -> Result<u32> {
         if let Some(root) = self.root {
             return Ok(root);
@@ -47,6 +75,7 @@ impl ImageBuilder<'_> {
                 self.write_u32(at, self.cx.dispatch.class_size(template));
             }
         }
+        self.fill_root("packageVersions", Self::package_versions);
         self.fill_root("primitives", |image| image.class_array(primitive_types()));
         self.fill_root("classes", |image| {
             let mut classes = world.classes.clone();

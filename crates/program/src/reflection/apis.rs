@@ -170,6 +170,8 @@ const METHODS: &[(&str, &str, Api)] = &[
     ("javax/swing/UIDefaults$ProxyLazyValue", "<init>", FOREIGN),
     ("javax/management/MBeanServerConnection", "createMBean instantiate", FOREIGN),
     ("javax/management/MBeanServer", "registerMBean", Api::OnObjects(Action::Expose)),
+    ("javax/management/JMX javax/management/MBeanServerInvocationHandler", "newMBeanProxy newMXBeanProxy \
+        newProxyInstance", Api::OnClass(Action::Expose)),
     ("javax/management/StandardMBean", "<init>", Api::OnObjects(Action::Expose)),
     ("javax/management/modelmbean/ModelMBean", "setManagedResource", Api::OnObjects(Action::Expose)),
     ("javax/swing/TransferHandler", "<init>", Api::OnSubtypes("javax/swing/JComponent", Action::Expose)),

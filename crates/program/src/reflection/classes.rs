@@ -2,10 +2,10 @@
 
 use cortado_ir::Op;
 use cortado_ir::low::{Base, Location, Low, Scalar};
-use cortado_model::Type;
+use cortado_model::{Primitive, Type};
 
 use super::apis::Api;
-use super::flow::{Source, Tracer, Use};
+use super::flow::{Source, Tracer, Use, holds_primitive_class};
 use super::nodes::{Call, Node};
 use super::texts::Text;
 use crate::{Class, Universe};
@@ -102,6 +102,10 @@ impl<'a> Tracer<'a> {
             let known = match source {
                 Source::Made(node) => match node.op() {
                     Op::ClassConstant(ty) => Some(vec![ClassSet::exact(ty)]),
+                    // One primitive type stands for all, since none has members.
+                    Op::GetStatic(field) if holds_primitive_class(field) => {
+                        Some(vec![ClassSet::exact(Type::primitive(Primitive::Void))])
+                    }
                     // `getClass`, in a native executable.
                     Op::Low(Low::Load(Location {
                         base: Base::Object,

@@ -22,10 +22,15 @@ impl Analysis<'_> {
 
     fn reach_annotated(&mut self, class: &Class, member: Option<MemberIndex>) {
         let Some(file) = class.file.as_ref() else { return };
-        // A string value may look like a descriptor, which only reaches a class too many.
-        let constants =
-            file.annotation_attributes(member).into_iter().flat_map(|attribute| attribute.constants);
-        constants.filter_map(|index| file.described_type(index)).for_each(|ty| self.reach(ty));
+        let attributes = file.annotation_attributes(member).into_iter();
+        for text in attributes.flat_map(|attribute| attribute.constants).filter_map(|index| file.text(index))
+        {
+            // A string value may look like a descriptor, which only reaches a class too many.
+            Type::parse(text).into_iter().for_each(|ty| self.reach(ty));
+            if class.is_program() {
+                self.note_class_name(text);
+            }
+        }
     }
 
     /// A package's annotations are those of its `package-info`.

@@ -413,6 +413,9 @@ impl Analysis<'_> {
             }
             self.keep(Item::Class(holder.info.ty), Pin::KEPT | Pin::NESTING | Pin::ATTRIBUTES);
             self.keep_quietly(Item::Class(holder.info.ty), Pin::SUBCLASSED);
+            if !self.is_for_jvm() {
+                self.allow_proxy(holder.info.ty);
+            }
             for members in [Members::Fields, Members::Methods, Members::Constructors] {
                 self.look_up(holder, Query::all(members, Scope::Declared));
             }

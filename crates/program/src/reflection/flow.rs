@@ -290,9 +290,7 @@ impl<'a> Tracer<'a> {
             }
             Op::Select(_) => steps.extend(node.operands().skip(1).map(|next| (next, entry))),
             Op::Param(_) => return self.step_to_arguments((node, entry), steps),
-            // The class of a primitive type.
-            Op::GetStatic(field)
-                if field.name.bytes() == b"TYPE" && field.owner.package() == b"java/lang" => {}
+            Op::GetStatic(field) if holds_primitive_class(field) => found.push(Source::Made(node)),
             Op::GetField(field) | Op::GetStatic(field) => {
                 found.extend(field.id().and_then(|id| initial_text(self.universe, id)).map(Source::Text));
                 let (writes, is_complete) = self.accesses(field, false);
@@ -432,6 +430,10 @@ impl<'a> Tracer<'a> {
         };
         (!is_complete).then_some(Use::Escape)
     }
+}
+
+pub(super) fn holds_primitive_class(field: FieldRef) -> bool {
+    field.name.bytes() == b"TYPE" && field.owner.package() == b"java/lang"
 }
 
 fn parameter(body: &Body, index: usize) -> Option<Node<'_>> {

@@ -11,12 +11,15 @@ use cortado_model::{Symbol, Type};
 use super::apis::Api;
 use super::classes::{ClassSet, Range};
 use super::effects::{Action, Effect};
-use super::members::{describe, types_of};
+use super::members::{Members, Query, Scope, describe, types_of};
 use crate::{Analysis, Class};
 
 /// How the names of the library's classes begin.
 const LIBRARY_PACKAGES: [&[u8]; 7] =
     [b"java.", b"javax.", b"sun.", b"jdk.", b"com.sun.", b"org.w3c.", b"org.xml."];
+
+/// Lists the members of whatever is registered with a server, the library's beans included.
+const BEAN_INTROSPECTOR: &[u8] = b"com/sun/jmx/mbeanserver/MBeanIntrospector";
 
 #[derive(Default)]
 pub(super) struct Native {
@@ -34,6 +37,9 @@ pub(super) fn is_site(api: Api, is_program: bool) -> bool {
         Api::FindClass | Api::LookUp(..) | Api::OnClass(Action::Components | Action::EnclosingMethod) => true,
         Api::OnClass(Action::Pin(pin)) => pin.contains(crate::Pin::LIVE),
         Api::Proxy => true,
+        Api::OnClass(Action::Expose) | Api::OnObjects(Action::Expose) | Api::OnSubtypes(_, Action::Find) => {
+            is_program
+        }
         Api::OnClass(Action::Provide | Action::Implement) | Api::Bundle | Api::Identifier | Api::Resource => {
             is_program
         }
@@ -55,6 +61,7 @@ pub(super) fn adapt(effects: &mut Vec<Effect>, is_program: bool) {
                 | Action::Construct
                 | Action::Bundle
                 | Action::Provide
+                | Action::Expose
                 | Action::Components
                 | Action::EnclosingMethod
         ),
@@ -131,6 +138,7 @@ impl Analysis<'_> {
         if owner.module.is_some_and(|module| module.bytes() == b"java.base") {
             return;
         }
+        self.reflection.native.examines_any_class |= owner.info.ty.name() == BEAN_INTROSPECTOR;
         if let Some(module) = owner.module.filter(|_| body.method.is_class_initializer()) {
             self.construct_stored_classes(body, module);
         }
@@ -150,11 +158,20 @@ impl Analysis<'_> {
         self.find_named_classes();
     }
 
+    /// As [`Self::scan_class_names`], for a string in one of the program's annotations.
+    pub(super) fn note_class_name(&mut self, text: &[u8]) {
+        if LIBRARY_PACKAGES.iter().any(|prefix| text.starts_with(prefix)) {
+            let class = Type::from_binary_name(text).filter(|&ty| self.world.universe.exists(ty));
+            self.reflection.native.named_classes.extend(class);
+            self.find_named_classes();
+        }
+    }
+
     pub(crate) fn examines_any_class(&self) -> bool {
         self.reflection.native.examines_any_class
     }
 
-    /// `a.b.*` stands for one of the library's packages.
+    /// `a.b.*` stands for one of the library's packages. An interface keeps its methods, and may have proxies.
     pub(crate) fn keep_constructible(&mut self, binary_name: Symbol) {
         if let Some(package) = binary_name.to_string().strip_suffix(".*") {
             return self.construct_package(package);
@@ -163,6 +180,10 @@ impl Analysis<'_> {
             Type::from_binary_name(binary_name.bytes()).and_then(|ty| self.world.universe.get(ty))
         {
             self.construct(class);
+            if class.info.is_interface() {
+                self.allow_proxy(class.info.ty);
+                self.look_up(class, Query::all(Members::Methods, Scope::Public));
+            }
         }
     }
 

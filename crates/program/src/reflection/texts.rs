@@ -199,7 +199,7 @@ impl<'a> Tracer<'a> {
         for set in self.classes(class) {
             match set.range {
                 _ if set.has_supertypes => return None,
-                Range::Exact(ty) => classes.push(ty),
+                Range::Exact(ty) if ty.kind == cortado_model::Kind::Reference => classes.push(ty),
                 Range::Instances(bound) if self.is_program(bound) => {
                     classes.extend(self.world.instances(bound))
                 }

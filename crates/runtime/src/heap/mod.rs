@@ -245,6 +245,7 @@ impl Heap {
     }
 
     fn collect(&mut self, world: &mut World, collection: Collection) {
+        let _pause = crate::natives::inspection::Pause::begin(collection, self.used());
         let (started, before) = (Instant::now(), self.spaces());
         if is_stressed() {
             stress::verify(self, world, collection);

@@ -45,7 +45,7 @@ const SPINS: u32 = 60;
 const YIELDS: u32 = 24;
 
 #[derive(Default)]
-struct Monitor {
+pub struct Monitor {
     state: AtomicU32,
     /// A thread's id, or 0.
     owner: AtomicU32,
@@ -147,6 +147,7 @@ impl Monitor {
                     sync::wait(&self.state, CONTENDED, None);
                 }
             };
+            thread.awaited.store(ptr::from_ref(self).cast_mut(), Relaxed);
             thread.with_status(status::BLOCKED, || blocking(sleep));
             self.sleepers.fetch_sub(1, Relaxed);
         }
@@ -251,6 +252,7 @@ pub fn wait(object: Object, deadline: Option<Instant>, interruptible: bool) -> R
     monitor.has_waiters.store(true, Relaxed);
     sync::lock(&monitor.waiters).push_back(thread);
     let entries = monitor.entries.swap(0, Relaxed);
+    thread.awaited.store(ptr::from_ref(monitor).cast_mut(), Relaxed);
     thread.with_status(if deadline.is_some() { status::TIMED_WAITING } else { status::WAITING }, || {
         monitor.release();
         while !thread.notified.load(SeqCst) && !interrupted() {
@@ -278,7 +280,7 @@ pub fn notify(object: Object, count: usize) -> Result<(), Error> {
     if monitor.has_waiters.load(Relaxed) {
         let mut waiters = sync::lock(&monitor.waiters);
         for waiter in std::iter::from_fn(|| waiters.pop_front()).take(count) {
-            waiter.status.store(status::BLOCKED, SeqCst);
+            waiter.set_status(status::BLOCKED);
             waiter.notified.store(true, SeqCst);
             waiter.wake_permit.give();
         }
@@ -314,6 +316,13 @@ pub fn deflate_idle(_: &World) {
         object.lock_word().store(if hash == 0 { 0 } else { hash << TAG_BITS | HASHED }, Relaxed);
         free.push(index);
     }
+}
+
+/// The object that a thread is waiting on or for, and the id of its owner or 0.
+pub fn awaited_by(_: &World, thread: &Thread) -> Option<(Object, u32)> {
+    // SAFETY: monitors are never freed, and one that has a sleeper is not deflated.
+    let monitor = unsafe { thread.awaited.load(Relaxed).as_ref() }?;
+    Some((monitor.object(), monitor.owner.load(Relaxed)))
 }
 
 pub fn update_roots(_: &World, update: &mut dyn FnMut(Object) -> Object) {

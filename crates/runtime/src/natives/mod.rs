@@ -4,6 +4,7 @@ mod arithmetic;
 mod arraycopy;
 mod big_integers;
 mod bytes;
+pub mod inspection;
 mod memory;
 mod process;
 mod raw_memory;

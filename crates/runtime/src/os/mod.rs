@@ -20,6 +20,8 @@ mod zip;
 
 pub use descriptors::raise_descriptor_limit;
 
+pub use time::clock_nanos;
+
 use crate::{Array, Handle, blocking};
 
 /// Turns C's -1 into minus `errno`.

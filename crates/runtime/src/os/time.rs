@@ -24,10 +24,15 @@ fn now(clock: libc::clockid_t) -> (i64, i64) {
     (time[0], (time[1] as i32).into())
 }
 
+/// 0 for a clock that does not exist.
+pub fn clock_nanos(clock: libc::clockid_t) -> i64 {
+    let (seconds, nanos) = now(clock);
+    seconds * NANOS_PER_SECOND + nanos
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn Java_java_lang_System_nanoTime() -> i64 {
-    let (seconds, nanos) = now(libc::CLOCK_MONOTONIC);
-    seconds * NANOS_PER_SECOND + nanos
+    clock_nanos(libc::CLOCK_MONOTONIC)
 }
 
 #[unsafe(no_mangle)]

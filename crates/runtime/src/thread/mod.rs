@@ -8,12 +8,13 @@ pub mod stack;
 use std::cell::{Cell, UnsafeCell};
 use std::ptr;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicPtr, AtomicU8, AtomicU32, AtomicUsize};
 
 use cortado_abi::{KnownField, KnownMethod, ThreadHeader};
 pub use safepoint::{World, blocking};
 
 use crate::frames::{CallCache, frames};
+use crate::monitor::Monitor;
 use crate::object::{Object, Reference};
 use crate::sync::Permit;
 use crate::{arch, heap, image};
@@ -37,6 +38,12 @@ pub struct Thread {
     pub id: u32,
     /// Of [`status`].
     pub status: AtomicU32,
+    /// The monitor that it sleeps on, if any.
+    pub awaited: AtomicPtr<Monitor>,
+    /// How often it has waited, and how often it was blocked.
+    pub stops: [AtomicUsize; 2],
+    /// The kernel's id for it, or 0 until it runs.
+    pub system_id: AtomicI32,
     /// For `LockSupport`.
     pub park_permit: Permit,
     /// Ends a sleep or a wait, which then looks for the reason.
@@ -79,6 +86,8 @@ impl Registry {
         thread.header.java_thread.store(java_thread.address(), Relaxed);
         thread.header.poll.store(if heap::is_stressed() { safepoint::STRESS } else { 0 }, Relaxed);
         thread.status.store(status::RUNNABLE, Relaxed);
+        thread.stops.iter().for_each(|count| count.store(0, Relaxed));
+        thread.system_id.store(0, Relaxed);
         thread.uses_reserve.store(false, Relaxed);
         thread.safepoint_state.store(safepoint::OUTSIDE, SeqCst);
         thread.park_permit.try_take();
@@ -113,6 +122,9 @@ impl Thread {
             },
             id,
             status: AtomicU32::default(),
+            awaited: AtomicPtr::default(),
+            stops: Default::default(),
+            system_id: AtomicI32::default(),
             park_permit: Permit::new(),
             wake_permit: Permit::new(),
             notified: AtomicBool::default(),
@@ -148,6 +160,8 @@ impl Thread {
 
     fn become_current(&'static self) {
         CURRENT.set(self);
+        // SAFETY: it has no arguments, and cannot fail.
+        self.system_id.store(unsafe { libc::gettid() }, Relaxed);
         self.enter_java();
     }
 
@@ -212,10 +226,20 @@ impl Thread {
         self.interrupt_flag().is_some_and(|flag| flag.swap(0, SeqCst) != 0)
     }
 
+    /// For a status other than runnable.
+    pub fn set_status(&self, status: u32) {
+        // A thread that was notified is blocked already. The count is right by the time that the status shows.
+        if self.status.load(SeqCst) != status {
+            self.stops[usize::from(status == status::BLOCKED)].fetch_add(1, Relaxed);
+        }
+        self.status.store(status, SeqCst);
+    }
+
     /// Runs `wait` while `Thread.getState` reports `status`.
     pub fn with_status<T>(&self, status: u32, wait: impl FnOnce() -> T) -> T {
-        self.status.store(status, SeqCst);
+        self.set_status(status);
         let result = wait();
+        self.awaited.store(ptr::null_mut(), Relaxed);
         self.status.store(status::RUNNABLE, SeqCst);
         result
     }

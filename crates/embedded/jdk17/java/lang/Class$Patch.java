@@ -6,7 +6,9 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.net.URL;
+import java.security.AllPermission;
 import java.security.CodeSource;
+import java.security.PermissionCollection;
 import java.security.ProtectionDomain;
 import java.util.Objects;
 import jdk.internal.cortado.Annotations;
@@ -363,11 +365,27 @@ public final class Class$Patch {
     }
 
     private static final class Domains {
-        /** The program's classes come from no jar, so their source has no location. */
         static final ProtectionDomain PROGRAM = new ProtectionDomain(
-                new CodeSource(null, (java.security.cert.Certificate[]) null), null, ImageLoader.application(), null);
+                new CodeSource(executable(), (java.security.cert.Certificate[]) null), null, ImageLoader.application(), null);
 
-        static final ProtectionDomain JDK = new ProtectionDomain(null, null);
+        static final ProtectionDomain JDK = new ProtectionDomain(null, allPermissions());
+
+        /** It stands where a jar would. Null if the system does not tell. */
+        private static URL executable() {
+            try {
+                java.io.File link = new java.io.File("/proc/self/exe");
+                return link.exists() ? sun.net.www.ParseUtil.fileToEncodedURL(link.getCanonicalFile()) : null;
+            } catch (java.io.IOException e) {
+                return null;
+            }
+        }
+
+        private static PermissionCollection allPermissions() {
+            AllPermission all = new AllPermission();
+            PermissionCollection permissions = all.newPermissionCollection();
+            permissions.add(all);
+            return permissions;
+        }
     }
 
     byte[] getRawAnnotations() {

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import jdk.internal.cortado.ImageClasses;
 import jdk.internal.cortado.ImageLoader;
+import jdk.internal.cortado.Intrinsics;
 import jdk.internal.cortado.Support;
 
 /** Loaders can delegate and serve resources. None can define a class. */
@@ -38,6 +39,10 @@ abstract class ClassLoader$Patch {
     String nameAndId() {
         String text = name == null ? getClass().getName() : "'" + name + "'";
         return self() instanceof ImageLoader ? text : text + " @" + Integer.toHexString(System.identityHashCode(this));
+    }
+
+    public final boolean isRegisteredAsParallelCapable() {
+        return self() instanceof ImageLoader || ClassLoader$ParallelLoaders$Patch.isRegistered(self().getClass());
     }
 
     public static ClassLoader getSystemClassLoader() {
@@ -109,9 +114,20 @@ abstract class ClassLoader$Patch {
 
     Package definePackage(String packageName, Module module) {
         if (!packageTable().containsKey(packageName)) {
-            packages.putIfAbsent(packageName, new Package(packageName, module));
+            packages.putIfAbsent(packageName, newPackage(packageName, module));
         }
         return (Package) packages.get(packageName);
+    }
+
+    private Package newPackage(String packageName, Module module) {
+        String[] rows = Intrinsics.image().packageVersions;
+        for (int at = 0; at < rows.length && !module.isNamed(); at += 7) {
+            if (rows[at].equals(packageName)) {
+                return new Package(packageName, rows[at + 1], rows[at + 2], rows[at + 3], rows[at + 4], rows[at + 5],
+                        rows[at + 6], null, self());
+            }
+        }
+        return new Package(packageName, module);
     }
 
     protected Package definePackage(String packageName, String specTitle, String specVersion, String specVendor,

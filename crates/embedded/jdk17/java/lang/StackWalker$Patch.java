@@ -15,7 +15,9 @@ final class StackWalker$Patch {
     native boolean hasOption(StackWalker.Option option);
 
     public <T> T walk(Function<? super Stream<StackWalker.StackFrame>, ? extends T> function) {
-        return function.apply(frames().stream());
+        try (Stream<StackWalker.StackFrame> stream = frames().stream()) {
+            return function.apply(stream);
+        }
     }
 
     public void forEach(Consumer<? super StackWalker.StackFrame> action) {

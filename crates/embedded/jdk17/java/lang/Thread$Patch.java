@@ -78,7 +78,7 @@ public class Thread$Patch {
         self.eetop = Threads.adopt(thread);
         self.threadStatus = STATUS_ALIVE;
         group.add(thread);
-        Threads.countUserThreads(daemon ? 0 : 1);
+        Threads.count(daemon, 1);
     }
 
     /** The last thing that a thread does. It throws nothing. */
@@ -92,14 +92,14 @@ public class Thread$Patch {
         synchronized (thread) {
             self.threadStatus = STATUS_TERMINATED;
             self.eetop = 0;
+            // Whoever joins it finds it no longer counted.
+            Threads.count(self.daemon, -1);
             thread.notifyAll();
         }
-        Threads.countUserThreads(self.daemon ? 0 : -1);
     }
 
     private void start0() {
-        int count = daemon ? 0 : 1;
-        Threads.countUserThreads(count);
+        Threads.count(daemon, 1);
         long peer = Threads.reserve((Thread) (Object) this);
         if (peer != 0) {
             eetop = peer;
@@ -110,7 +110,7 @@ public class Thread$Patch {
         }
         eetop = 0;
         threadStatus = 0;
-        Threads.countUserThreads(-count);
+        Threads.count(daemon, -1);
         throw new OutOfMemoryError(
                 "unable to create native thread: possibly out of memory or process/resource limits reached");
     }
@@ -145,6 +145,11 @@ public class Thread$Patch {
         if (peer != 0) {
             Threads.interrupt(peer);
         }
+    }
+
+    /** 0 unless the thread is alive. */
+    public static long peerOf(Thread thread) {
+        return of(thread).eetop;
     }
 
     public static void unparkThread(Thread thread) {

@@ -25,6 +25,8 @@ public final class Image {
     public Class<?>[] primitives;
     /** Names and values, alternating, that describe the JDK compiled in. */
     public String[] systemProperties;
+    /** Rows of seven: a package of the program, and the titles, versions and vendors that its manifest gives. */
+    public String[] packageVersions;
     /** What {@link ProxyClass} copies, and the size of that class object. */
     public Class<?> proxyTemplate;
     public int proxyTemplateSize;

@@ -27,7 +27,8 @@ public final class Intrinsics {
 
     /**
      * Where this call is reachable, the class with this constant name can be found by name, initialized and
-     * constructed by reflection. {@code a.b.*} names the classes of one of the JDK's packages that have a public
+     * constructed by reflection. An interface keeps its methods, and may have proxies.
+     * {@code a.b.*} names the classes of one of the JDK's packages that have a public
      * constructor without parameters. It does nothing at run time.
      */
     public static native void keep(String binaryName);

@@ -2,9 +2,13 @@ package jdk.internal.cortado;
 
 /** What the JVM does before main. There is no module system to boot, and properties wait until asked for. */
 public final class Startup {
+    /** As {@code System.nanoTime}. */
+    static long startTime;
+
     private Startup() {}
 
     public static void initializeSystem() {
+        startTime = System.nanoTime();
         System$Patch.initialize();
     }
 

@@ -6,8 +6,12 @@ public final class Threads {
     public static final long FOREVER = -1;
 
     private static ThreadGroup systemGroup;
-    /** The live threads that are not daemons. This class's lock guards it. */
+    // This class's lock guards the counts.
+    /** The live threads that are not daemons. */
     private static int userThreads;
+    static int liveThreads;
+    static int mostThreads;
+    static long startedThreads;
 
     private Threads() {}
 
@@ -38,11 +42,18 @@ public final class Threads {
         }
     }
 
-    public static synchronized void countUserThreads(int change) {
-        userThreads += change;
+    public static synchronized void count(boolean isDaemon, int change) {
+        userThreads += isDaemon ? 0 : change;
+        liveThreads += change;
+        mostThreads = Math.max(mostThreads, liveThreads);
+        startedThreads += Math.max(change, 0);
         if (userThreads == 0) {
             Threads.class.notifyAll();
         }
+    }
+
+    public static synchronized int daemonThreads() {
+        return liveThreads - userThreads;
     }
 
     static synchronized void awaitUserThreads() {

@@ -62,6 +62,6 @@ class VM$Patch {
     }
 
     public static String[] getRuntimeArguments() {
-        return new String[0];
+        return jdk.internal.cortado.Inspection.options();
     }
 }

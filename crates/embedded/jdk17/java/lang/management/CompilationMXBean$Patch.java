@@ -1,0 +1,4 @@
+package java.lang.management;
+
+/** Lets another patch name the interface. */
+public interface CompilationMXBean$Patch {}

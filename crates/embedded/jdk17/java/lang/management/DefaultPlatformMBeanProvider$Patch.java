@@ -1,0 +1,4 @@
+package java.lang.management;
+
+/** Lets another patch make one. */
+class DefaultPlatformMBeanProvider$Patch {}

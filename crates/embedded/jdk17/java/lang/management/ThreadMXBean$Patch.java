@@ -1,0 +1,4 @@
+package java.lang.management;
+
+/** Lets other patches name the interface. */
+public interface ThreadMXBean$Patch {}

@@ -1,0 +1,4 @@
+package javax.management;
+
+/** Lets another patch make one. */
+class MBeanServerBuilder$Patch {}

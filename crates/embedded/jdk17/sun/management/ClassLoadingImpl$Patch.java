@@ -1,0 +1,7 @@
+package sun.management;
+
+class ClassLoadingImpl$Patch {
+    static void setVerboseClass(boolean isVerbose) {
+        VMManagementImpl$Patch.logsClasses = isVerbose;
+    }
+}

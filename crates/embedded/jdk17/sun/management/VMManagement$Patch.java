@@ -1,0 +1,4 @@
+package sun.management;
+
+/** Lets other patches name the interface. */
+public interface VMManagement$Patch {}
