@@ -17,6 +17,9 @@ pub struct Mark {
     gaps: u32,
 }
 
+/// The bytes of padding that one faster pass through a loop pays for.
+const PADDING_PER_PASS: f32 = 1.5;
+
 const UNBOUND: Mark = Mark { offset: u32::MAX, gaps: 0 };
 
 /// A target's instruction that refers to a label, and whose size depends on how far that is. Distances are
@@ -40,8 +43,12 @@ pub trait Jump: Copy {
 enum Gap<J> {
     Jump(J, Label),
     Align(u32),
-    /// To the next multiple, but only if the code up to the label then spans fewer.
-    Fit(u32, Label),
+    /// To the next line, but only if the code up to `end` then spans fewer.
+    Fit {
+        line: u32,
+        most: u16,
+        end: Label,
+    },
 }
 
 pub struct Buffer<J> {
@@ -158,9 +165,11 @@ impl<J: Jump> Buffer<J> {
     }
 
     /// Pads if the code from here to `end`, which has no padding, would span more lines of this size than it must.
-    pub fn fit(&mut self, line: u32, end: Label) {
+    /// Where control falls into it, the padding runs too, so it is kept to what `repeats` passes repay.
+    pub fn fit(&mut self, line: u32, end: Label, repeats: f32) {
         self.note(|| format!(".balign {line} if it helps"));
-        self.gaps.push((self.bytes.len() as u32, Gap::Fit(line, end)));
+        let most = (PADDING_PER_PASS * repeats) as u16;
+        self.gaps.push((self.bytes.len() as u32, Gap::Fit { line, most, end }));
     }
 
     /// Only after [`Buffer::finish`], as is the next.
@@ -186,9 +195,10 @@ impl<J: Jump> Buffer<J> {
                 Gap::Jump(jump, _) => jump.size(),
                 Gap::Align(alignment) if is_settled => (offset + total).wrapping_neg() % alignment,
                 Gap::Align(alignment) => alignment - 1,
-                Gap::Fit(line, end) => {
+                Gap::Fit { line, most, end } => {
                     // So much of the code is in its last line.
                     let rest = self.size_after_gap(index, end).saturating_sub(1) % line;
+                    let rest = rest.min(most.into());
                     let padding = if is_settled { (offset + total).wrapping_neg() % line } else { rest };
                     if padding <= rest { padding } else { 0 }
                 }
@@ -246,7 +256,7 @@ impl<J: Jump> Buffer<J> {
             copied = offset as usize;
             match gap {
                 Gap::Jump(jump, target) => jump.write(self.jump_distance(index, target), &mut bytes),
-                Gap::Align(boundary) | Gap::Fit(boundary, _) => {
+                Gap::Align(boundary) | Gap::Fit { line: boundary, .. } => {
                     alignment = alignment.max(boundary);
                     J::pad(&mut bytes, (offset + self.growth[index + 1]) as usize);
                 }

@@ -199,7 +199,12 @@ impl<I: Emit> Emitter<'_, I> {
             _ if !self.order.is_aligned[block] => {}
             Some(line) => {
                 let end = *self.loop_end.insert(self.out.new_label());
-                self.out.fit(line, end);
+                let id = self.layout.loops.innermost(self.layout.order[block]).expect("it is in a loop");
+                let header = self.layout.loops[id].header;
+                // A loop that is entered further down has a jump before it.
+                let repeats = self.layout.frequencies.iterations(header)
+                    * if header == self.layout.order[block] { 1.0 } else { 4.0 };
+                self.out.fit(line, end, repeats);
             }
             None => self.out.align(I::LOOP_ALIGNMENT),
         }

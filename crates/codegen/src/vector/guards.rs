@@ -218,7 +218,11 @@ impl Guards<'_> {
         let (behind, ahead) = (self.start(earlier), self.start(later));
         let (lead, none) = (self.binary(Binary::Sub, ahead, behind), self.body.intern(Constant::Int(0)));
         let is_same = self.emit(Op::Test(Condition::Eq), Kind::Int, &arrays);
-        let lead = self.emit(Op::Select(None), Kind::Int, &[is_same, lead, none]);
+        let lead = if arrays[0] == arrays[1] {
+            lead
+        } else {
+            self.emit(Op::Select(None), Kind::Int, &[is_same, lead, none])
+        };
         let (beyond_one, limit) =
             (self.with_int(Binary::Sub, lead, 1), self.body.intern(Constant::Int(self.lanes - 1)));
         self.require_comparison(

@@ -146,6 +146,13 @@ impl Kernel {
         self.lanes * self.lane.size()
     }
 
+    /// Whether it has one way out and no store, so that the lanes before the first that leaves count as run.
+    pub fn only_searches(&self) -> bool {
+        let mut effects =
+            self.each.iter().map(|step| step.operation).filter(|operation| !operation.has_result());
+        (effects.next(), effects.next()) == (Some(Operation::LeaveIf), None)
+    }
+
     /// Drops unused steps, and makes values share registers. Before this, each step has a result of its own, but for
     /// a `Copy` into one from before the loop.
     pub(super) fn assign_registers(&mut self) {

@@ -17,6 +17,7 @@ use cortado_ir::{Body, Heat};
 #[cfg(test)]
 pub use self::kernel::lanewise_operations;
 pub use self::kernel::{Kernel, Lane, Operation, Source, Step, Stream};
+use self::survey::Survey;
 use crate::layout::Layout;
 use crate::{Options, Target};
 
@@ -33,8 +34,12 @@ pub fn vectorize(body: &mut Body, layout: &Layout, options: &Options) -> Vec<Ker
     };
     // All are surveyed first, while the layout describes the body.
     let surveys: Vec<_> = layout.loops.iter().filter_map(|id| survey::survey(body, layout, id)).collect();
+    let is_remainder =
+        |survey: &&Survey| surveys.iter().any(|earlier| survey.finishes(body, layout, earlier));
+    let wanted: Vec<_> =
+        surveys.iter().filter(|survey| !is_remainder(survey)).take(u16::MAX.into()).collect();
     let mut kernels = Vec::new();
-    for survey in surveys.iter().take(u16::MAX.into()) {
+    for survey in wanted {
         let mut widths = [Lane::Byte, Lane::Short, Lane::Int, Lane::Long].into_iter();
         let plan = widths
             .find_map(|lane| lanes::plan(body, survey, lane, (vector_size / lane.size()).min(MAX_LANES)));

@@ -165,6 +165,18 @@ impl Survey {
         self.work.iter().filter_map(|work| if let Work::Access(access) = work { Some(*access) } else { None })
     }
 
+    /// Whether it is what a faster copy of itself leaves to be done, which is seldom more than one iteration.
+    pub fn finishes(&self, body: &Body, layout: &Layout, copy: &Self) -> bool {
+        let position = |survey: &Self| survey.accesses().next().map(|access| body[access.value].position);
+        let follows = |entry: &Incoming| {
+            let before = layout.cfg.incoming(entry.from).iter().map(|edge| edge.from);
+            before
+                .chain([entry.from])
+                .any(|block| layout.loops.innermost(block) == layout.loops.innermost(copy.header))
+        };
+        position(self) == position(copy) && self.entries.iter().any(follows)
+    }
+
     /// Whether what it loads may end it.
     pub fn is_search(&self) -> bool {
         self.work.iter().any(|work| matches!(work, Work::Require(_)))

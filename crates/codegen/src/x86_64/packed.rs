@@ -187,9 +187,10 @@ impl Buffer {
         self.encode_vex_with(op, [false, size == 32], from, NONE, to.into());
     }
 
-    /// Sets the zero flag if no bit is set.
-    pub fn test_vector(&mut self, size: u8, register: Register) {
-        self.packed_unary(vex("vptest", 1, 2, 0x17), (register, size), (register, size));
+    /// Gathers the top bit of each byte.
+    pub fn byte_signs(&mut self, size: u8, to: Register, from: Register) {
+        self.note(|| format!("vpmovmskb {}, {}", to.name(Size::Dword), name(from, size)));
+        self.encode_vex_with(vex("vpmovmskb", 1, 1, 0xd7), [false, size == 32], to, NONE, from.into());
     }
 
     /// Without it, the SSE instructions that follow would be slow.

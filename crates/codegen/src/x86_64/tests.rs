@@ -255,7 +255,7 @@ fn steps_of_kernels() {
                 [Register(number), xmm(15 - number)].into_iter().for_each(|from| out.splat(shape, to, from));
                 WIDE.into_iter().for_each(|size| out.move_lane(size, Register(15 - number), to));
                 out.lanewise(Operation::UpperHalf(32), shape, to, [xmm(15 - number); 3]);
-                out.test_vector(shape.1 * lane.size(), to);
+                out.byte_signs(shape.1 * lane.size(), Register(15 - number), to);
                 out.widen_bytes(to);
                 out.clear_upper_halves();
             }

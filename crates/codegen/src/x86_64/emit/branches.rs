@@ -15,8 +15,12 @@ impl Emitter<'_> {
         let is_equality = matches!(flags, Flags::Equal | Flags::NotEqual);
         match (comparer, left, right) {
             (Comparer::Cmp, Operand::Register(register), Operand::Immediate(0)) => {
-                if !is_equality || self.state.tested != Some((self.out.mark(), register, size)) {
-                    self.out.test(size, register, register);
+                let is_tested = self.state.tested == Some((self.out.mark(), register, size));
+                match flags {
+                    Flags::Equal | Flags::NotEqual if is_tested => {}
+                    Flags::Less if is_tested => return Flags::Sign,
+                    Flags::GreaterOrEqual if is_tested => return Flags::NoSign,
+                    _ => self.out.test(size, register, register),
                 }
             }
             (Comparer::Cmp, ..) => self.out.alu(Alu::Cmp, size, left, right),

@@ -24,7 +24,7 @@ const CACHE_LINE: u32 = 64;
 
 #[derive(Default)]
 pub struct State {
-    /// If nothing was emitted since the mark, the zero flag tells whether this register is zero.
+    /// If nothing was emitted since the mark, the zero and sign flags describe this register.
     tested: Option<(Mark, Register, Size)>,
 }
 
