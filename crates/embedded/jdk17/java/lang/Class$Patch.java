@@ -17,7 +17,7 @@ import jdk.internal.cortado.ImageLoader;
 import jdk.internal.cortado.Intrinsics;
 import jdk.internal.cortado.Members;
 import jdk.internal.cortado.Modules;
-import jdk.internal.cortado.Resources;
+import jdk.internal.cortado.JdkResources;
 import jdk.internal.cortado.Support;
 import jdk.internal.reflect.ConstantPool;
 import jdk.internal.reflect.ReflectionFactory;
@@ -340,7 +340,7 @@ public final class Class$Patch {
     public InputStream getResourceAsStream(String resource) {
         String path = resolveName(resource);
         boolean ofProgram = (innermost().flags & PROGRAM) != 0;
-        return ofProgram ? getClassLoader0().getResourceAsStream(path) : Resources.openOfJdk(path);
+        return ofProgram ? getClassLoader0().getResourceAsStream(path) : JdkResources.open(path);
     }
 
     public URL getResource(String resource) {

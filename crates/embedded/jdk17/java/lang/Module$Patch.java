@@ -8,7 +8,7 @@ import java.util.Set;
 import jdk.internal.cortado.ImageClasses;
 import jdk.internal.cortado.ModuleDescriptors;
 import jdk.internal.cortado.Modules;
-import jdk.internal.cortado.Resources;
+import jdk.internal.cortado.JdkResources;
 
 /** The JDK's modules read and export everything to one another. The program is in an unnamed module. */
 public final class Module$Patch {
@@ -72,7 +72,7 @@ public final class Module$Patch {
 
     public InputStream getResourceAsStream(String resource) {
         String path = resource.startsWith("/") ? resource.substring(1) : resource;
-        return name == null && loader != null ? loader.getResourceAsStream(path) : Resources.openOfJdk(path);
+        return name == null && loader != null ? loader.getResourceAsStream(path) : JdkResources.open(path);
     }
 
     /** It stands for a declaration with no annotations. */

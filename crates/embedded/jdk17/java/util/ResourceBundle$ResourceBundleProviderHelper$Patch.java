@@ -7,7 +7,7 @@ import jdk.internal.cortado.JdkResources;
 /** Only the JDK's modules have names. Their bundles are data, unless a class computes its contents. */
 class ResourceBundle$ResourceBundleProviderHelper$Patch {
     static ResourceBundle loadResourceBundle(Module caller, Module module, String baseName, Locale locale) {
-        if (caller != module) {
+        if (!isOpen(module, baseName, caller)) {
             return null;
         }
         String name = ResourceBundle.Control.getControl(ResourceBundle.Control.FORMAT_DEFAULT).toBundleName(baseName, locale);
@@ -21,7 +21,11 @@ class ResourceBundle$ResourceBundleProviderHelper$Patch {
             throws java.io.IOException {
         ResourceBundle.Control control = ResourceBundle.Control.getControl(ResourceBundle.Control.FORMAT_DEFAULT);
         String path = control.toResourceName(control.toBundleName(baseName, locale), "properties");
-        java.io.InputStream file = caller == module ? JdkResources.open(path) : null;
+        java.io.InputStream file = isOpen(module, baseName, caller) ? JdkResources.open(path) : null;
         return file == null ? null : new PropertyResourceBundle(file);
+    }
+
+    private static boolean isOpen(Module module, String baseName, Module caller) {
+        return module.isOpen(baseName.substring(0, Math.max(0, baseName.lastIndexOf('.'))), caller);
     }
 }

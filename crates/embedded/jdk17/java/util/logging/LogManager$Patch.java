@@ -33,6 +33,7 @@ class LogManager$Patch {
             } else if (defaults != null) {
                 readConfiguration(new ByteArrayInputStream(defaults));
             }
+            jdk.internal.logger.BootstrapLogger.redirectTemporaryLoggers();
         } catch (IOException | RuntimeException e) {
             // As on HotSpot, logging then has no handlers.
         }

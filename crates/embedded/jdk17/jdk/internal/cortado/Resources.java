@@ -1,16 +1,11 @@
 package jdk.internal.cortado;
 
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
-import java.util.HashMap;
 
-/** The program's resources, which are static data, and those of the JDK that its own classes have asked for. */
+/** The program's resources, which are static data. */
 public final class Resources {
     static final String PROTOCOL = "resource";
-
-    private static HashMap<String, byte[]> ofJdk;
 
     private Resources() {}
 
@@ -42,18 +37,5 @@ public final class Resources {
         } catch (MalformedURLException e) {
             throw new InternalError(e);
         }
-    }
-
-    /** Lets the JDK's classes open {@code name}. Each user provides its own, so only those are compiled in. */
-    public static synchronized void provide(String name, byte[] bytes) {
-        if (ofJdk == null) {
-            ofJdk = new HashMap<>();
-        }
-        ofJdk.put(name, bytes);
-    }
-
-    public static synchronized InputStream openOfJdk(String name) {
-        byte[] bytes = ofJdk == null ? null : ofJdk.get(name);
-        return bytes == null ? JdkResources.open(name) : new ByteArrayInputStream(bytes);
     }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.cortado.ImageClasses;
 import jdk.internal.cortado.ImageLoader;
-import jdk.internal.cortado.Resources;
+import jdk.internal.cortado.JdkResources;
 
 class BootLoader$Patch {
     static {
@@ -49,7 +49,7 @@ class BootLoader$Patch {
     }
 
     public static InputStream findResourceAsStream(String module, String name) {
-        return Resources.openOfJdk(name);
+        return JdkResources.open(name);
     }
 
     public static Enumeration<URL> findResources(String name) {
