@@ -369,6 +369,17 @@ impl<I> Builder<I> {
         self.selected.push(Selected { instruction, value: self.value, operands, clobbers, safepoint });
     }
 
+    /// Ends a conditional call, whose arguments were passed for the slow path: the first instruction if it returns, and
+    /// else the second, a trap.
+    pub fn push_conditional_call(&mut self, returns: bool, [call, trap]: [I; 2]) {
+        let (op, safepoint) = if returns { (call, Safepoint::SlowPath) } else { (trap, Safepoint::Trap) };
+        self.push_with(op, RegSet::EMPTY, safepoint);
+    }
+
+    pub fn push_poll(&mut self, op: I) {
+        self.push_with(op, RegSet::EMPTY, Safepoint::SlowPath);
+    }
+
     /// Puts everything in running order. Edge arguments must have their variables by now.
     pub fn finish(&mut self, body: &Body, layout: &Layout, exception: Reg) {
         refill(&mut self.last_sources, layout.order.len(), usize::MAX);

@@ -112,7 +112,7 @@ impl Selector<'_> {
             Low::Kernel(number) => {
                 self.kernel(value, number, |number| vector_register(number).into(), Inst::Kernel)
             }
-            Low::Poll => self.out.push_with(Inst::Poll, RegSet::EMPTY, Safepoint::SlowPath),
+            Low::Poll => self.out.push_poll(Inst::Poll),
             Low::Allocate => self.allocate(value),
             _ => return Some(self.intrinsic(value, low)),
         }
@@ -175,13 +175,10 @@ impl Selector<'_> {
         let (operands, method) = (self.body.operands(value), Global::Method(method));
         let predicate =
             self.predicate(comparison.condition, comparison.is_unsigned, operands[0], operands[1]);
-        let (inst, safepoint) = match returns {
-            true => (Inst::CallIf(predicate, method), Safepoint::SlowPath),
-            false => (Inst::Trap(predicate, method), Safepoint::Trap),
-        };
-        self.add_inputs(&inst);
+        let forms = [Inst::CallIf(predicate, method), Inst::Trap(predicate, method)];
+        self.add_inputs(&forms[0]);
         self.pass(&operands[2..], true);
-        self.out.push_with(inst, RegSet::EMPTY, safepoint);
+        self.out.push_conditional_call(returns, forms);
     }
 
     fn allocate(&mut self, value: Value) {

@@ -105,14 +105,8 @@ impl Selector<'_> {
             self.predicate(comparison.condition, comparison.is_unsigned, operands[0], operands[1]);
         let predicate = self.read_predicate(predicate);
         self.pass(&operands[2..], true);
-        match returns {
-            true => self.out.push_with(Inst::CallIf(predicate, method), RegSet::EMPTY, Safepoint::SlowPath),
-            false => self.out.push_with(Inst::Trap(predicate, method), RegSet::EMPTY, Safepoint::Trap),
-        }
-    }
-
-    pub(super) fn poll(&mut self) {
-        self.out.push_with(Inst::Poll, RegSet::EMPTY, Safepoint::SlowPath);
+        self.out
+            .push_conditional_call(returns, [Inst::CallIf(predicate, method), Inst::Trap(predicate, method)]);
     }
 
     pub(super) fn allocate(&mut self, value: Value) {

@@ -133,7 +133,7 @@ impl Selector<'_> {
             }
             Op::Low(Low::Trap(comparison, method)) => self.call_if(value, comparison, method, false),
             Op::Low(Low::CallIf(comparison, method)) => self.call_if(value, comparison, method, true),
-            Op::Low(Low::Poll) => self.poll(),
+            Op::Low(Low::Poll) => self.out.push_poll(Inst::Poll),
             Op::Low(Low::Allocate) => self.allocate(value),
             Op::Low(Low::MultiplyHigh) => self.multiply_high(value),
             Op::Low(Low::Math(Math::ReverseBytes)) => self.reverse(value, &Inst::ReverseBytes),

@@ -87,7 +87,7 @@ impl Selector<'_> {
             Op::Low(Low::Kernel(number)) => {
                 self.kernel(value, number, |number| vector_register(number).into(), Inst::Kernel)
             }
-            Op::Low(Low::Poll) => self.poll(),
+            Op::Low(Low::Poll) => self.out.push_poll(Inst::Poll),
             Op::Low(Low::Allocate) => self.allocate(value),
             Op::Low(low) => self.intrinsic(value, low),
             op => unreachable!("{op:?} is a constant, or was refused"),
