@@ -1,6 +1,7 @@
 package javax.management;
 
 import jdk.internal.cortado.Intrinsics;
+import jdk.internal.cortado.OpenTypes;
 
 class MBeanServerFactory$Patch {
     private static MBeanServerBuilder$Patch builder;
@@ -28,29 +29,6 @@ class MBeanServerFactory$Patch {
         Intrinsics.keep("java.util.logging.LoggingMXBean");
         Intrinsics.keep("javax.management.NotificationEmitter");
         Intrinsics.keep("javax.management.MBeanServerDelegateMBean");
-        Class.forName("java.lang.management.LockInfo").getMethods();
-        Class.forName("java.lang.management.MemoryUsage").getMethods();
-        Class.forName("java.lang.management.MonitorInfo").getMethods();
-        Class.forName("java.lang.management.ThreadInfo").getMethods();
-        Class.forName("com.sun.management.GcInfo").getMethods();
-        StackTraceElement.class.getMethods();
-        keepSimpleTypes();
-    }
-
-    /** These are found by name, and each is asked for a field TYPE. */
-    private static void keepSimpleTypes() throws ClassNotFoundException {
-        Boolean.class.getFields();
-        Byte.class.getFields();
-        Character.class.getFields();
-        Double.class.getFields();
-        Float.class.getFields();
-        Integer.class.getFields();
-        Long.class.getFields();
-        Short.class.getFields();
-        String.class.getFields();
-        Void.class.getFields();
-        Class.forName("java.math.BigDecimal");
-        Class.forName("java.math.BigInteger");
-        Class.forName("java.util.Date");
+        OpenTypes.compileIn();
     }
 }

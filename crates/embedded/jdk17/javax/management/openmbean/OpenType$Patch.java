@@ -1,0 +1,4 @@
+package javax.management.openmbean;
+
+/** Lets another patch name the class. */
+public class OpenType$Patch {}
