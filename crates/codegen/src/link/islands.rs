@@ -5,10 +5,22 @@ use std::collections::HashMap;
 
 use crate::{Global, MachineCode, RelocationKind, Target};
 
-/// Two stretches and their islands must be within the span of a call. An island takes 8 bytes for each target.
+/// Two stretches, with padding and islands, must be within the span of a call. An island takes 8 bytes for each target.
 const STRETCH: usize = 6 << 20;
 /// `ldr.w pc, [pc]`, and the address that it loads.
 const JUMP: [u8; 8] = [0xdf, 0xf8, 0x00, 0xf0, 0, 0, 0, 0];
+
+const PAGE: usize = 4096;
+
+/// The first start, from `earliest` on, at which nothing like a wide branch lies across the end of a page. The
+/// Cortex-A8 may send such a branch astray (erratum 657417), and the linker's cure is a stub after all the code,
+/// which a branch in large code cannot reach.
+fn clear_of_page_ends(code: &[u8], earliest: usize, alignment: usize) -> usize {
+    let is_branch = |at: usize| matches!(code.get(at..at + 4), Some(&[_, 0xf0..=0xf7, _, 0x80..=0xff]));
+    let is_clear = |&start: &usize| !(PAGE - 2 - start % PAGE..code.len()).step_by(PAGE).any(is_branch);
+    let first = earliest.next_multiple_of(alignment.max(2));
+    (first..first + PAGE).step_by(alignment.max(2)).find(is_clear).unwrap_or(first)
+}
 
 #[derive(Default)]
 pub struct Placement {
@@ -33,7 +45,11 @@ impl Placement {
         let stretches: Vec<usize> = methods.iter().map(stretch_of).collect();
         let (mut placement, mut far_calls) = (Self::default(), Vec::new());
         for (index, code) in methods.iter().enumerate() {
-            let start = placement.append(&code.bytes, code.alignment.max(1) as usize);
+            let alignment = code.alignment.max(1) as usize;
+            if target == Target::Armv7 {
+                placement.text.resize(clear_of_page_ends(&code.bytes, placement.text.len(), alignment), 0);
+            }
+            let start = placement.append(&code.bytes, alignment);
             placement.offsets.push(start);
             let is_far = |to: Global| {
                 stretches[index_of(to).unwrap_or(methods.len() - 1)].abs_diff(stretches[index]) > 1
@@ -67,5 +83,19 @@ impl Placement {
             });
             self.detours.insert(call, start);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_branch_across_the_end_of_a_page_moves_its_method() {
+        let (nop, call, load) = ([0x00, 0xbf], [0x00, 0xf0, 0x00, 0xf8], [0xd0, 0xf8, 0x00, 0x80]);
+        let start = 2 * PAGE - 4;
+        assert_eq!(clear_of_page_ends(&[&nop[..], &call].concat(), start, 4), start + 4);
+        assert_eq!(clear_of_page_ends(&[&call[..], &call].concat(), start, 4), start);
+        assert_eq!(clear_of_page_ends(&[&nop[..], &load].concat(), start, 4), start);
     }
 }
