@@ -89,6 +89,20 @@ fn advise(range: Range<usize>, advice: libc::c_int) -> bool {
     unsafe { libc::madvise(range.start as *mut _, range.len(), advice) == 0 }
 }
 
+/// Has the kernel clear pages that will soon be used on another processor, if there are enough to pay for a thread.
+pub fn touch_meanwhile(ranges: [Range<usize>; 2]) {
+    if ranges.iter().map(Range::len).sum::<usize>() >= 4 * GRANULE {
+        let touch = |range: Range<usize>| {
+            // In small steps, since each holds a lock that making a thread or a mapping needs.
+            let starts = (range.start / GRANULE * GRANULE..range.end).step_by(GRANULE);
+            starts.for_each(|start| _ = advise(start..start + GRANULE, libc::MADV_POPULATE_WRITE));
+        };
+        _ = std::thread::Builder::new()
+            .stack_size(64 << 10)
+            .spawn(move || ranges.into_iter().for_each(touch));
+    }
+}
+
 /// Gives free memory back to the system. If that succeeds, it reads as zero.
 pub fn release(range: Range<usize>) -> bool {
     advise(range, libc::MADV_DONTNEED)

@@ -76,9 +76,10 @@ struct Heap {
     class_top: usize,
     /// How much the collections so far have found in eden.
     allocated: usize,
-    was_costly: bool,
     uses_huge_pages: bool,
     resumed: Option<Instant>,
+    /// Whether the last minor collection took more than its share.
+    was_costly: bool,
     roots: Roots,
     has_reference_handler: bool,
 }
@@ -96,9 +97,9 @@ static HEAP_STATE: Mutex<Heap> = Mutex::new(Heap {
     old_untouched: HEAP,
     class_top: CLASS_SPACE.start,
     allocated: 0,
-    was_costly: false,
     uses_huge_pages: false,
     resumed: None,
+    was_costly: false,
     roots: Roots::EMPTY,
     has_reference_handler: false,
 });
@@ -265,7 +266,7 @@ impl Heap {
         if is_stressed() {
             self.poison(before);
         } else {
-            self.resize(collection, started);
+            self.resize(collection, started, self.old_top.saturating_sub(before[0].end));
         }
         if !self.roots.pending.is_null() {
             self.has_reference_handler =
@@ -284,7 +285,7 @@ impl Heap {
         }
     }
 
-    fn resize(&mut self, collection: Collection, started: Instant) {
+    fn resize(&mut self, collection: Collection, started: Instant, promoted: usize) {
         let now = Instant::now();
         let period = self.resumed.replace(now).map(|resumed| now - resumed);
         if collection == Collection::Minor {
@@ -292,7 +293,11 @@ impl Heap {
             if std::mem::replace(&mut self.was_costly, is_costly) && is_costly && self.allocated >= SHORT_RUN
             {
                 self.eden_size = (self.eden_size * 2).min(self.largest_eden());
+                self.was_costly = false;
             }
+            let eden = self.eden_untouched..self.eden.start + self.eden_size;
+            let old = self.old_untouched..(self.old_top + promoted).min(self.layout.young);
+            layout::touch_meanwhile([eden, old]);
             return;
         }
         let kept = self.old_threshold.max(self.old_top + minor::SMALL).next_multiple_of(GRANULE);
