@@ -30,8 +30,6 @@ use crate::{ClosedWorld, Scratch, Targets, map_instructions};
 /// Each round can see through one more virtual call of a chain.
 const HOT_ROUND_LIMIT: usize = 5;
 const WARM_ROUND_LIMIT: usize = 1;
-/// What the plan could not foresee may make a method this many times as large as its room.
-const OVERRUN: f32 = 1.6;
 /// What a guard adds to the size of a call.
 const GUARD_SIZE: usize = 5;
 /// The share of a merged receiver that must come from one allocation, for a guard to test for that.
@@ -73,7 +71,7 @@ impl Plan<'_> {
             scratch.optimize(world, Pipeline::Native, after_pass);
         };
         let Some(index) = world.bodies.index_of(body.method) else { return finish_round(scratch) };
-        let (budget, room) = (self.budget(index), self.room(index) * OVERRUN);
+        let (budget, room) = self.budget(index, body.heat);
         let mut rounds = Rounds {
             world,
             plan: self,

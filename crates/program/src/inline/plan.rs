@@ -27,7 +27,7 @@ pub(super) const DEPTH_LIMIT: u32 = 14;
 const METHOD_LIMIT: f32 = 1600.0;
 const LEAST_ROOM: f32 = 0.8;
 /// What all methods together may add. It bounds the build's time.
-const GROWTH_LIMIT: f32 = 400_000.0;
+const GROWTH_LIMIT: f32 = 250_000.0;
 /// Bytes of machine code for an instruction, on the high side.
 const BYTES_PER_INSTRUCTION: f32 = 22.0;
 
@@ -40,7 +40,14 @@ const LOWEST_GUESSED_YIELD: f32 = 0.5;
 const LOWEST_MEASURED_YIELD: f32 = 4e-9;
 /// How many instructions a call that runs once for each call of its method may add, however cold that seems.
 const ALLOWED_IN_LIBRARY: f32 = 2.0;
-const ALLOWED_IN_PROGRAM: f32 = 8.0;
+const ALLOWED_IN_PROGRAM: f32 = 4.0;
+/// What a loop multiplies those by, at most.
+const ALLOWED_IN_LOOPS: f32 = 3.0;
+/// What the plan cannot foresee, such as the calls that guards make direct, may add this much to what it does.
+const OVERRUN: f32 = 1.3;
+/// What hot methods may share beyond that, and what any method may add.
+const SLACK: f32 = 150_000.0;
+const LEAST_SLACK: f32 = 30.0;
 /// A method is hot if its busiest block could pay for inlining this many instructions.
 const HOT: f32 = 100.0;
 
@@ -50,6 +57,8 @@ pub struct Plan<'p> {
     pub(super) summaries: Vec<Summary>,
     methods: Vec<Usage>,
     lowest_yield: f32,
+    /// A hot method's share of [`SLACK`].
+    slack: f32,
     /// The kind of an address, if the code is to count what it does.
     pub(super) instrumented_word: Option<Kind>,
 }
@@ -85,12 +94,12 @@ impl Budget {
     /// How many instructions a saved call is worth.
     fn worth(self, frequency: f32) -> f32 {
         let guessed = softened(frequency);
-        (self.scale * if self.is_measured { frequency } else { guessed }).max(self.allowed * guessed)
+        (self.scale * if self.is_measured { frequency } else { guessed }).max(self.allowed * guessed.min(ALLOWED_IN_LOOPS))
     }
 
     /// Whether a call that runs this often could pay for a test of its receiver.
     pub fn admits_any(self, frequency: f32) -> bool {
-        self.worth(frequency) > ALLOWED_IN_LIBRARY
+        self.worth(frequency) > ALLOWED_IN_PROGRAM
     }
 
     /// `promise` is above 1 if inlining should gain more than the call.
@@ -124,7 +133,7 @@ impl<'p> Plan<'p> {
         let (summaries, methods) = survey(world, &receivers, &runs);
         let instrumented_word = is_instrumented.then_some(word);
         let mut plan =
-            Self { receivers, summaries, methods, lowest_yield: LOWEST_GUESSED_YIELD, instrumented_word };
+            Self { receivers, summaries, methods, lowest_yield: LOWEST_GUESSED_YIELD, slack: 0.0, instrumented_word };
         plan.find_dispatch();
         if profile.is_some() {
             let work =
@@ -146,6 +155,7 @@ impl<'p> Plan<'p> {
                 count_branches(body, plan.receivers.origins[index], word);
             }
         });
+        plan.slack = SLACK / world.bodies.all.iter().filter(|body| body.heat == Heat::Hot).count().max(1) as f32;
         plan
     }
 
@@ -235,18 +245,22 @@ impl<'p> Plan<'p> {
         Budget { scale: temperature / self.lowest_yield, is_measured, allowed }
     }
 
-    pub(super) fn room(&self, index: usize) -> f32 {
+    fn room(&self, index: usize) -> f32 {
         let size = self.summaries[index].size;
         (METHOD_LIMIT - size).max((size * LEAST_ROOM).min(2.0 * METHOD_LIMIT))
     }
 
-    pub(super) fn budget(&self, index: usize) -> Budget {
+    /// With the number of instructions that the method may add.
+    pub(super) fn budget(&self, index: usize, heat: Heat) -> (Budget, f32) {
         let (mut budget, room) = (self.first_budget(index), self.room(index));
-        while budget.scale.max(budget.allowed) > 1e-3 && self.growth(index, budget, room) > room {
+        let mut growth = self.growth(index, budget, room);
+        while budget.scale.max(budget.allowed) > 1e-3 && growth > room {
             budget.scale /= 1.5;
             budget.allowed = budget.allowed.min(budget.scale.max(budget.allowed / 1.5));
+            growth = self.growth(index, budget, room);
         }
-        budget
+        let slack = if heat == Heat::Hot { self.slack.max(LEAST_SLACK) } else { LEAST_SLACK };
+        (budget, (growth * OVERRUN + slack).min(room * OVERRUN * OVERRUN))
     }
 
     /// What inlining would add to a method, as far as summaries tell. It stops counting past `enough`.
