@@ -21,5 +21,6 @@ public class SerializedLambdas {
         int captured = args.length + 21;
         Object marked = copy((IntSupplier & Marker & Serializable) () -> captured * 2);
         System.out.println((marked instanceof Marker) + " " + ((IntSupplier) marked).getAsInt());
+        System.out.println(((IntSupplier) copy((IntSupplier & Serializable) () -> 7)).getAsInt());
     }
 }

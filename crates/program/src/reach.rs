@@ -252,7 +252,7 @@ impl<'u> Analysis<'u> {
             }
             Op::Invoke(invoke, _, method) => {
                 let directive = platform.directive(method).map(|directive| {
-                    directive(match body.constant(body.operands(value)[0]) {
+                    directive(match body.operands(value).first().and_then(|&name| body.constant(name)) {
                         Some(Constant::String(text)) => text,
                         _ => body.method.to_string().replace('/', ".").as_str().into(),
                     })

@@ -54,6 +54,17 @@ fn the_manifest_names_the_main_class_and_threads_do_not_change_the_bytes() {
 }
 
 #[test]
+fn a_pipe_is_written_to_and_not_replaced() {
+    let scratch = Scratch::with_jar(&classes("Sample"));
+    let pipe = scratch.path("pipe");
+    checked(run(Command::new("mkfifo").arg(&pipe)).and_then(Outcome::success));
+    let reader = std::thread::spawn(move || std::fs::read(pipe).unwrap());
+    scratch.cortado("native in.jar --main sample.Sample -o pipe");
+    assert!(!scratch.path("pipe").is_file());
+    assert!(reader.join().unwrap().starts_with(b"\x7fELF"));
+}
+
+#[test]
 fn options_end_at_the_first_argument_of_the_program() {
     assert_eq!(launched("").stdout, "null Ada []\n");
     assert_eq!(

@@ -103,6 +103,9 @@ fn link_with(
     let unwritable = |error: std::io::Error| Diagnostic::new(error.kind()).within(output.display());
     // Beside the output, since a rename cannot cross file systems.
     let parent = output.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // A rename would replace a device or a pipe itself.
+    let is_stream = fs::metadata(output).is_ok_and(|existing| !existing.is_file() && !existing.is_dir());
+    let parent = if is_stream { env::temp_dir() } else { parent.to_owned() };
     let folder = tempfile::Builder::new().prefix(".cortado").tempdir_in(parent).map_err(unwritable)?;
     let [object, library, linked] = ["java.o", "runtime.a", "linked"].map(|name| folder.path().join(name));
     fs::write(&object, write_object(target, executable)).map_err(unwritable)?;
@@ -149,7 +152,12 @@ fn link_with(
         }
         fs::write(&linked, file).map_err(unwritable)?;
     }
-    fs::rename(&linked, output).map_err(unwritable)
+    let written = if is_stream {
+        fs::read(&linked).and_then(|file| fs::write(output, file))
+    } else {
+        fs::rename(&linked, output)
+    };
+    written.map_err(unwritable)
 }
 
 fn explain_failure(target: Target, compiler: &str, errors: &str) -> Diagnostic {

@@ -94,7 +94,8 @@ impl Budget {
     /// How many instructions a saved call is worth.
     fn worth(self, frequency: f32) -> f32 {
         let guessed = softened(frequency);
-        (self.scale * if self.is_measured { frequency } else { guessed }).max(self.allowed * guessed.min(ALLOWED_IN_LOOPS))
+        (self.scale * if self.is_measured { frequency } else { guessed })
+            .max(self.allowed * guessed.min(ALLOWED_IN_LOOPS))
     }
 
     /// Whether a call that runs this often could pay for a test of its receiver.
@@ -132,8 +133,14 @@ impl<'p> Plan<'p> {
         let receivers = Receivers::new(world, profile, origins);
         let (summaries, methods) = survey(world, &receivers, &runs);
         let instrumented_word = is_instrumented.then_some(word);
-        let mut plan =
-            Self { receivers, summaries, methods, lowest_yield: LOWEST_GUESSED_YIELD, slack: 0.0, instrumented_word };
+        let mut plan = Self {
+            receivers,
+            summaries,
+            methods,
+            lowest_yield: LOWEST_GUESSED_YIELD,
+            slack: 0.0,
+            instrumented_word,
+        };
         plan.find_dispatch();
         if profile.is_some() {
             let work =
@@ -155,7 +162,8 @@ impl<'p> Plan<'p> {
                 count_branches(body, plan.receivers.origins[index], word);
             }
         });
-        plan.slack = SLACK / world.bodies.all.iter().filter(|body| body.heat == Heat::Hot).count().max(1) as f32;
+        plan.slack =
+            SLACK / world.bodies.all.iter().filter(|body| body.heat == Heat::Hot).count().max(1) as f32;
         plan
     }
 

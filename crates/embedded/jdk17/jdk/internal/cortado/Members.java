@@ -216,7 +216,7 @@ public final class Members {
         return components.toArray(new RecordComponent[components.size()]);
     }
 
-    private static Class<?>[] parameters(Entry entry) {
+    private Class<?>[] parameters(Entry entry) {
         String descriptor = entry.descriptor;
         int count = 0;
         for (int at = 1; descriptor.charAt(at) != ')'; at = end(descriptor, at)) {
@@ -229,7 +229,7 @@ public final class Members {
         return types;
     }
 
-    private static Class<?>[] exceptions(Entry entry) {
+    private Class<?>[] exceptions(Entry entry) {
         Class<?>[] types = new Class<?>[entry.exceptions.length];
         for (int i = 0; i < types.length; i++) {
             types[i] = resolve(entry.exceptions[i]);
@@ -246,7 +246,7 @@ public final class Members {
         return descriptor.charAt(at) == 'L' ? descriptor.indexOf(';', at) + 1 : at + 1;
     }
 
-    private static Class<?> type(String descriptor, int start) {
+    private Class<?> type(String descriptor, int start) {
         return switch (descriptor.charAt(start)) {
             case '[' -> Support.arrayClassOf(type(descriptor, start + 1));
             case 'L' -> resolve(descriptor.substring(start + 1, end(descriptor, start) - 1).replace('/', '.'));
@@ -254,8 +254,9 @@ public final class Members {
         };
     }
 
-    private static Class<?> resolve(String name) {
-        Class<?> found = ImageClasses.find(name);
+    private Class<?> resolve(String name) {
+        // A lambda's class cannot be found by name, but its own members mention it.
+        Class<?> found = name.equals(owner.getName()) ? owner : ImageClasses.find(name);
         if (found == null) {
             Error error = new NoClassDefFoundError(name.replace('.', '/'));
             error.initCause(new ClassNotFoundException(name));
