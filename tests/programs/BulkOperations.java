@@ -78,5 +78,10 @@ public class BulkOperations {
             }
         }
         report("reals");
+        for (double angle : new double[] {0x1.6ac5b262ca1ffp849, 0x1.6ac5b262ca1ffp850, 0x1.6c6cbc45dc8dep5, 1e22}) {
+            for (double[] pair : new double[][] {{Math.sin(angle), StrictMath.sin(angle)}, {Math.cos(angle), StrictMath.cos(angle)}}) {
+                System.out.println(Math.abs(pair[0] - pair[1]) <= Math.ulp(pair[1]));
+            }
+        }
     }
 }

@@ -13,10 +13,6 @@ final class Math$Patch {
         return cosInC(a);
     }
 
-    public static double tan(double a) {
-        return tanInC(a);
-    }
-
     public static double exp(double a) {
         return expInC(a);
     }
@@ -48,8 +44,6 @@ final class Math$Patch {
     private static native double sinInC(double a);
 
     private static native double cosInC(double a);
-
-    private static native double tanInC(double a);
 
     private static native double expInC(double a);
 

@@ -35,6 +35,17 @@ fn atan2(y: f64, x: f64) -> f64 {
     libm::atan2(y, x)
 }
 
+/// Near large multiples of a right angle, the C library is further off than `Math` may be.
+const SMALL_ANGLE: f64 = 1024.0;
+
+fn quick_sin(x: f64) -> f64 {
+    if x.abs() < SMALL_ANGLE { x.sin() } else { circular::sin(x) }
+}
+
+fn quick_cos(x: f64) -> f64 {
+    if x.abs() < SMALL_ANGLE { x.cos() } else { circular::cos(x) }
+}
+
 /// C makes 1 of 1 to any power, and of -1 to an infinite one. Java makes NaN of those that are not finite.
 fn pow(base: f64, exponent: f64) -> f64 {
     if !exponent.is_finite() && base.abs() == 1.0 { f64::NAN } else { base.powf(exponent) }
@@ -66,9 +77,8 @@ natives! {
     Java_java_lang_StrictMath_expm1(x) = libm::expm1;
     Java_java_lang_StrictMath_sqrt(x) = f64::sqrt;
     Java_java_lang_StrictMath_IEEEremainder(x, y) = libm::remainder;
-    Java_java_lang_Math_sinInC(x) = f64::sin;
-    Java_java_lang_Math_cosInC(x) = f64::cos;
-    Java_java_lang_Math_tanInC(x) = f64::tan;
+    Java_java_lang_Math_sinInC(x) = quick_sin;
+    Java_java_lang_Math_cosInC(x) = quick_cos;
     Java_java_lang_Math_expInC(x) = f64::exp;
     Java_java_lang_Math_logInC(x) = f64::ln;
     Java_java_lang_Math_powInC(x, y) = pow;
