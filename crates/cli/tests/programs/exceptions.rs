@@ -83,6 +83,7 @@ const FAILURES: &[Exception] = &[
         "it drops annotations, and with them nesting and simple names",
     ),
     whole(In::Enjarify, &["Integers"], "it does not extend the sign of const-wide/32"),
+    whole(In::Enjarify, &["MachineArithmetic"], "it reads the double 2^52 as 1"),
     whole(
         In::Enjarify,
         &["MissingClasses"],
