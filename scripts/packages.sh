@@ -81,3 +81,36 @@ install_jdk25() {
     echo "Installing JDK 25" >&2
     micromamba create -qy -p "$prefix" -c conda-forge openjdk=25
 }
+
+# Prints the home of Gradle: GRADLE_HOME, or else that of version 9 from conda-forge, which it installs on first use.
+gradle_home() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cortado-workloads/gradle
+    local home=${GRADLE_HOME:-$prefix/share/gradle-9.3.1}
+    if [[ ! -d $home/lib/plugins && -z ${GRADLE_HOME:-} ]] && command -v micromamba >/dev/null; then
+        echo "Installing Gradle" >&2
+        micromamba create -qy --no-deps -p "$prefix" -c conda-forge gradle=9.3.1 >&2
+    fi
+    if [[ ! -d $home/lib/plugins ]]; then
+        echo "Install micromamba, or set GRADLE_HOME to Gradle 9, then try again" >&2
+        return 1
+    fi
+    realpath "$home"
+}
+
+# Runs Bazel: BAZEL, or else version 9 from conda-forge, which it installs on first use.
+run_bazel() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cortado-workloads/bazel
+    if [[ -n ${BAZEL:-} ]]; then
+        "$BAZEL" "$@"
+        return
+    elif [[ ! -x $prefix/bin/bazel-real ]]; then
+        if ! command -v micromamba >/dev/null; then
+            echo "Install micromamba, or set BAZEL to the path of Bazel 9, then try again" >&2
+            return 1
+        fi
+        echo "Installing Bazel" >&2
+        micromamba create -qy -p "$prefix" -c conda-forge bazel=9.0.0 >&2
+    fi
+    # The package's own script starts no server. What Bazel unpacks finds its libraries only from this folder.
+    "$prefix/bin/bazel-real" --output_user_root="$prefix/share/bazel" --server_javabase="$prefix/lib/jvm" "$@"
+}

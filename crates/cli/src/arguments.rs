@@ -34,6 +34,14 @@ pub enum Command {
     R8(crate::compat::Verbatim),
     /// Shrink with ProGuard's options
     Proguard(crate::compat::Verbatim),
+    /// Desugar a jar, for Bazel's Android rules
+    Desugar(crate::compat::Verbatim),
+    /// Compile a jar to an archive of DEX files, for Bazel's Android rules
+    Dexbuilder(crate::compat::Verbatim),
+    /// Merge such archives, for Bazel's Android rules
+    Dexmerger(crate::compat::Verbatim),
+    #[command(hide = true)]
+    NamedFiles(crate::compat::NamedFiles),
     /// Compile a program and the JDK's classes to a Linux executable
     Native(Native),
     /// Print methods in SSA form, or as machine code

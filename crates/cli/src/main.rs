@@ -5,10 +5,12 @@ mod compat;
 mod dex;
 mod retrace;
 mod shrink;
+mod worker;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::{ExitCode, Stdio};
 use std::time::{Duration, Instant};
@@ -28,10 +30,18 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse_from(compat::arguments()).command {
+    let arguments = match worker::intercept(compat::arguments()) {
+        ControlFlow::Continue(arguments) => arguments,
+        ControlFlow::Break(status) => return status,
+    };
+    let result = match Arguments::parse_from(arguments).command {
         Command::D8(arguments) => return compat::d8(&arguments),
         Command::R8(arguments) => return compat::r8(&arguments),
         Command::Proguard(arguments) => return compat::proguard(&arguments),
+        Command::Desugar(arguments) => return compat::desugar(&arguments),
+        Command::Dexbuilder(arguments) => return compat::dexbuilder(&arguments),
+        Command::Dexmerger(arguments) => return compat::dexmerger(&arguments),
+        Command::NamedFiles(files) => files.list(),
         Command::Opt(opt) => optimize(&opt),
         Command::Shrink(arguments) => shrink::shrink(&arguments),
         Command::Dex(arguments) => dex::dex(&arguments),

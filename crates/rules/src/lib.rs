@@ -41,6 +41,8 @@ pub struct Rules {
     pub keeps: Vec<Keep>,
     /// What was read and deserves a remark.
     pub warnings: Vec<Diagnostic>,
+    /// The files that `-include` and `@` have read.
+    pub included: Vec<PathBuf>,
     /// Set these two before any text is added. The properties are what `<name>` stands for in a file name.
     pub dialect: Dialect,
     pub properties: Vec<(String, OsString)>,

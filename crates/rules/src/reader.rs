@@ -354,6 +354,7 @@ impl<'a> Reader<'a> {
         let text = Text::load(&path).or_else(|problem| {
             self.source.error_at(start, format_args!("cannot include {}: {problem}", path.display()))
         })?;
+        self.rules.included.push(path.clone());
         read(&text, path.parent(), self.depth + 1, self.rules)
     }
 }

@@ -36,11 +36,11 @@ impl DexOutput {
             }
         }
     }
-}
 
-/// The name under which Android looks for the file at `position`.
-fn numbered_name(position: usize) -> Vec<u8> {
-    if position == 0 { "classes.dex".into() } else { format!("classes{}.dex", position + 1).into() }
+    /// The name under which Android looks for the file at `position`.
+    pub fn numbered_name(position: usize) -> Vec<u8> {
+        if position == 0 { "classes.dex".into() } else { format!("classes{}.dex", position + 1).into() }
+    }
 }
 
 impl Bundle {
@@ -58,7 +58,8 @@ impl Bundle {
             };
             return Staged::file(output, &file);
         }
-        let files = files.into_iter().enumerate().map(|(position, file)| (numbered_name(position), file));
+        let files =
+            files.into_iter().enumerate().map(|(position, file)| (DexOutput::numbered_name(position), file));
         let mut staged = self.with_files(files.collect(), output, kind).stage(output)?;
         if let Pending::Folder { stale, .. } = &mut staged.pending {
             *stale = numbered_after(count, output)?;

@@ -108,7 +108,7 @@ pub fn run<T: Tool>(arguments: &Verbatim, new: impl FnOnce(Rules) -> T) -> ExitC
 }
 
 /// Replaces each `@file` by its lines.
-fn expand(arguments: &[&str]) -> Result<Vec<String>> {
+pub fn expand(arguments: &[&str]) -> Result<Vec<String>> {
     let mut all = Vec::new();
     for &argument in arguments {
         let Some(path) = argument.strip_prefix('@') else {
@@ -131,6 +131,19 @@ fn choose(choice: &mut Option<bool>, value: bool, flags: &str) -> Result<()> {
         bail!("Cannot compile in both {flags} mode.");
     }
     Ok(())
+}
+
+pub fn parse_min_api(flag: &str, text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Api> {
+    let Some(api) = crate::dex::parse_level(text) else { bail!("Invalid argument to {flag}: {text}") };
+    if api < Api::LOWEST {
+        warnings.push(Diagnostic::new(format_args!(
+            "{flag} {} is raised to {}, the lowest that cortado compiles for; \
+             the output may fail on older devices",
+            api.0,
+            Api::LOWEST.0
+        )));
+    }
+    Ok(api.max(Api::LOWEST))
 }
 
 fn unknown(flag: &str) -> Diagnostic {
@@ -224,17 +237,8 @@ impl Flags {
     }
 
     fn set_api(&mut self, text: &str) -> Result<()> {
-        let Some(api) = crate::dex::parse_level(text) else { bail!("Invalid argument to --min-api: {text}") };
-        if self.api.replace(api.max(Api::LOWEST)).is_some() {
+        if self.api.replace(parse_min_api("--min-api", text, &mut self.warnings)?).is_some() {
             bail!("Cannot set multiple --min-api options");
-        }
-        if api < Api::LOWEST {
-            self.warnings.push(Diagnostic::new(format_args!(
-                "--min-api {} is raised to {}, the lowest that cortado compiles for; \
-                 the output may fail on older devices",
-                api.0,
-                Api::LOWEST.0
-            )));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What the user asks of DEX output.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use cortado_dexfile::Api;
@@ -54,7 +55,14 @@ pub struct DexConfig {
     pub is_drop_in: bool,
     /// Whether nobody chose the level, so that it rises to what the DEX inputs need.
     pub infers_api: bool,
+    /// Has a drop-in keep the first definition of a class, in silence.
+    pub allows_duplicates: bool,
     pub layout: Layout,
+    /// With [`Layout::Numbered`], the number of the one file that must hold all classes, counted from 1.
+    pub only_file: Option<NonZeroUsize>,
+    /// With another layout, the output is a stored archive as Bazel's Android rules pass between their steps. It has
+    /// the resources too, and a DEX file in it is named `a/B.class.dex`.
+    pub is_bazel_archive: bool,
     /// Leaves D8's synthetic classes, and the annotations that only tools read, for a later merge.
     pub is_intermediate: bool,
     /// What `globals_output` was in the builds of the inputs.

@@ -65,9 +65,10 @@ impl DexJob {
         let keeps_resources = DexOutput::of(&config.output)? == DexOutput::Archive;
         check_reports(&config)?;
         let bundle = match config.is_drop_in {
-            true => Bundle::open_as_d8(&config.inputs.program)
+            true if config.allows_duplicates => Bundle::open_as_d8(&config.inputs.program)?,
+            true if !config.is_bazel_archive => Bundle::open_as_d8(&config.inputs.program)
                 .and_then(|it| merge::refuse_duplicates(&it).map(|()| it))?,
-            false => Bundle::open_for_dex(&config.inputs.program, keeps_resources)?,
+            _ => Bundle::open_for_dex(&config.inputs.program, keeps_resources)?,
         };
         if let Some(file) = bundle.dex_files().first().filter(|_| config.layout == Layout::ClassFiles) {
             bail!("{}: --classfile takes no DEX input; `cortado opt` turns it into class files", file.place);
@@ -142,7 +143,7 @@ impl DexJob {
         outputs::stage_mapping(classes.iter().map(|&(class, _)| class), &synthesis, &self.config, summary)?;
         summary.count(classes.iter().map(|(_, bytes)| bytes));
         let files = classes.into_iter().map(|(class, bytes)| (outputs::file_name(class, b".class"), bytes));
-        summary.staged.push(Bundle::stage_files(files.collect(), &self.config.output)?);
+        summary.staged.push(outputs::stage_each(files.collect(), &self.config, &self.bundle)?);
         Ok(())
     }
 
@@ -154,8 +155,11 @@ impl DexJob {
 
     fn keep_first<C>(&self, parts: Vec<Part<C>>, summary: &mut DexSummary) -> Result<Vec<C>> {
         let mut warnings = Vec::new();
-        let classes = merge::keep_first(parts, &self.bundle, self.config.is_drop_in, &mut warnings)?;
-        summary.warnings.extend(first_few(warnings, "duplicate classes"));
+        let is_strict = self.config.is_drop_in && !self.config.allows_duplicates;
+        let classes = merge::keep_first(parts, &self.bundle, is_strict, &mut warnings)?;
+        if !self.config.allows_duplicates {
+            summary.warnings.extend(first_few(warnings, "duplicate classes"));
+        }
         Ok(classes)
     }
 

@@ -1,12 +1,13 @@
 //! Spreads the classes over DEX files, and stages those with the reports that go with them.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use cortado_android::Sharing;
 use cortado_archive::{Bundle, DexOutput, MadeFile, Staged, to_utf8, zip_of};
 use cortado_dexfile::{Class, WriteOptions, write, write_single};
 use cortado_mapping::{ClassWriter, Mapping, MappingFile};
-use cortado_model::{Result, Symbol, Type};
+use cortado_model::{Result, Symbol, Type, bail};
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -54,14 +55,37 @@ pub(super) fn stage(
         summary.count(files.iter());
         let has_resources = !config.is_drop_in && DexOutput::of(&config.output)? == DexOutput::Archive;
         let resources = if has_resources { bundle } else { &Bundle::default() };
-        resources.stage_dex(files, &config.output)?
+        match config.only_file {
+            Some(number) => stage_only_file(files, number, &config.output)?,
+            None => resources.stage_dex(files, &config.output)?,
+        }
     } else {
-        let files = write_each(groups(app, config.layout), b".dex", &options)?;
+        let suffix: &[u8] = if config.is_bazel_archive { b".class.dex" } else { b".dex" };
+        let files = write_each(groups(app, config.layout), suffix, &options)?;
         summary.count(files.iter().map(|(_, content)| content));
-        Bundle::stage_files(files, &config.output)?
+        stage_each(files, config, bundle)?
     };
     summary.staged.push(staged);
     Ok(())
+}
+
+fn stage_only_file(files: Vec<Vec<u8>>, number: NonZeroUsize, output: &Path) -> Result<Staged> {
+    if files.len() > 1 {
+        bail!("Cannot fit requested classes in a single dex file ({} are needed)", files.len());
+    }
+    let named = |file| (DexOutput::numbered_name(number.get() - 1), file);
+    Bundle::stage_files(files.into_iter().map(named).collect(), output)
+}
+
+/// Stages an output with a file for each class.
+pub(super) fn stage_each(mut files: Vec<MadeFile>, config: &DexConfig, bundle: &Bundle) -> Result<Staged> {
+    if !config.is_bazel_archive {
+        return Bundle::stage_files(files, &config.output);
+    }
+    for (index, entry) in bundle.entries().iter().enumerate().filter(|(_, entry)| !entry.is_class()) {
+        files.push((entry.name().to_vec(), bundle.read(index)?.into_owned()));
+    }
+    Staged::file(&config.output, &zip_of(&files)?)
 }
 
 /// Returns the classes that go into the first file.
