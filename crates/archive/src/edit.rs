@@ -50,6 +50,12 @@ impl Bundle {
         Ok(bundle)
     }
 
+    /// Gives an entry other content.
+    pub fn replace(&mut self, index: usize, content: Vec<u8>) {
+        self.breaks_signature |= self.signed == Some(self.entries[index].input);
+        self.entries[index].replacement = Some(content);
+    }
+
     /// Has the files that `accepts` picks by name written without compression.
     pub fn store(&mut self, accepts: impl Fn(&[u8]) -> bool) {
         self.entries

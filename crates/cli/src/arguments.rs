@@ -4,13 +4,12 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use cortado_driver::{Cpu, Goal, NativeOptions, Options, Schedule, Target};
 
-const HOST_TARGET: &str = if cfg!(target_arch = "arm") { "armv7" } else { std::env::consts::ARCH };
-
 #[derive(Parser)]
-#[command(name = "cortado", version, about)]
+#[command(name = "cortado", version, about, after_long_help = crate::help::OVERVIEW)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -57,7 +56,7 @@ pub enum Command {
         #[arg(long, value_name = "PASS")]
         after: Option<String>,
         /// Compile as `native` does, and show machine IR, live intervals and code
-        #[arg(long, value_parser = parse_target, conflicts_with_all = ["debug", "goal", "rewrite_limit"])]
+        #[arg(long, value_parser = target_parser(), conflicts_with_all = ["debug", "goal", "rewrite_limit"])]
         target: Option<Target>,
         #[command(flatten)]
         program: WholeProgram,
@@ -69,6 +68,13 @@ pub enum Command {
         /// The test, which uses OUT and exits with status 0 when the program is right
         #[arg(last = true, required = true, value_name = "COMMAND")]
         test: Vec<OsString>,
+    },
+    /// Print the script that completes cortado's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages
+    Manual {
+        /// Where they go, such as ~/.local/share/man/man1
+        folder: PathBuf,
     },
 }
 
@@ -129,7 +135,7 @@ pub struct Native {
     #[arg(short, long, value_name = "EXE")]
     pub output: PathBuf,
     /// The processor to compile for
-    #[arg(long, value_parser = parse_target, default_value = HOST_TARGET)]
+    #[arg(long, value_parser = target_parser(), default_value = Target::HOST.name())]
     pub target: Target,
     #[command(flatten)]
     pub program: WholeProgram,
@@ -170,8 +176,8 @@ pub struct WholeProgram {
     /// On armv7, divide with `sdiv`, which the Cortex-A8 and A9 lack
     #[arg(long)]
     pub hardware_division: bool,
-    /// On x86-64, the instructions to use: `x86-64-v3`, or `baseline` for any processor
-    #[arg(long, value_parser = parse_cpu, default_value = "x86-64-v3")]
+    /// On x86-64, the instructions to use. `baseline` runs on any processor
+    #[arg(long, value_parser = cpu_parser(), default_value = "x86-64-v3")]
     pub cpu: Cpu,
     /// Test for null with a branch, so that a debugger sees no SIGSEGV for a NullPointerException
     #[arg(long)]
@@ -199,17 +205,16 @@ impl WholeProgram {
     }
 }
 
-fn parse_cpu(name: &str) -> Result<Cpu, String> {
-    match name {
-        "x86-64-v3" => Ok(Cpu::Modern),
-        "baseline" | "x86-64" => Ok(Cpu::Baseline),
-        _ => Err("the choices are x86-64-v3 and baseline".into()),
-    }
+fn cpu_parser() -> impl TypedValueParser<Value = Cpu> {
+    PossibleValuesParser::new([
+        PossibleValue::new("x86-64-v3"),
+        PossibleValue::new("baseline").alias("x86-64"),
+    ])
+    .map(|name| if name == "x86-64-v3" { Cpu::Modern } else { Cpu::Baseline })
 }
 
-fn parse_target(name: &str) -> Result<Target, String> {
-    let known = || format!("the targets are {}", Target::ALL.map(Target::name).join(", "));
-    Target::ALL.into_iter().find(|target| target.name() == name).ok_or_else(known)
+fn target_parser() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.map(Target::name)).try_map(|name| name.parse::<Target>())
 }
 
 #[derive(Clone, Copy, ValueEnum)]

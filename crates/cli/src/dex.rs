@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use clap::Args;
 use cortado_driver::{Api, DexConfig, DexJob, DexOptions, DexSummary, Options, Result};
-use cortado_rules::Assertions;
 
 use crate::arguments::Shared;
 use crate::{size_summary, start, with_progress};
@@ -51,12 +50,9 @@ pub fn dex(arguments: &Dex) -> Result<String> {
     let (started, shared) = (Instant::now(), &arguments.shared);
     let (check, timings, rewrite_limit) = (shared.check, shared.timings, arguments.rewrite_limit);
     let mut summary = run(DexConfig {
-        inputs: start(shared)?,
-        output: arguments.output.clone(),
         dex: DexOptions { api: arguments.min_api, is_debug: arguments.debug, ..DexOptions::default() },
         options: Options { check, timings, rewrite_limit, ..Options::default() },
-        assertions: vec![Assertions::OFF],
-        ..DexConfig::default()
+        ..DexConfig::new(start(shared)?, arguments.output.clone())
     })?;
     summary.commit()?;
     summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));

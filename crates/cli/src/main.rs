@@ -3,6 +3,7 @@
 mod arguments;
 mod compat;
 mod dex;
+mod help;
 mod retrace;
 mod shrink;
 mod worker;
@@ -59,6 +60,8 @@ fn main() -> ExitCode {
             open(&shared, options.debug).and_then(|job| job.dump(&method.as_str().into(), &after, &options))
         }
         Command::Bisect { opt, test } => bisect(&opt, &test),
+        Command::Completions { shell } => Ok(help::completions(shell)),
+        Command::Manual { folder } => help::write_manual(&folder),
     };
     match result.and_then(|text| print(&text)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -91,7 +94,12 @@ fn start(shared: &Shared) -> Result<Inputs> {
         list.iter().filter(|path| !path.is_empty()).map(PathBuf::from).collect::<Vec<_>>()
     };
     let libraries = if shared.lib.is_empty() { Vec::from_iter(default_jdk()) } else { paths(&shared.lib) };
-    Ok(Inputs { program: shared.inputs.clone(), libraries, class_path: paths(&shared.classpath) })
+    Ok(Inputs {
+        program: shared.inputs.clone(),
+        libraries,
+        class_path: paths(&shared.classpath),
+        passes: Vec::new(),
+    })
 }
 
 fn open(shared: &Shared, is_debug: bool) -> Result<Job> {

@@ -18,6 +18,15 @@ pub enum Target {
 impl Target {
     pub const ALL: [Self; 3] = [Self::X86_64, Self::Aarch64, Self::Armv7];
 
+    /// The machine that the compiler runs on, or x86-64 if that is none of ours.
+    pub const HOST: Self = if cfg!(target_arch = "aarch64") {
+        Self::Aarch64
+    } else if cfg!(target_arch = "arm") {
+        Self::Armv7
+    } else {
+        Self::X86_64
+    };
+
     /// Of an address, in bytes.
     pub fn word_size(self) -> u32 {
         match self {

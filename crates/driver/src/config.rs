@@ -1,8 +1,11 @@
 //! What the user asks for.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use cortado_opt::Pipeline;
+
+use crate::{Pass, default_jdk};
 
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
@@ -12,6 +15,16 @@ pub struct Inputs {
     pub libraries: Vec<PathBuf>,
     /// Dependencies, which may be absent at run time.
     pub class_path: Vec<PathBuf>,
+    /// These run in order on every method of the program, before the job's own work.
+    pub passes: Vec<Arc<dyn Pass>>,
+}
+
+impl Inputs {
+    /// A program whose platform is the JDK of `JAVA_HOME`, or of `java` on `PATH`.
+    pub fn new(program: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        let program = program.into_iter().map(Into::into).collect();
+        Self { program, libraries: Vec::from_iter(default_jdk()), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

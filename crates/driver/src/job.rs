@@ -11,8 +11,9 @@ use cortado_opt::Program;
 
 use crate::method::Compiler;
 use crate::world::World;
-use crate::{Inputs, Options, Outcome, Statistics, dex_input};
+use crate::{Inputs, Options, Outcome, Statistics, dex_input, passes};
 
+/// Inputs for [`optimize`](Self::optimize), as in `cortado opt`.
 pub struct Job {
     pub(crate) bundle: Bundle,
     paths: [(ClassPath, Origin); 3],
@@ -51,6 +52,11 @@ impl Job {
             inputs.libraries.iter().chain(&inputs.class_path),
             is_debug,
         )?;
+        Self::of(passes::apply(bundle, inputs, is_debug)?, inputs)
+    }
+
+    /// Of `inputs`, only the libraries and the class path count.
+    pub(crate) fn of(bundle: Bundle, inputs: &Inputs) -> Result<Self> {
         let paths = [
             (dex_input::class_path(&inputs.libraries)?, Origin::Library),
             (dex_input::class_path(&inputs.class_path)?, Origin::ClassPath),

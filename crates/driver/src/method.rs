@@ -18,8 +18,8 @@ pub(crate) struct Compiler {
     pub body: Body,
     pub optimizer: Optimizer,
     pub statistics: Statistics,
-    reader: Reader,
-    writer: Writer,
+    pub reader: Reader,
+    pub writer: Writer,
     /// `None` while the optimizer runs.
     stage: Option<&'static str>,
 }

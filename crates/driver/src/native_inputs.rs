@@ -12,7 +12,7 @@ use cortado_shrink::resources::providers;
 
 use crate::class_index::ClassIndex;
 use crate::jdk::{Jdk, RELEASE};
-use crate::{Inputs, dex_input};
+use crate::{Inputs, dex_input, passes};
 
 pub(crate) struct NativeInputs {
     pub bundle: Bundle,
@@ -30,6 +30,7 @@ impl NativeInputs {
         let mut bundle =
             open_with_dependencies(inputs.program.iter().chain(&inputs.class_path).cloned().collect())?;
         dex_input::add_classes(std::slice::from_mut(&mut bundle), &inputs.libraries, false)?;
+        let bundle = passes::apply(bundle, inputs, false)?;
         let newest = if bundle.is_multi_release() { RELEASE } else { 0 };
         let loadable =
             bundle.entries().iter().enumerate().filter(|(_, entry)| entry.release() <= Some(newest));

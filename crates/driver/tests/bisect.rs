@@ -33,7 +33,7 @@ impl Subject {
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/Subject.java");
         let status = Command::new(jdk.join("bin/javac")).args(["-g:none", source, "-d"]).arg(&input).status();
         assert!(status.expect("`javac` cannot be run").success());
-        let job = Job::open(&Inputs { program: vec![input], libraries: vec![jdk], class_path: Vec::new() });
+        let job = Job::open(&Inputs::new([input]));
         Self { job: job.unwrap(), output, _folder: folder }
     }
 

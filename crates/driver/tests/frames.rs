@@ -35,7 +35,7 @@ fn a_wrong_frame_of_version_50_does_not_remove_a_cast() {
         assert_eq!(String::from_utf8_lossy(&run.stdout).lines().collect::<Vec<_>>(), ["4", "refused"]);
     };
     check(&input);
-    let job = Job::open(&Inputs { program: vec![input], libraries: vec![jdk], class_path: Vec::new() });
+    let job = Job::open(&Inputs::new([input]));
     job.unwrap().optimize(&output, &Options { reemit: true, ..Options::default() }, &|| {}).unwrap();
     check(&output);
 }

@@ -7,6 +7,7 @@ mod debugging;
 mod dex;
 mod dex_input;
 mod fixtures;
+mod help;
 mod inspection;
 mod native;
 mod native_library;

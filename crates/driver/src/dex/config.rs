@@ -77,3 +77,10 @@ pub struct DexConfig {
     /// Where to write the mapping as an archive, with an entry for each class.
     pub partitioned_mapping: Option<PathBuf>,
 }
+
+impl DexConfig {
+    /// With the defaults of `cortado dex`.
+    pub fn new(inputs: Inputs, output: PathBuf) -> Self {
+        Self { inputs, output, assertions: vec![Assertions::OFF], ..Self::default() }
+    }
+}

@@ -31,6 +31,7 @@ use crate::shrink::outputs::real_path;
 use crate::statistics::first_few;
 use crate::world::World;
 
+/// Inputs for [`build`](Self::build), as in `cortado dex`.
 pub struct DexJob {
     config: DexConfig,
     bundle: Bundle,
@@ -73,6 +74,10 @@ impl DexJob {
         if let Some(file) = bundle.dex_files().first().filter(|_| config.layout == Layout::ClassFiles) {
             bail!("{}: --classfile takes no DEX input; `cortado opt` turns it into class files", file.place);
         }
+        if let Some(file) = bundle.dex_files().first().filter(|_| !config.inputs.passes.is_empty()) {
+            bail!("{}: DEX input is only merged, so the added passes cannot see it", file.place);
+        }
+        let bundle = crate::passes::apply(bundle, &config.inputs, config.dex.is_debug)?;
         let entries = bundle.entries().iter().enumerate();
         let classes: Vec<_> = entries.filter(|(_, entry)| entry.is_class()).map(|(index, _)| index).collect();
         let mut paths = vec![

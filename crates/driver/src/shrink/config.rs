@@ -1,10 +1,11 @@
 //! What the user asks of a whole-program run.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use cortado_rules::{Group, PathEntry, Rules};
 
-use crate::{DexOptions, Inputs, Options};
+use crate::{DexOptions, Inputs, Options, Pass};
 
 #[derive(Clone, Default)]
 pub struct ShrinkConfig {
@@ -14,6 +15,8 @@ pub struct ShrinkConfig {
     pub libraries: Vec<PathEntry>,
     /// Dependencies, which are analysed and not changed.
     pub class_path: Vec<PathBuf>,
+    /// As [`Inputs::passes`].
+    pub passes: Vec<Arc<dyn Pass>>,
     /// A binary name. The default is the manifest's.
     pub main: Option<String>,
     pub rules: Rules,
@@ -55,6 +58,7 @@ impl ShrinkConfig {
             rules.warnings.extend(outputs.into_iter().map(ignored));
         }
         let libraries = [entries(inputs.libraries), std::mem::take(&mut rules.options.library_jars)].concat();
-        Self { groups: vec![group], libraries, class_path: inputs.class_path, rules, ..Self::default() }
+        let Inputs { class_path, passes, .. } = inputs;
+        Self { groups: vec![group], libraries, class_path, passes, rules, ..Self::default() }
     }
 }

@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 
 use super::ShrinkConfig;
 use crate::class_index::ClassIndex;
-use crate::dex_input;
+use crate::{Inputs, dex_input, passes};
 
 /// A bundle's position, and an entry's within it.
 pub(super) type Place = (usize, usize);
@@ -51,9 +51,16 @@ impl ShrinkInputs {
             class_path.append(bundle.implied_class_path()?, None);
             bundles.push(bundle);
         }
-        let library_paths = config.libraries.iter().map(|library| &library.path);
+        let around = Inputs {
+            program: Vec::new(),
+            libraries: config.libraries.iter().map(|library| library.path.clone()).collect(),
+            class_path: config.class_path.clone(),
+            passes: config.passes.clone(),
+        };
         let is_debug = config.dex.as_ref().is_some_and(|dex| dex.is_debug);
-        dex_input::add_classes(&mut bundles, library_paths.chain(&config.class_path), is_debug)?;
+        dex_input::add_classes(&mut bundles, around.libraries.iter().chain(&around.class_path), is_debug)?;
+        let rewritten = bundles.into_iter().map(|bundle| passes::apply(bundle, &around, is_debug));
+        let bundles = rewritten.collect::<Result<Vec<_>>>()?;
         for library in &config.libraries {
             libraries.append(
                 dex_input::class_path(std::slice::from_ref(&library.path))?,
