@@ -83,7 +83,7 @@ impl DefinitionReader {
             let mut body = (code != CodeShape::Absent).then(|| self.spare_body(code_length));
             if let Some(body) = &mut body {
                 file.read_code(index, &mut pool, is_debug, &mut self.reader, body)
-                    .map_err(|error| error.within(format_args!("{}{}", reference.name, reference.proto)))?;
+                    .map_err(|error| error.within_method(reference))?;
             }
             let attributes = file.parsed_attributes(Some(MemberIndex::Method(index)), wanted);
             Ok(MethodDefinition { reference, access, body, attributes })

@@ -23,9 +23,7 @@ impl Compiler {
         let mut methods = Vec::with_capacity(class.methods.len());
         for method in &mut class.methods {
             let reference = method.reference;
-            let name = |error: cortado_model::Diagnostic| {
-                error.within(format_args!("{}{}", reference.name, reference.proto))
-            };
+            let name = |error: cortado_model::Diagnostic| error.within_method(reference);
             methods.push(self.method(class.ty, method, request).map_err(name)?);
         }
         // Before version 50, an interface need not say that it is abstract.

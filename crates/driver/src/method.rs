@@ -32,7 +32,7 @@ impl Compiler {
             *self = Self::default();
             bail!("internal error in {stage}; please report it")
         });
-        result.map_err(|error| error.within(format_args!("{}{}", code.method.name, code.method.proto)))
+        result.map_err(|error| error.within_method(code.method))
     }
 
     /// Leaves optimized SSA in `self.body`, and shows it to `observe` at each stage. Returns `false` for

@@ -67,7 +67,7 @@ fn rewrite_class(
     let mut is_changed = false;
     for code in &codes {
         is_changed |= rewrite_method(compiler, &mut rewriter, code, view, passes, is_debug)
-            .map_err(|error| error.within(format_args!("{}{}", code.method.name, code.method.proto)))?;
+            .map_err(|error| error.within_method(code.method))?;
     }
     Ok(is_changed.then(|| rewriter.finish()))
 }

@@ -283,6 +283,11 @@ impl Condition {
         Self::ALL[self as usize ^ 1]
     }
 
+    #[inline]
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne)
+    }
+
     /// The same test with its operands exchanged.
     #[inline]
     #[must_use]

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::MethodRef;
+
 /// A problem with the input, printed as `archive: class: method: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<str>);
@@ -19,6 +21,13 @@ impl Diagnostic {
     #[must_use]
     pub fn within(self, place: impl fmt::Display) -> Self {
         Self::new(format_args!("{place}: {}", self.0))
+    }
+
+    /// By its name and descriptor. The layer around names the class.
+    #[cold]
+    #[must_use]
+    pub fn within_method(self, method: MethodRef) -> Self {
+        self.within(format_args!("{}{}", method.name, method.proto))
     }
 }
 

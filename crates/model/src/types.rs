@@ -30,6 +30,12 @@ impl Kind {
         }
     }
 
+    /// `float` or `double`.
+    #[inline]
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Float | Self::Double)
+    }
+
     pub fn name(self) -> &'static str {
         ["int", "long", "float", "double", "ref", "void"][self as usize]
     }

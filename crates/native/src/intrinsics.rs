@@ -52,7 +52,7 @@ pub(crate) fn emit(
         (b"java/lang/Float", b"floatToRawIntBits" | b"intBitsToFloat") => Low::Reinterpret,
         (b"java/lang/Double", b"doubleToRawLongBits" | b"longBitsToDouble") => Low::Reinterpret,
         (b"java/lang/Math" | b"java/lang/StrictMath", b"sqrt") => Low::SquareRoot,
-        (b"java/lang/Math", b"abs") if matches!(kind, Kind::Float | Kind::Double) => Low::Abs,
+        (b"java/lang/Math", b"abs") if kind.is_float() => Low::Abs,
         (b"java/lang/Math", b"multiplyHigh") => Low::MultiplyHigh,
         (b"java/lang/Integer" | b"java/lang/Long", b"numberOfLeadingZeros") => Low::LeadingZeros,
         (b"java/lang/Integer" | b"java/lang/Long", b"numberOfTrailingZeros") => Low::TrailingZeros,

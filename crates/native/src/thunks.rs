@@ -65,11 +65,7 @@ fn from_bits(editor: &mut Editor, bits: Value, kind: Kind) -> Value {
     } else {
         bits
     };
-    if matches!(kind, Kind::Float | Kind::Double) {
-        editor.emit(Op::Low(Low::Reinterpret), kind, &[sized])
-    } else {
-        sized
-    }
+    if kind.is_float() { editor.emit(Op::Low(Low::Reinterpret), kind, &[sized]) } else { sized }
 }
 
 fn to_bits(editor: &mut Editor, value: Value) -> Value {

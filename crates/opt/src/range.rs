@@ -24,7 +24,7 @@ bitflags::bitflags! {
 
 impl Outcomes {
     pub fn possible_for(kind: Kind) -> Self {
-        if matches!(kind, Kind::Float | Kind::Double) { Self::all() } else { Self::ORDERED }
+        if kind.is_float() { Self::all() } else { Self::ORDERED }
     }
 
     pub fn only(order: Ordering) -> Self {

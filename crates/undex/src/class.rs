@@ -115,9 +115,8 @@ impl Translator {
         };
         let mut parameters = Vec::with_capacity(class.methods.len());
         for (method, source) in definition.methods.iter_mut().zip(&class.methods) {
-            self.add_code(method, source, &mut context).map_err(|error| {
-                error.within(format_args!("{}{}", source.reference.name, source.reference.proto))
-            })?;
+            self.add_code(method, source, &mut context)
+                .map_err(|error| error.within_method(source.reference))?;
             parameters.push(source.code.as_ref().map_or(Vec::new(), |code| {
                 attributes::parameter_names(method.reference, method.access, code)
             }));

@@ -113,9 +113,9 @@ impl Definition {
             let parameters = encoding.parameters.get(index).map_or(&[][..], Vec::as_slice);
             let (reference, body) = (method.reference, method.body.as_deref_mut());
             let code = body.map(|body| NewCode { body, writer, lines: &mut lines, parameters });
-            builder.method(reference, method.access, code, &method.attributes).map_err(|unfit| {
-                Diagnostic::new(unfit).within(format_args!("{}{}", reference.name, reference.proto))
-            })?;
+            builder
+                .method(reference, method.access, code, &method.attributes)
+                .map_err(|unfit| Diagnostic::new(unfit).within_method(reference))?;
         }
         builder.finish(&self.attributes).map_err(Diagnostic::new)
     }

@@ -155,7 +155,7 @@ pub fn desugar(arguments: &Verbatim) -> ExitCode {
             let (libraries, class_path) =
                 (desugar.bootclasspath_entry.clone(), desugar.classpath_entry.clone());
             let config = DexConfig {
-                inputs: Inputs { program: vec![input], libraries, class_path },
+                inputs: Inputs { program: vec![input], libraries, class_path, passes: Vec::new() },
                 output,
                 dex: DexOptions { skips_desugaring: false, has_long_names: true, ..shared.dex.clone() },
                 layout: Layout::ClassFiles,

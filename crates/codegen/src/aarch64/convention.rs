@@ -7,7 +7,7 @@ use cortado_model::Kind;
 use cortado_regalloc::linear_scan::{Class, Incoming, Machine, Reg, RegSet};
 
 use super::operand::{Address, LINK, Register, ZERO, float};
-use crate::select::{Places, is_float};
+use crate::select::Places;
 
 pub const WORD_SIZE: u8 = 8;
 pub const STACK_ALIGNMENT: u32 = 16;
@@ -63,7 +63,7 @@ pub fn machine(few_registers: bool) -> Machine {
 }
 
 pub fn result_register(kind: Kind) -> Reg {
-    if is_float(kind) { Reg::float(0) } else { Reg::integer(0) }
+    if kind.is_float() { Reg::float(0) } else { Reg::integer(0) }
 }
 
 #[derive(Default)]
@@ -75,12 +75,12 @@ pub struct Arguments {
 
 impl Places for Arguments {
     fn place(&mut self, kind: Kind) -> Incoming {
-        let count = &mut self.counts[usize::from(is_float(kind))];
+        let count = &mut self.counts[usize::from(kind.is_float())];
         if *count == ARGUMENT_REGISTERS {
             self.stack += u32::from(WORD_SIZE);
             return Incoming::Stack(self.stack - u32::from(WORD_SIZE));
         }
         *count += 1;
-        Incoming::Register(if is_float(kind) { Reg::float(*count - 1) } else { Reg::integer(*count - 1) })
+        Incoming::Register(if kind.is_float() { Reg::float(*count - 1) } else { Reg::integer(*count - 1) })
     }
 }

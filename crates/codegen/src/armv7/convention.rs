@@ -43,14 +43,9 @@ pub fn machine(few_registers: bool) -> Machine {
     }
 }
 
-#[inline]
-pub fn is_float(kind: Kind) -> bool {
-    matches!(kind, Kind::Float | Kind::Double)
-}
-
 /// `half` is 1 for the high half of a long.
 pub fn result_register(kind: Kind, half: usize) -> Reg {
-    if is_float(kind) { Reg::float(0) } else { Reg::integer(half as u8) }
+    if kind.is_float() { Reg::float(0) } else { Reg::integer(half as u8) }
 }
 
 /// The float arguments of a C function. Each is first put in a double register of its own, from `d0` on.
@@ -103,7 +98,7 @@ impl Arguments {
     pub fn place(&mut self, kind: Kind) -> [Incoming; 2] {
         let words = if matches!(kind, Kind::Long | Kind::Double) { 2 } else { 1 };
         let (number, is_double) = (self.floats.count, kind == Kind::Double);
-        if is_float(kind)
+        if kind.is_float()
             && self
                 .singles
                 .as_mut()
@@ -113,7 +108,7 @@ impl Arguments {
                 Packing { count: number + 1, doubles: self.floats.doubles | u16::from(is_double) << number };
             return [Incoming::Register(Reg::float(number)); 2];
         }
-        if !is_float(kind) && self.integers < INTEGER_ARGUMENTS {
+        if !kind.is_float() && self.integers < INTEGER_ARGUMENTS {
             let first = self.integers.next_multiple_of(words);
             self.integers = first + words;
             if first < INTEGER_ARGUMENTS {

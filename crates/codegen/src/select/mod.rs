@@ -15,7 +15,7 @@ use cortado_model::{Kind, Result, bail};
 use cortado_regalloc::linear_scan::{Constraint, Incoming, Reg, RegSet, Role, Safepoint};
 
 pub use self::cards::Cards;
-pub use self::patterns::{is_commutative, is_equality, is_float, is_ordered};
+pub use self::patterns::{is_commutative, is_ordered};
 use crate::layout::Layout;
 use crate::machine::{Builder, Known, Target, has_effect};
 use crate::vector::Kernel;
@@ -226,7 +226,7 @@ impl<I: Select> Selector<'_, I> {
     ) {
         for &operand in self.body.operands(value) {
             // A float must keep out of the vectors.
-            let role = if is_float(self.body[operand].kind) { Role::LateUse } else { Role::Use };
+            let role = if self.body[operand].kind.is_float() { Role::LateUse } else { Role::Use };
             let var = self.out.var(self.body, operand);
             self.out.operand(var, role, Constraint::Register);
         }

@@ -7,17 +7,8 @@ use cortado_model::Kind;
 
 use super::{Select, Selector};
 
-#[inline]
-pub fn is_float(kind: Kind) -> bool {
-    matches!(kind, Kind::Float | Kind::Double)
-}
-
 pub fn is_commutative(op: Binary) -> bool {
     matches!(op, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor)
-}
-
-pub fn is_equality(condition: Condition) -> bool {
-    matches!(condition, Condition::Eq | Condition::Ne)
 }
 
 #[inline]
@@ -83,7 +74,7 @@ impl<I: Select> Selector<'_, I> {
         mut value: Value,
     ) -> (Condition, Value, Option<Value>) {
         while let Op::Test(inner) = self.body[value].op
-            && is_equality(condition)
+            && condition.is_equality()
             && self.body[value].block == self.block
         {
             self.out.absorb(value);

@@ -14,7 +14,6 @@ use super::kernel::{Kernel, Lane, MAX_REGISTERS, Operation, Source, Step, Stream
 use super::reduction::{Fold, Reduction, compared};
 use super::survey::{Access, Form, Survey, Work, split};
 use crate::machine::Known;
-use crate::select::is_float;
 
 /// With the count and the result, they leave x86-64 one register.
 const MAX_INTEGER_INPUTS: usize = 10;
@@ -73,7 +72,7 @@ pub fn plan(body: &Body, survey: &Survey, lane: Lane, lanes: u8) -> Option<Plan>
     translation.run()?;
     let mut plan = translation.plan;
     plan.kernel.assign_registers();
-    let is_real = |input: &&Input| matches!(input, Input::Scalar(value) if is_float(body[*value].kind));
+    let is_real = |input: &&Input| matches!(input, Input::Scalar(value) if body[*value].kind.is_float());
     let floats = plan.inputs.iter().filter(is_real).count();
     let fits = usize::from(plan.kernel.registers) + floats <= MAX_REGISTERS;
     (fits && plan.inputs.len() - floats <= MAX_INTEGER_INPUTS).then_some(plan)
@@ -302,7 +301,7 @@ impl Translation<'_> {
     fn binary(&mut self, op: Binary, kind: Kind, left: Value, right: Value) -> Option<Vector> {
         let (left, right) = (self.vector(left)?, self.vector(right)?);
         let operation = match op {
-            _ if is_float(kind) => Operation::Float(op),
+            _ if kind.is_float() => Operation::Float(op),
             Binary::And | Binary::Or | Binary::Xor => {
                 let register = self.step(Operation::Integer(op), &[left.register, right.register]);
                 let masks = op == Binary::And && (left.is_unsigned || right.is_unsigned);
@@ -376,7 +375,7 @@ impl Translation<'_> {
 
     fn compare(&mut self, condition: Condition, left: Value, right: Value) -> Option<Mask> {
         let values = compared(self.body, left, right);
-        if is_float(self.body[values[0]].kind) {
+        if self.body[values[0]].kind.is_float() {
             return None;
         }
         let mut sides = [self.vector(values[0])?, self.vector(values[1])?];
@@ -394,7 +393,7 @@ impl Translation<'_> {
         if !sides.iter().all(|side| side.is_signed) {
             if !sides.iter().all(|side| side.is_unsigned) {
                 return None;
-            } else if !crate::select::is_equality(condition) {
+            } else if !condition.is_equality() {
                 registers =
                     registers.map(|register| self.with(Binary::Xor, register, 1 << (self.lane.bits() - 1)));
             }
@@ -402,8 +401,7 @@ impl Translation<'_> {
         if matches!(condition, Condition::Lt | Condition::Ge) {
             registers.reverse();
         }
-        let operation =
-            if crate::select::is_equality(condition) { Operation::Equal } else { Operation::Greater };
+        let operation = if condition.is_equality() { Operation::Equal } else { Operation::Greater };
         let is_inverted = matches!(condition, Condition::Ne | Condition::Le | Condition::Ge);
         Some(Mask { register: self.step(operation, &registers), is_inverted })
     }

@@ -199,7 +199,7 @@ impl Survey {
             }
             Op::Low(Low::Load(at)) if is_invariant => return self.invariant_load(body, value, at),
             Op::Low(Low::Load(at) | Low::Store(at)) => return self.access(body, value, at),
-            Op::Binary(Binary::Div | Binary::Rem) if !crate::select::is_float(body[value].kind) => {
+            Op::Binary(Binary::Div | Binary::Rem) if !body[value].kind.is_float() => {
                 return None;
             }
             _ if crate::machine::has_effect(op) => return None,

@@ -7,7 +7,7 @@ use cortado_model::Kind;
 use cortado_regalloc::linear_scan::{Class, Incoming, Machine, Reg, RegSet};
 
 use super::operand::{Address, R8, R9, R11, R15, RAX, RCX, RDI, RDX, RSI, RSP, Register, xmm};
-use crate::select::{Places, is_float};
+use crate::select::Places;
 
 pub const WORD_SIZE: u8 = 8;
 pub const THREAD: Register = R15;
@@ -62,7 +62,7 @@ pub fn machine(few_registers: bool) -> Machine {
 }
 
 pub fn result_register(kind: Kind) -> Reg {
-    if is_float(kind) { xmm(0) } else { RAX }.into()
+    if kind.is_float() { xmm(0) } else { RAX }.into()
 }
 
 #[derive(Default)]
@@ -74,10 +74,10 @@ pub struct Arguments {
 
 impl Places for Arguments {
     fn place(&mut self, kind: Kind) -> Incoming {
-        if is_float(kind) && self.floats < FLOAT_ARGUMENTS {
+        if kind.is_float() && self.floats < FLOAT_ARGUMENTS {
             self.floats += 1;
             Incoming::Register(xmm(self.floats - 1).into())
-        } else if !is_float(kind) && self.integers < INTEGER_ARGUMENTS.len() {
+        } else if !kind.is_float() && self.integers < INTEGER_ARGUMENTS.len() {
             self.integers += 1;
             Incoming::Register(INTEGER_ARGUMENTS[self.integers - 1].into())
         } else {

@@ -95,8 +95,7 @@ impl Reader<'_> {
             _ if code == 0 || self.is_outline => Ok(None),
             _ => self.code(code, ins, reference.proto).map(Some),
         })();
-        let code =
-            code.map_err(|error| error.within(format_args!("{}{}", reference.name, reference.proto)))?;
+        let code = code.map_err(|error| error.within_method(reference))?;
         Ok(Method { reference, flags, code, annotations: Vec::new(), parameter_annotations: Vec::new() })
     }
 

@@ -160,7 +160,7 @@ impl Encoder<'_> {
                 Member { list: if is_direct { 2 } else { 3 }, index, flags: flags.0, ..Member::default() };
             if let Some(code) = code {
                 self.code(&mut member, code, reference.proto.parameters.len())
-                    .map_err(|error| error.within(format_args!("{}{}", reference.name, reference.proto)))?;
+                    .map_err(|error| error.within_method(*reference))?;
             }
             self.out.members.push(member);
             self.annotate(Target::Method, index, std::slice::from_ref(annotations));

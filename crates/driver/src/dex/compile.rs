@@ -159,7 +159,7 @@ impl<'b, 'j> Build<'b, 'j> {
 }
 
 pub(super) fn within(error: Diagnostic, method: Option<MethodRef>) -> Diagnostic {
-    method.into_iter().fold(error, |error, it| error.within(format_args!("{}{}", it.name, it.proto)))
+    method.into_iter().fold(error, Diagnostic::within_method)
 }
 
 impl<B: BackEnd> Worker<B> {
@@ -208,7 +208,7 @@ impl<B: BackEnd> Worker<B> {
         let Lowered { classes, moves, unsupported, missing, .. } =
             build.lowering.lower(&mut class, &source)?;
         if let Some(first) = unsupported.first().filter(|_| !config.is_drop_in) {
-            return Err(within(Diagnostic::new(first), Some(first.method)));
+            return Err(Diagnostic::new(first).within_method(first.method));
         }
         let is_added =
             |method: &MethodRef| declared.as_ref().is_some_and(|declared| !declared.contains(method));
@@ -244,7 +244,7 @@ impl<B: BackEnd> Worker<B> {
             self.stage = Stage::Optimizing(body.method);
             let Self { optimizer, statistics, .. } = self;
             run_passes(body, optimizer, &request, config.options.check, statistics, |_, _| {})
-                .map_err(|error| within(error, Some(body.method)))?;
+                .map_err(|error| error.within_method(body.method))?;
         }
         self.stage = Stage::Writing;
         let finished = self.back_end.class(&mut class, source, config)?;

@@ -3,7 +3,7 @@
 use cortado_model::Kind;
 
 use crate::low::{Base, Index, Location, Low, Order};
-use crate::{Body, Condition, Math, Value};
+use crate::{Body, Math, Value};
 
 use Kind::{Double, Float, Int, Long, Reference, Void};
 
@@ -76,7 +76,7 @@ pub(super) fn signature(body: &Body, value: Value, low: Low, wanted: &mut Vec<Ki
             signature.take_rest(own)
         }
         Low::Trap(comparison, _) | Low::CallIf(comparison, _) => {
-            let is_equality = matches!(comparison.condition, Condition::Eq | Condition::Ne);
+            let is_equality = comparison.condition.is_equality();
             let left = signature.take(if is_equality { &[Int, Long, Reference] } else { &[Int, Long] });
             signature.take(&[left]);
             signature.take_rest(Void)

@@ -44,7 +44,7 @@ pub(super) fn mask_tested_remainders(body: &mut Body) {
         _ => None,
     };
     let terminators = body.layout.iter().map(|&block| body[block].terminator);
-    let is_equality = |&user: &Value| matches!(body[user].op, Op::If(it) | Op::Test(it) if matches!(it, Condition::Eq | Condition::Ne));
+    let is_equality = |&user: &Value| matches!(body[user].op, Op::If(it) | Op::Test(it) if it.is_equality());
     for test in body.instructions().chain(terminators).filter(is_equality).collect::<Vec<_>>() {
         let tested = against_zero(body, test);
         let tested = tested.and_then(|it| {

@@ -195,8 +195,7 @@ impl Walk<'_, '_> {
             (Condition::Eq | Condition::Ne, 1) if is_boolean() => condition.negated(),
             _ => return,
         };
-        let direct =
-            matches!(against_zero, Condition::Eq | Condition::Ne).then(|| self.direct_test(tested)).flatten();
+        let direct = against_zero.is_equality().then(|| self.direct_test(tested)).flatten();
         if let Some((is_true, operands)) = direct {
             let condition = if against_zero == Condition::Ne { is_true } else { is_true.negated() };
             self.rewrite(Rewrite::SimplifyBranch, branch, Op::If(condition), &operands);

@@ -74,10 +74,6 @@ impl Diamond {
     }
 }
 
-fn is_floating(kind: Kind) -> bool {
-    matches!(kind, Kind::Float | Kind::Double)
-}
-
 /// `b != 0 ? 1 : 0` is `b`, and the opposite is `b ^ 1`, but only when `b` is known to be 0 or 1.
 pub(super) fn pass_booleans(body: &mut Body, cx: &mut Context) {
     for index in 0..body.layout.len() {
@@ -115,7 +111,7 @@ fn empty_short_arms(body: &mut Body, cx: &mut Context) {
         let (Op::If(_), &[first, second]) = (body.exit(block), &body[block].edges[..]) else { continue };
         let is_cheap = |&value: &Value| {
             let is_simple = matches!(body[value].op, Op::Binary(op) if !matches!(op, Binary::Div | Binary::Rem | Binary::Mul));
-            (is_simple || body[value].op == Op::Negate) && !is_floating(body[value].kind)
+            (is_simple || body[value].op == Op::Negate) && !body[value].kind.is_float()
         };
         let is_arm = |edge: &Edge| {
             let arm = &body[edge.target];
@@ -136,7 +132,7 @@ fn empty_short_arms(body: &mut Body, cx: &mut Context) {
             && !is_predictable(body, block)
             && !compares_floats(body, tested)
             && differing().count() <= SELECT_LIMIT
-            && differing().all(|(&a, _)| !is_floating(body[a].kind))
+            && differing().all(|(&a, _)| !body[a].kind.is_float())
             && cx.rewrites.allow(Rewrite::FormSelect)
         {
             for value in arms
@@ -153,7 +149,7 @@ fn empty_short_arms(body: &mut Body, cx: &mut Context) {
 
 /// The flags of such a comparison need a second test, for NaN, which only a branch makes cheaply.
 fn compares_floats(body: &Body, tested: Value) -> bool {
-    matches!(body[tested].op, Op::Compare(_)) && is_floating(body[body.operands(tested)[0]].kind)
+    matches!(body[tested].op, Op::Compare(_)) && body[body.operands(tested)[0]].kind.is_float()
 }
 
 /// Makes a `Test` or `Select` of each differing argument. Both arms exist already, so nothing new can throw.
@@ -168,7 +164,7 @@ pub(crate) fn form_selects(body: &mut Body, cx: &mut Context) {
         // A select of references needs the type that the verifier gave their merge.
         // Machines move only integer registers on a condition.
         let has_type = |index| match parameter(body, index) {
-            parameter if cx.pipeline.is_native() => !is_floating(parameter.kind),
+            parameter if cx.pipeline.is_native() => !parameter.kind.is_float(),
             parameter => parameter.kind != Kind::Reference || parameter.op != Op::Param(None),
         };
         let is_value = |index| diamond.boolean(body, index).is_some();

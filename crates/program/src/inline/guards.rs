@@ -27,7 +27,7 @@ pub(super) fn guard(editor: &mut Editor, call: Value, guards: &[Guard], origins:
         left = (left - guard.share).max(f32::EPSILON);
         let otherwise = if let Some(origins) = origins {
             let ((otherwise, _), null) = (editor.join(None), editor.null());
-            arguments[0] = origins.made[index].1;
+            arguments[0] = origins.made[index];
             editor.skip_with_odds(Condition::Eq, [arguments[0], null], otherwise, 1.0 - odds);
             Some(otherwise)
         } else {

@@ -4,7 +4,7 @@
 //! new iterator and any other of its class the fast way, and the new one would have to exist. Testing where the
 //! receiver came from instead leaves the new object to the fast way alone, where escape analysis removes it.
 
-use cortado_ir::{Body, Cfg, Constant, Op, Value};
+use cortado_ir::{Body, Cfg, Constant, Incoming, Op, Value};
 use cortado_model::{Kind, Type};
 
 use super::summary::source_of;
@@ -13,25 +13,25 @@ const CLASS_LIMIT: usize = 2;
 
 #[derive(Clone)]
 pub(super) struct Origins {
-    /// For each class: a parameter that is the object if it was made with that class, else null; and its share.
-    pub made: Vec<(Type, Value, f32)>,
+    /// For each class, a parameter that is the object if it was made with that class, and else null.
+    pub made: Vec<Value>,
     /// The reference if it is none of those, and else one that is not null.
     pub other: Value,
 }
 
-/// The classes that the merge's edges make, each with its share, if it also gets other references.
+/// The classes that the merge's edges make, each with its share, unless all make the same one.
 pub(super) fn made_classes(
     body: &Body,
     cfg: &Cfg,
     merged: Value,
-    frequency: impl Fn(cortado_ir::Incoming) -> f32,
+    frequency: impl Fn(Incoming) -> f32,
 ) -> Vec<(Type, f32)> {
     let (block, mut classes, mut total, mut has_other) =
         (body[merged].block, Vec::<(Type, f32)>::new(), 0.0, false);
     if !matches!(body[merged].op, Op::Param(_)) || cfg.is_loop_header(block) || cfg.is_handler(body, block) {
         return classes;
     }
-    let index = body[block].params.iter().position(|&param| param == merged).expect("it is a parameter");
+    let index = index_of(body, merged);
     for &edge in cfg.incoming(block) {
         total += frequency(edge);
         match body[source_of(body, body[edge.of(body).arguments][index])].op {
@@ -42,29 +42,24 @@ pub(super) fn made_classes(
             _ => has_other = true,
         }
     }
+    if !has_other && classes.len() == 1 {
+        return Vec::new();
+    }
     classes.iter_mut().for_each(|(_, share)| *share /= total.max(f32::MIN_POSITIVE));
-    classes.retain(|_| has_other || classes_differ(body, cfg, merged, index));
     classes.sort_by(|a, b| b.1.total_cmp(&a.1));
     classes
 }
 
-fn classes_differ(body: &Body, cfg: &Cfg, merged: Value, index: usize) -> bool {
-    let mut made = cfg
-        .incoming(body[merged].block)
-        .iter()
-        .map(|edge| body[source_of(body, body[edge.of(body).arguments][index])].op);
-    made.next().is_some_and(|first| made.any(|other| other != first))
+fn index_of(body: &Body, param: Value) -> usize {
+    body[body[param].block].params.iter().position(|&other| other == param).expect("it is a parameter")
 }
 
 impl Origins {
     /// Adds the parameters. Null checks of the merged reference then check `other`.
     pub fn new(body: &mut Body, cfg: &Cfg, merged: Value, classes: &[(Type, f32)]) -> Self {
-        let block = body[merged].block;
-        let index = body[block].params.iter().position(|&param| param == merged).expect("it is a parameter");
-        let param = |&(class, share): &(Type, f32)| {
-            (class, body.add_param(block, Kind::Reference, Some(class)), share)
-        };
-        let made: Vec<_> = classes.iter().map(param).collect();
+        let (block, index) = (body[merged].block, index_of(body, merged));
+        let made =
+            classes.iter().map(|&(class, _)| body.add_param(block, Kind::Reference, Some(class))).collect();
         let other = body.add_param(block, Kind::Reference, None);
         let (null, present) = (body.intern(Constant::Null), body.intern(Constant::String("".into())));
         for edge in cfg.incoming(block) {

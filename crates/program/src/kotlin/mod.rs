@@ -7,6 +7,7 @@
 mod references;
 
 use cortado_classfile::{AttributeKind, ClassFile};
+use cortado_desugar::named;
 use cortado_kotlin::{Declaration, Form, Member, Metadata, is_standard, metadata_of, nested_class, types_in};
 use cortado_model::{Diagnostic, FieldId, Type};
 use hashbrown::HashSet;
@@ -41,10 +42,6 @@ pub(crate) struct FollowedKotlin {
     unreadable: HashSet<Type>,
 }
 
-fn class_named(name: &[u8]) -> Type {
-    Type::named(name).expect("a valid name")
-}
-
 fn readable_metadata(class: &Class) -> Option<Metadata> {
     Metadata::read(&metadata_of(class.file.as_ref()?)?).ok()
 }
@@ -72,7 +69,7 @@ impl Retention {
 impl Analysis<'_> {
     pub(crate) fn follow_kotlin(&mut self) {
         let (universe, options) = (self.world.universe, &self.roots.rules.options);
-        let annotation = class_named(b"kotlin/Metadata");
+        let annotation = named("kotlin/Metadata");
         if !self.is_for_jvm() {
             return;
         }
@@ -87,7 +84,7 @@ impl Analysis<'_> {
         } else if universe.is_output(annotation) {
             return;
         }
-        if self.world.is_reached(class_named(b"kotlin/reflect/jvm/internal/ReflectionFactoryImpl")) {
+        if self.world.is_reached(named("kotlin/reflect/jvm/internal/ReflectionFactoryImpl")) {
             self.name_known_classes();
             self.follow_callable_references();
         }

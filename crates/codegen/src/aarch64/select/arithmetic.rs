@@ -9,7 +9,7 @@ use crate::aarch64::encode::{self, Alu, Convert, Multiply, Unary};
 use crate::aarch64::immediate;
 use crate::aarch64::inst::{Input, Inst};
 use crate::aarch64::operand::{Extend, Second, Shift, Size};
-use crate::select::{is_commutative, is_float, is_ordered};
+use crate::select::{is_commutative, is_ordered};
 
 /// Of an extended operand.
 const MAX_EXTENDED_SHIFT: u8 = 4;
@@ -291,7 +291,7 @@ impl Selector<'_> {
 
     pub(super) fn negate(&mut self, operand: Value) -> Inst {
         let size = self.size(operand);
-        if is_float(self.body[operand].kind) {
+        if self.body[operand].kind.is_float() {
             return Inst::Unary(Unary::Fneg, size, self.register(operand));
         }
         if let Some(factors) = self.product(operand) {
@@ -303,7 +303,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn convert(&mut self, operand: Value, conversion: Conversion) -> Inst {
-        let (is_from_float, size) = (is_float(self.body[operand].kind), size_of(conversion.result()));
+        let (is_from_float, size) = (self.body[operand].kind.is_float(), size_of(conversion.result()));
         let op = match conversion {
             Conversion::ToByte => return self.extend(size, operand, Extend::Sxtb),
             Conversion::ToChar => return self.extend(size, operand, Extend::Uxth),

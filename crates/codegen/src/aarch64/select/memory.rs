@@ -14,7 +14,7 @@ use crate::aarch64::encode::{Access, Barrier, Convert};
 use crate::aarch64::inst::{Card, Input, Inst, Update};
 use crate::aarch64::operand::{Address, Shift, Size};
 use crate::machine::Known;
-use crate::select::{is_float, is_ordered};
+use crate::select::is_ordered;
 
 #[inline]
 pub fn size_in_memory(scalar: Scalar) -> Size {
@@ -70,7 +70,7 @@ impl Selector<'_> {
                 Some(source) if source.scalar == Scalar::Reference => self.load_bits(value, source),
                 _ => Inst::Shift(Shift::Lsr, Size::Double, self.register(value), REFERENCE_SHIFT as u8),
             },
-            (_, scalar) if is_float(scalar.kind()) && is_ordered(location) => {
+            (_, scalar) if scalar.kind().is_float() && is_ordered(location) => {
                 Inst::Convert(Convert::Fmov, size, size, self.register(value))
             }
             (_, scalar) => return self.register(self.untruncated(value, scalar)),

@@ -17,7 +17,7 @@ use super::inst::{Input, Inst};
 use super::operand::{Second, Size};
 use crate::Global;
 use crate::machine::Known;
-use crate::select::{self, Select, is_float};
+use crate::select::{self, Select};
 
 type Selector<'a> = select::Selector<'a, Inst>;
 
@@ -38,7 +38,7 @@ impl Select for Inst {
     fn instruction(selector: &mut Selector, value: Value) -> Result<()> {
         let (operands, kind) = (selector.body.operands(value), selector.body[value].kind);
         let inst = match selector.body[value].op {
-            Op::Binary(op) if is_float(kind) => selector.float_binary(value, op)?,
+            Op::Binary(op) if kind.is_float() => selector.float_binary(value, op)?,
             Op::Binary(op) => selector.binary(value, op),
             Op::Negate => selector.negate(operands[0]),
             Op::Convert(conversion) => selector.convert(operands[0], conversion),

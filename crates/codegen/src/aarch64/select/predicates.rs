@@ -9,7 +9,6 @@ use crate::aarch64::immediate;
 use crate::aarch64::inst::{Input, Inst, Predicate};
 use crate::aarch64::operand::{Flags, Second, Size};
 use crate::machine::Known;
-use crate::select::{is_equality, is_float};
 
 fn flags_of(condition: Condition, is_unsigned: bool) -> Flags {
     let (signed, unsigned) = match condition {
@@ -34,7 +33,7 @@ impl Selector<'_> {
         if self.known(left).is_some() && self.known(right).is_none() {
             return self.predicate(condition.swapped(), is_unsigned, right, left);
         }
-        if self.integer(right) == Some(0) && (!is_unsigned || is_equality(condition)) {
+        if self.integer(right) == Some(0) && (!is_unsigned || condition.is_equality()) {
             return self.against_zero(condition, left);
         }
         if !is_unsigned && let Some((operand, addend, limit)) = self.unsigned_range(left, right) {
@@ -57,7 +56,7 @@ impl Selector<'_> {
         if let Op::Compare(bias) = self.body[value].op {
             let (left, right) = (self.body.operands(value)[0], self.body.operands(value)[1]);
             self.out.absorb(value);
-            return match is_float(self.body[left].kind) {
+            return match self.body[left].kind.is_float() {
                 true => self.float_comparison(condition, bias, left, right),
                 false => self.predicate(condition, false, left, right),
             };
@@ -107,7 +106,7 @@ impl Selector<'_> {
 
     pub(super) fn three_way(&mut self, value: Value, bias: NanBias) -> Inst {
         let (left, right) = (self.body.operands(value)[0], self.body.operands(value)[1]);
-        Inst::Sign(match is_float(self.body[left].kind) {
+        Inst::Sign(match self.body[left].kind.is_float() {
             true => self.float_comparison(Condition::Lt, bias, left, right),
             false => self.comparison(Flags::Lt, left, right),
         })
@@ -139,7 +138,7 @@ impl Selector<'_> {
             unreachable!("three operands")
         };
         let (mut predicate, size) = (self.against_zero(Condition::Ne, condition), self.size(value));
-        if is_float(self.body[value].kind) {
+        if self.body[value].kind.is_float() {
             return Inst::Select(
                 predicate,
                 Choice::Fcsel,

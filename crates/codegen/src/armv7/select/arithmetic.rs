@@ -7,7 +7,6 @@ use cortado_model::Kind;
 use super::Selector;
 use super::words::{HIGH, LOW, Word, ZERO, own_words, shift_of};
 use crate::armv7::access::Access;
-use crate::armv7::convention::is_float;
 use crate::armv7::encode::{Alu, Extension, Product};
 use crate::armv7::inst::Inst;
 use crate::armv7::operand::{Cond, Second, Shift, modified_immediate};
@@ -231,7 +230,8 @@ impl Selector<'_> {
     pub(super) fn convert(&mut self, value: Value, conversion: Conversion) {
         if let Some(extension) = extension_of(conversion) {
             self.extend(value, extension);
-        } else if is_float(self.body[value].kind) || is_float(self.body[self.body.operands(value)[0]].kind) {
+        } else if self.body[value].kind.is_float() || self.body[self.body.operands(value)[0]].kind.is_float()
+        {
             self.convert_float(value);
         } else {
             assert!(self.shift_word(own_words(value)[HIGH]), "only a sign is not some other word");

@@ -8,7 +8,6 @@ use cortado_regalloc::linear_scan::{Constraint, Reg};
 
 use super::Selector;
 use super::words::{HIGH, LOW, Word, halves, own_words};
-use crate::armv7::convention::is_float;
 use crate::armv7::inst::Inst;
 use crate::armv7::vfp::{FloatBinary, FloatUnary, Number};
 use crate::machine::Known;
@@ -37,7 +36,7 @@ impl Selector<'_> {
         let inst = match low {
             Low::Abs => Inst::FloatUnary(FloatUnary::Abs),
             Low::SquareRoot => Inst::FloatUnary(FloatUnary::Sqrt),
-            Low::Reinterpret if is_float(from) => Inst::ToBits,
+            Low::Reinterpret if from.is_float() => Inst::ToBits,
             Low::Reinterpret => Inst::FromBits,
             _ => unreachable!("{low:?} is no arithmetic"),
         };

@@ -15,7 +15,6 @@ use super::Selector;
 use super::addresses::{Reach, Target};
 use super::words::{HIGH, LOW, Word, constant_pair, halves, own_words};
 use crate::armv7::access::Access;
-use crate::armv7::convention::is_float;
 use crate::armv7::inst::{Atomic, Inst};
 use crate::armv7::operand::{Address, Second, Shift};
 use crate::machine::Known;
@@ -106,7 +105,7 @@ impl Selector<'_> {
     pub(super) fn load(&mut self, value: Value, location: Location) {
         let (own, scalar) = (own_words(value), location.scalar);
         let is_indirect =
-            scalar == Scalar::Reference || is_float(scalar.kind()) && needs_core_registers(location);
+            scalar == Scalar::Reference || scalar.kind().is_float() && needs_core_registers(location);
         let words = if is_indirect { [self.temporary(), self.temporary()] } else { own };
         let count = if scalar == Scalar::Long || scalar == Scalar::Double && is_indirect { 2 } else { 1 };
         if count == 1 {

@@ -17,7 +17,7 @@ use cortado_regalloc::linear_scan::{Constraint, Role, Var};
 
 use self::addresses::SharedAddresses;
 use self::words::{HIGH, LOW, Pair, Word, find_words, halves, own_words};
-use super::convention::{WORD_SIZE, is_float, result_register};
+use super::convention::{WORD_SIZE, result_register};
 use super::inst::{Arg, Inst};
 use super::operand::Second;
 use crate::Options;
@@ -110,7 +110,7 @@ impl Selector<'_> {
     fn instruction(&mut self, value: Value) -> Result<()> {
         let (operands, kind) = (self.body.operands(value), self.body[value].kind);
         match self.body[value].op {
-            Op::Binary(op) if is_float(kind) => self.float_binary(value, op)?,
+            Op::Binary(op) if kind.is_float() => self.float_binary(value, op)?,
             Op::Binary(op) if kind == Kind::Long => self.long_binary(value, op),
             Op::Binary(op) => self.binary(value, op),
             Op::Negate => self.negate(value),

@@ -7,7 +7,6 @@ use cortado_regalloc::linear_scan::{Constraint, Role};
 
 use super::Selector;
 use super::words::{HIGH, LOW, Pair, Word, ZERO, constant_of, constant_pair, halves, own_words};
-use crate::armv7::convention::is_float;
 use crate::armv7::encode::Alu;
 use crate::armv7::inst::{Comparer, Inst, Predicate};
 use crate::armv7::operand::{Cond, Second, modified_immediate};
@@ -26,10 +25,6 @@ fn cond_of(condition: Condition, is_unsigned: bool) -> Cond {
         (Condition::Gt, true) => Cond::Hi,
         (Condition::Le, true) => Cond::Ls,
     }
-}
-
-fn is_equality(condition: Condition) -> bool {
-    matches!(condition, Condition::Eq | Condition::Ne)
 }
 
 /// An immediate if the word can be one unchanged.
@@ -56,14 +51,14 @@ impl Selector<'_> {
             if self.known(left).is_some() && self.known(right).is_none() {
                 (condition, left, right) = (condition.swapped(), right, left);
             }
-            if self.pair(right) != [ZERO; 2] || is_unsigned && !is_equality(condition) {
+            if self.pair(right) != [ZERO; 2] || is_unsigned && !condition.is_equality() {
                 break;
             }
             condition = match body[left].op {
-                Op::Test(inner) if is_equality(condition) && body[left].block == self.block => {
+                Op::Test(inner) if condition.is_equality() && body[left].block == self.block => {
                     if condition == Condition::Ne { inner } else { inner.negated() }
                 }
-                Op::Compare(bias) if is_float(body[body.operands(left)[0]].kind) => {
+                Op::Compare(bias) if body[body.operands(left)[0]].kind.is_float() => {
                     return self.compare_floats(condition, bias, left);
                 }
                 Op::Compare(_) => condition,
@@ -96,7 +91,7 @@ impl Selector<'_> {
         let (cond, pair) = (cond_of(condition, false), self.pair(value));
         let word = match (self.body[value].kind, pair) {
             (Kind::Long, _) if matches!(cond, Cond::Lt | Cond::Ge) => pair[HIGH],
-            (Kind::Long, _) if !is_equality(condition) => {
+            (Kind::Long, _) if !condition.is_equality() => {
                 return self.compare_pairs(condition, false, pair, [ZERO; 2]);
             }
             (Kind::Long, [word, ZERO] | [ZERO, word]) => word,
@@ -107,7 +102,7 @@ impl Selector<'_> {
             }
             _ => pair[LOW],
         };
-        match self.sole_use_of(word, Binary::And).filter(|_| is_equality(condition)) {
+        match self.sole_use_of(word, Binary::And).filter(|_| condition.is_equality()) {
             Some((left, right @ Word::Constant(_))) => {
                 Predicate(cond, Comparer::Words(Alu::Tst, left, immediate_or_plain(right)))
             }
@@ -133,7 +128,7 @@ impl Selector<'_> {
         left: Pair,
         right: Pair,
     ) -> Predicate<Word> {
-        if is_unsigned || is_equality(condition) {
+        if is_unsigned || condition.is_equality() {
             return Predicate(cond_of(condition, true), Comparer::Pairs(left, right.map(immediate_or_plain)));
         }
         let next = constant_of(right).and_then(|limit| limit.checked_add(1)).map(constant_pair);

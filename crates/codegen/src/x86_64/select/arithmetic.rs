@@ -7,7 +7,7 @@ use cortado_regalloc::linear_scan::{Constraint, Role, Safepoint};
 
 use super::{Selector, is_wide, size_of};
 use crate::machine::Known;
-use crate::select::{is_commutative, is_float};
+use crate::select::is_commutative;
 use crate::x86_64::convention::set_of;
 use crate::x86_64::encode::{self, Alu, Opcode, Shift, Unary};
 use crate::x86_64::inst::{Arg, Inst, Place};
@@ -238,13 +238,13 @@ impl Selector<'_> {
             Conversion::ToByte => return self.extend(value, encode::MOVSX_BYTE, operand),
             Conversion::ToChar => return self.extend(value, encode::MOVZX_WORD, operand),
             Conversion::ToShort => return self.extend(value, encode::MOVSX_WORD, operand),
-            Conversion::ToInt | Conversion::ToLong if is_float(from) => {
+            Conversion::ToInt | Conversion::ToLong if from.is_float() => {
                 self.register(operand);
                 Inst::Truncate { from: size_of(from), to: size_of(to) }
             }
             Conversion::ToInt => return self.low_half(value, operand),
             Conversion::ToLong => Inst::Op(encode::MOVSXD, Size::Qword, self.register_or_memory(operand)),
-            Conversion::ToFloat | Conversion::ToDouble if is_float(from) => Inst::Merge(
+            Conversion::ToFloat | Conversion::ToDouble if from.is_float() => Inst::Merge(
                 encode::RESIZE_FLOAT[is_wide(from)],
                 Size::Dword,
                 self.register_or_memory(operand),
@@ -266,7 +266,7 @@ impl Selector<'_> {
             Low::ZeroExtend => return self.low_half(value, operand),
             Low::Abs => return self.change_sign(value, encode::ANDPS, u64::MAX >> (65 - (8 << size as u8))),
             Low::MultiplyHigh => return self.multiply_high(value),
-            Low::Reinterpret if is_float(kind) => {
+            Low::Reinterpret if kind.is_float() => {
                 self.register(operand);
                 Inst::ToBits(size)
             }

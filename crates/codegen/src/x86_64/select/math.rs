@@ -50,7 +50,7 @@ impl Selector<'_> {
     pub(super) fn three_operands(&mut self, value: Value, op: Binary, left: Value, right: Value) -> bool {
         let kind = self.body[value].kind;
         let (wide, size) = (is_wide(kind), size_of(kind));
-        let (vex, register, other) = match (op, crate::select::is_float(kind)) {
+        let (vex, register, other) = match (op, kind.is_float()) {
             _ if !self.options.is_x86_64_v3() => return false,
             (Binary::Add, true) => (vex::ADD[wide], left, right),
             (Binary::Sub, true) => (vex::SUB[wide], left, right),

@@ -15,7 +15,7 @@ use super::convention::{Arguments, WORD_SIZE, result_register, vector_register};
 use super::inst::{Arg, Inst};
 use super::operand::Size;
 use crate::machine::Known;
-use crate::select::{self, Select, is_float};
+use crate::select::{self, Select};
 use crate::{Global, RelocationKind};
 
 type Selector<'a> = select::Selector<'a, Inst>;
@@ -58,7 +58,7 @@ impl Selector<'_> {
     fn instruction(&mut self, value: Value) -> Result<()> {
         let (operands, kind) = (self.body.operands(value), self.body[value].kind);
         match self.body[value].op {
-            Op::Binary(op) if is_float(kind) => self.float_binary(value, op)?,
+            Op::Binary(op) if kind.is_float() => self.float_binary(value, op)?,
             Op::Binary(op) => self.binary(value, op),
             Op::Negate => self.negate(value),
             Op::Convert(conversion) => self.convert(value, conversion),

@@ -7,7 +7,6 @@ use cortado_regalloc::linear_scan::{Constraint, Role};
 
 use super::memory::size_in_memory;
 use super::{Selector, size_of};
-use crate::select::{is_equality, is_float};
 use crate::x86_64::inst::{Arg, Comparer, Inst, Predicate};
 use crate::x86_64::operand::{Flags, Size};
 
@@ -38,7 +37,7 @@ impl Selector<'_> {
         if self.known(left).is_some() && self.known(right).is_none() {
             return self.predicate(condition.swapped(), is_unsigned, right, left);
         }
-        if self.integer(right) == Some(0) && (!is_unsigned || is_equality(condition)) {
+        if self.integer(right) == Some(0) && (!is_unsigned || condition.is_equality()) {
             return self.against_zero(condition, left);
         }
         if !is_unsigned && let Some(predicate) = self.range_test(condition, left, right) {
@@ -75,14 +74,14 @@ impl Selector<'_> {
             self.out.absorb(value);
             return self.ordering(condition, bias, value);
         }
-        if is_equality(condition)
+        if condition.is_equality()
             && let Some((left, right)) = self.sole_use_of(value, Binary::And)
         {
             return self.bit_test(flags, left, right);
         }
         let (size, left) = match self.foldable_load(value) {
             // Extension keeps the sign, but for a char, and shifting keeps zero.
-            Some(location) if location.scalar != Scalar::Char || is_equality(condition) => {
+            Some(location) if location.scalar != Scalar::Char || condition.is_equality() => {
                 (size_in_memory(location.scalar), Arg::Memory(self.place(value, location)))
             }
             _ => (size, self.register_or_memory(value)),
@@ -141,7 +140,7 @@ impl Selector<'_> {
     fn ordering(&mut self, condition: Condition, bias: NanBias, compare: Value) -> Predicate {
         let (left, right) = (self.body.operands(compare)[0], self.body.operands(compare)[1]);
         let kind = self.body[left].kind;
-        if !is_float(kind) {
+        if !kind.is_float() {
             return match self.integer(right) {
                 Some(0) => self.against_zero(condition, left),
                 _ => self.plain_predicate(condition, left, right),
@@ -164,7 +163,7 @@ impl Selector<'_> {
 
     pub(super) fn three_way(&mut self, value: Value, bias: NanBias) {
         let (left, right) = (self.body.operands(value)[0], self.body.operands(value)[1]);
-        let inst = if is_float(self.body[left].kind) {
+        let inst = if self.body[left].kind.is_float() {
             Inst::Sign(self.ordering(Condition::Gt, bias, value), bias == NanBias::Greater)
         } else {
             Inst::Sign(self.comparison(Flags::Greater, left, right), false)
