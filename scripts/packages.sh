@@ -97,20 +97,26 @@ gradle_home() {
     realpath "$home"
 }
 
-# Runs Bazel: BAZEL, or else version 9 from conda-forge, which it installs on first use.
+bazel_prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cortado-workloads/bazel
+
+# Installs Bazel 9 from conda-forge, unless BAZEL names one.
+install_bazel() {
+    [[ -n ${BAZEL:-} || -x $bazel_prefix/bin/bazel-real ]] && return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "Install micromamba, or set BAZEL to the path of Bazel 9, then try again" >&2
+        return 1
+    fi
+    echo "Installing Bazel" >&2
+    micromamba create -qy -p "$bazel_prefix" -c conda-forge bazel=9.0.0 >&2
+}
+
 run_bazel() {
-    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cortado-workloads/bazel
+    install_bazel || return
     if [[ -n ${BAZEL:-} ]]; then
         "$BAZEL" "$@"
-        return
-    elif [[ ! -x $prefix/bin/bazel-real ]]; then
-        if ! command -v micromamba >/dev/null; then
-            echo "Install micromamba, or set BAZEL to the path of Bazel 9, then try again" >&2
-            return 1
-        fi
-        echo "Installing Bazel" >&2
-        micromamba create -qy -p "$prefix" -c conda-forge bazel=9.0.0 >&2
+    else
+        # The package's own script starts no server. What Bazel unpacks finds its libraries only from this folder.
+        "$bazel_prefix/bin/bazel-real" --output_user_root="$bazel_prefix/share/bazel" \
+            --server_javabase="$bazel_prefix/lib/jvm" "$@"
     fi
-    # The package's own script starts no server. What Bazel unpacks finds its libraries only from this folder.
-    "$prefix/bin/bazel-real" --output_user_root="$prefix/share/bazel" --server_javabase="$prefix/lib/jvm" "$@"
 }

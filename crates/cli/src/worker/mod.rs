@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, Read, Write};
 use std::ops::ControlFlow;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -25,6 +26,8 @@ const ONE_REQUEST: &str = "--work_request";
 
 /// Serves as a worker if the arguments ask for one. Otherwise returns those of the command to run.
 pub fn intercept(mut arguments: Vec<OsString>) -> ControlFlow<ExitCode, Vec<OsString>> {
+    // An action has this flag whether or not a worker runs it.
+    let encoding = if remove(&mut arguments, JSON) { Encoding::Json } else { Encoding::Protobuf };
     let result = if remove(&mut arguments, ONE_REQUEST) {
         end_with_parent();
         Encoding::Protobuf.read(&mut io::stdin().lock()).map(|request| {
@@ -32,7 +35,6 @@ pub fn intercept(mut arguments: Vec<OsString>) -> ControlFlow<ExitCode, Vec<OsSt
             ControlFlow::Continue(arguments)
         })
     } else if remove(&mut arguments, PERSISTENT) {
-        let encoding = if remove(&mut arguments, JSON) { Encoding::Json } else { Encoding::Protobuf };
         serve(&arguments[1..], encoding).map(|()| ControlFlow::Break(ExitCode::SUCCESS))
     } else {
         Ok(ControlFlow::Continue(arguments))
@@ -98,7 +100,7 @@ impl Job {
         let (reader, writer) = io::pipe()?;
         // This is the running binary even after its file has been replaced.
         let mut command = Command::new("/proc/self/exe");
-        command.arg(ONE_REQUEST).args(prefix);
+        command.arg0("cortado").arg(ONE_REQUEST).args(prefix);
         if !folder.is_empty() {
             command.current_dir(folder);
         }

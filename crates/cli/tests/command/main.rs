@@ -2,6 +2,7 @@
 
 mod archives;
 mod bad_input;
+mod builds;
 mod compatibility;
 mod debugging;
 mod dex;

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use crate::fixtures::{Entry, Scratch, checked, compile, unzip, zip};
 use crate::toolchain::{android, source};
 
-const APP_PRINTS: &str = "hello at 23 3 Point[x=1, y=2]\n";
+pub const APP_PRINTS: &str = "hello at 23 3 Point[x=1, y=2]\n";
 
 /// The classes of `tests/command/dex` whose paths start with `prefix`.
 fn classes(prefix: &str) -> Vec<Entry> {
@@ -23,7 +23,7 @@ fn classes(prefix: &str) -> Vec<Entry> {
 }
 
 /// Has `in.jar` with the whole app, and its halves `greeter.jar` and `rest.jar`.
-fn app() -> Scratch {
+pub fn app() -> Scratch {
     let scratch = Scratch::with_jar(&classes("app/"));
     scratch.write("greeter.jar", &zip(&classes("app/Greeter")));
     scratch.write("rest.jar", &zip(&classes("app/App")));
@@ -31,11 +31,11 @@ fn app() -> Scratch {
 }
 
 impl Scratch {
-    fn text_of(&self, name: &str) -> String {
+    pub fn text_of(&self, name: &str) -> String {
         String::from_utf8_lossy(&self.read(name)).into_owned()
     }
 
-    fn names_in(&self, archive: &str) -> Vec<String> {
+    pub fn names_in(&self, archive: &str) -> Vec<String> {
         unzip(&self.read(archive)).into_iter().map(|entry| entry.name).collect()
     }
 
@@ -49,7 +49,7 @@ impl Scratch {
 
     /// Has ART verify the DEX, and returns what it prints once it is a jar again.
     #[track_caller]
-    fn run_back(&self, name: &str, arguments: &str) -> String {
+    pub fn run_back(&self, name: &str, arguments: &str) -> String {
         checked(android::verify(&self.path(name)));
         self.cortado(&format!("opt {name} -o back.jar"));
         self.jdk("java", &format!("-cp back.jar {arguments}"))
@@ -57,7 +57,7 @@ impl Scratch {
 
     /// Expects status 1 and `message`, and no file named `out.*`.
     #[track_caller]
-    fn refuses(&self, arguments: &str, message: &str) {
+    pub fn refuses(&self, arguments: &str, message: &str) {
         let outcome = self.try_cortado(arguments);
         assert!(outcome.status == Some(1) && outcome.stderr.contains(message), "{outcome}");
         let mut names = self.path("").read_dir().unwrap().map(|file| file.unwrap().file_name());
