@@ -49,6 +49,12 @@ pub trait Program: Classes {
         true
     }
 
+    /// Whether an instance of `class`, or an initialized subclass, shows that it is initialized. In general neither does:
+    /// its initializer may make them, and then fail, or go on while another thread uses them (JVMS 5.5).
+    fn is_initialized_before_use(&self, _class: Type) -> bool {
+        false
+    }
+
     /// Where a class holds an int that is 0 once it is initialized.
     fn initialization_state(&self) -> Option<Location> {
         None

@@ -219,9 +219,22 @@ impl cortado_opt::Program for ClosedWorld<'_> {
             && self.class(class).is_some_and(|info| !info.is_interface())
     }
 
-    /// Code of a class runs only once that class, and so its superclasses, began to be initialized.
+    /// A call of a static method has just checked its class, and so has the allocation before a constructor that no
+    /// subclass shares.
     fn needs_initialization(&self, class: Type, from: MethodRef) -> bool {
+        let was_checked = || {
+            from.owner == class
+                && (from.is_constructor() && self.is_leaf(class)
+                    || self.universe.resolve(from).is_ok_and(|method| method.is_static()))
+        };
+        let is_own_or_above = || self.universe.superclasses(from.owner).any(|above| above.info.ty == class);
         self.starts_uninitialized(class)
-            && self.universe.superclasses(from.owner).all(|running| running.info.ty != class)
+            && !was_checked()
+            && !(self.is_initialized_before_use(class) && is_own_or_above())
+    }
+
+    /// The JDK's initializers are trusted neither to fail nor to share their objects before they are done.
+    fn is_initialized_before_use(&self, class: Type) -> bool {
+        self.universe.get(class).is_some_and(|class| !class.is_program())
     }
 }

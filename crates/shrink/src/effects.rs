@@ -123,6 +123,12 @@ fn of_platform_method(method: MethodRef) -> Effect {
     }
 }
 
+/// Whether the call of `body` has initialized `class`. An instance method or a subclass proves nothing: the initializer
+/// may have made the object or initialized the subclass, and then failed, or still run in another thread (JVMS 5.5).
+pub(crate) fn has_checked(body: &Body, class: Type) -> bool {
+    body.is_static() && class == body.method.owner
+}
+
 /// The length of an array that is sure to be allocated.
 pub(crate) fn short_length(body: &Body, array: Value) -> Option<i32> {
     match (body[array].op, body.operands(array)) {
@@ -233,7 +239,7 @@ impl Search<'_, '_> {
                 || body.method.is_constructor() && body.receiver() == Some(object)
         };
         // A cleared check may rest on an earlier instruction, so the class is asked about either way.
-        let mut is_ready = |class: Type| class == own || self.is_quiet(class);
+        let mut is_ready = |class: Type| has_checked(body, class) || self.is_quiet(class);
         match op {
             Op::New(ty) => (is_ready(ty) && !universe.has_finalizer(ty)).then_some(Effect::ALLOCATES),
             Op::PutField(_) => is_new(body.operands(value)[0]).then_some(Effect::empty()),

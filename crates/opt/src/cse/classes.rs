@@ -14,8 +14,11 @@ use crate::{Program, Returned, is_boxing};
 /// How many superclasses an initialization is taken to cover.
 const SUPERCLASS_LIMIT: usize = 16;
 
-fn with_superclasses(program: &dyn Program, class: Type) -> impl Iterator<Item = Type> {
-    std::iter::successors(Some(class), |&ty| program.class(ty)?.superclass).take(SUPERCLASS_LIMIT)
+/// The classes that are sure to be initialized if this one is.
+fn initialized_with(program: &dyn Program, class: Type) -> impl Iterator<Item = Type> {
+    let chain =
+        std::iter::successors(Some(class), |&ty| program.class(ty)?.superclass).take(SUPERCLASS_LIMIT);
+    chain.filter(move |&ty| ty == class || program.is_initialized_before_use(ty))
 }
 
 /// Whether an instance of `ty` is of no other type below it.
@@ -134,13 +137,12 @@ impl Walk<'_, '_> {
         !program.needs_initialization(class, body.method)
             || self.has_linked(Linked::Initialized(class))
             || inlined.is_some_and(|method| !program.needs_initialization(class, method))
-            || body.is_static() && with_superclasses(program, body.method.owner).any(|ty| ty == class)
+            || body.is_static() && initialized_with(program, body.method.owner).any(|ty| ty == class)
     }
 
-    /// A class's superclasses are initialized before it (JVMS 5.5).
     pub fn learn_superclasses(&mut self, value: Value) {
         let Some((class, false)) = self.initialized_class(value) else { return };
-        for ty in with_superclasses(self.cx.program, class) {
+        for ty in initialized_with(self.cx.program, class) {
             self.state.linked.insert(Linked::Initialized(ty), ());
         }
     }

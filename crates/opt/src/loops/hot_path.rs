@@ -81,11 +81,14 @@ impl HotPath {
         all: &[Block],
     ) -> HashSet<Block> {
         let mut quick = HashSet::new();
-        let access = |&value: &Value| match cx.program.initialization_state() {
-            Some(_) => body.access_once_initialized(value),
-            None => body.effects(value).memory,
-        };
         for &block in all.iter().rev() {
+            // The copy runs only once its classes are initialized, which a block that seldom runs may never see to.
+            let waits_for_classes = cx.program.initialization_state().is_some()
+                && frequencies.of_block(block) >= LEAST_ASSUMED * frequencies.of_block(all[0]);
+            let access = |&value: &Value| match waits_for_classes {
+                true => body.access_once_initialized(value),
+                false => body.effects(value).memory,
+            };
             let accesses = body[block].instructions.iter().map(access);
             let goes_on = |edge: &cortado_ir::Edge| edge.target == all[0] || quick.contains(&edge.target);
             if body[block].edges.iter().any(|edge| !edge.is_catch() && goes_on(edge))

@@ -262,7 +262,14 @@ fn condition_along(body: &Body, block: Block, edge: usize) -> (Condition, [Value
 fn savings(body: &Body, path: &HotPath) -> (Vec<Saving>, f32) {
     let (mut savings, mut gain, mut ranges) = (Vec::new(), 0.0, 0.0f32);
     let is_counted = counter(body, path).is_some();
-    for &(block, share) in path.blocks.iter().filter(|it| HotPath::is_assumable(it.1)) {
+    for &(block, share) in &path.blocks {
+        if !HotPath::is_assumable(share) {
+            // However seldom it runs, an initializer could change what the copy has loaded.
+            let starts =
+                body[block].instructions.iter().filter(|&&it| body[it].checks.contains(Checks::INIT));
+            savings.extend(starts.map(|&value| Saving::Checks(value, Checks::INIT)));
+            continue;
+        }
         for &value in &body[block].instructions {
             let checks = assumable_checks(body, path, value, is_counted);
             if !checks.is_empty() {

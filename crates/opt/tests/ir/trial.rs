@@ -50,6 +50,10 @@ impl Program for TestProgram {
         class.name() != b"Ready"
     }
 
+    fn is_initialized_before_use(&self, class: Type) -> bool {
+        class.name() == b"Other"
+    }
+
     fn returned(&self, _: Invoke, method: MethodRef) -> Returned {
         match method.name.bytes() {
             b"make" => Returned::NonNull,

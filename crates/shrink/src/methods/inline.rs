@@ -158,8 +158,8 @@ impl Round<'_, '_> {
         let (program, class) = (self.program, body.method.owner);
         let target = self.target(body, call).filter(|it| !it.is_constructor() && *it != body.method)?;
         let (index, callee) = self.callee(target)?;
-        // Code of a class runs only once that class has begun to be initialized.
-        let is_ready = !body[call].checks.contains(Checks::INIT) || self.is_own_or_above(target.owner, class);
+        let is_ready =
+            !body[call].checks.contains(Checks::INIT) || self.need_not_initialize(body, target.owner);
         let is_locked = body.has_monitors && body.guarded(body[call].block) == Some(call);
         let needs_cast =
             !callee.body.is_static() && !self.has_type(body, body.operands(call)[0], target.owner);

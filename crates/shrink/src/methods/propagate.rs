@@ -8,6 +8,7 @@ use cranelift_entity::EntityRef;
 
 use super::Round;
 use crate::Program;
+use crate::effects::has_checked;
 use crate::values::Fact;
 
 /// Whether the program can tell when an object becomes unreachable.
@@ -98,17 +99,13 @@ impl Round<'_, '_> {
             }
             _ => None,
         };
-        let is_running = |class: Type| body.is_static() && self.is_own_or_above(class, body.method.owner);
-        if class.is_some_and(|class| {
-            self.program.universe.is_output(class) && self.effects.is_quiet(class) || is_running(class)
-        }) {
+        if class.is_some_and(|class| self.need_not_initialize(body, class)) {
             body[value].checks -= Checks::INIT;
         }
     }
 
-    /// Whether `class` began to be initialized before any code of `from` could run (JVMS 5.5).
-    pub(super) fn is_own_or_above(&self, class: Type, from: Type) -> bool {
-        self.program.universe.superclasses(from).any(|running| running.info.ty == class)
+    pub(super) fn need_not_initialize(&self, body: &Body, class: Type) -> bool {
+        has_checked(body, class) || self.program.universe.is_output(class) && self.effects.is_quiet(class)
     }
 
     fn simplify(&self, body: &mut Body, value: Value, facts: &[Fact]) {
