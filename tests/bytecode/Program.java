@@ -59,7 +59,8 @@ public final class Program implements Opcodes {
         return classes.containsKey(className) ? classes.get(className).superclass() : null;
     }
 
-    void write(Path root) throws IOException {
+    /** `library` gets the classes that only the JVM is given. */
+    void write(Path folder, Path library) throws IOException {
         StringBuilder calls = new StringBuilder();
         for (ClassBuilder each : classes.values()) {
             if (each.hasProbes()) calls.append("invokestatic " + each.name() + ".run ()V\n");
@@ -69,11 +70,11 @@ public final class Program implements Opcodes {
         for (ClassBuilder each : classes.values()) {
             Presence presence = presences.get(each.name());
             if (presence == Presence.NOWHERE) continue;
-            save(root.resolve(presence == Presence.INPUT ? name : name + ".lib"), each.name(), each.finish());
+            save(presence == Presence.INPUT ? folder : library, each.name(), each.finish());
         }
         for (String support : List.of(Assembler.TRACE, "bytecode/runtime/AttributeReader")) {
             try (InputStream in = Program.class.getResourceAsStream("/" + support + ".class")) {
-                save(root.resolve(name), support, in.readAllBytes());
+                save(folder, support, in.readAllBytes());
             }
         }
     }

@@ -13,8 +13,29 @@ final class RandomClass implements Opcodes {
     private RandomClass() {}
 
     static void write(Program program, long seed) {
-        // The first outputs of java.util.Random are alike for neighbouring seeds.
-        Random random = new Random(seed * 0x9e3779b97f4a7c15L);
+        Random random = random(seed);
+        ClassBuilder owner = withMembers(program, seed);
+        for (int i = 0; i < METHODS; i++) {
+            owner.probe("method" + i, new RandomMethod(random, owner).body(1 + i % 10, crowd(i, random), 0));
+        }
+    }
+
+    /** Two methods, most of which have handlers that overlap. */
+    static void writeSmall(Program program, long seed) {
+        Random random = random(seed);
+        ClassBuilder owner = withMembers(program, seed);
+        for (int i = 0; i < 2; i++) {
+            int statements = 1 + random.nextInt(4), crowd = crowd(random.nextInt(4 * METHODS), random);
+            owner.probe("method" + i, new RandomMethod(random, owner).body(statements, crowd, random.nextInt(5)));
+        }
+    }
+
+    /** The first outputs of java.util.Random are alike for neighbouring seeds. */
+    private static Random random(long seed) {
+        return new Random(seed * 0x9e3779b97f4a7c15L);
+    }
+
+    private static ClassBuilder withMembers(Program program, long seed) {
         ClassBuilder owner = program.add(seed % 3 == 0 ? V1_5 : V17).withDefaultConstructor();
         String self = "L" + owner.name() + ";";
         StringBuilder digest = new StringBuilder();
@@ -50,9 +71,7 @@ final class RandomClass implements Opcodes {
             iload 0; i2l; mix; lload 1; mix; fload 3; f2l; mix; dload 4; d2l; lload 1; lsub; lreturn""");
         owner.method(0, "pairs", "(IIJJDD)I", """
             iload 1; i2l; mix; lload 3; mix; lload 5; mix; dload 7; d2l; mix; dload 9; d2l; mix; iload 2; ireturn""");
-        for (int i = 0; i < METHODS; i++) {
-            owner.probe("method" + i, new RandomMethod(random, self).body(1 + i % 10, crowd(i, random)));
-        }
+        return owner;
     }
 
     /** How many more values a method holds: some pass the 16 registers of DEX's short forms, and one the 256. */

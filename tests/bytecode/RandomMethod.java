@@ -90,9 +90,9 @@ final class RandomMethod {
     private int labels;
     private int lines;
 
-    RandomMethod(Random random, String self) {
+    RandomMethod(Random random, ClassBuilder owner) {
         this.random = random;
-        this.self = self;
+        self = "L" + owner.name() + ";";
     }
 
     static String arrayName(String type) {
@@ -100,7 +100,8 @@ final class RandomMethod {
             .get(RandomClass.STORED.indexOf(type));
     }
 
-    String body(int statements, int crowd) {
+    /** `crowd` is the number of further live values, and `strays` that of the handlers that {@link #overlaid} adds. */
+    String body(int statements, int crowd, int strays) {
         storedTypes.add(pick(RandomClass.STORED));
         storedTypes.add(pick(RandomClass.STORED));
         List<String> code = new ArrayList<>(List.of(line(), "invokestatic this.reset ()V; push 12; istore " + FUEL));
@@ -115,11 +116,45 @@ final class RandomMethod {
         locals.add(new Local(Kind.INT, 0));
         for (int i = 0; i < 2 + statements / 2; i++) code.add(declare(anyKind(), 0));
         for (int i = 0; i < crowd; i++) code.add(declareOpaque(anyKind()));
-        for (int i = 0; i < statements; i++) code.add(chance(4) ? statement(3, true) : guarded(3));
+        List<String> parts = new ArrayList<>();
+        for (int i = 0; i < statements; i++) parts.add(chance(4) ? statement(3, true) : guarded(3));
+        code.add(strays == 0 ? String.join("\n", parts) : overlaid(parts, strays));
         for (Local local : locals) if (!chance(4)) code.add(join(load(local), local.kind.mix));
         code.add(join("aload " + FIRST_OBJECT, line(), "invokevirtual this.digest ()V"));
         code.add(join(value(Kind.INT, 2), "ireturn"));
         return handlers + String.join("\n", code);
+    }
+
+    /**
+     * Adds handlers whose ranges start and end anywhere, in the middle of expressions too, and so overlap each other and
+     * may cover their own code. Each lies between two statements, may be fallen into, and goes on at any statement.
+     */
+    private String overlaid(List<String> statements, int strays) {
+        List<String> starts = new ArrayList<>(), added = new ArrayList<>(), parts = new ArrayList<>();
+        for (String statement : statements) {
+            starts.add(label());
+            parts.add(join(starts.get(starts.size() - 1) + ":", statement));
+        }
+        String end = label();
+        for (int i = 0; i < strays; i++) {
+            String handler = label(), after = label();
+            String entry = chance(3) ? join(jumpIf(after, 0), line(), "new java/lang/IllegalStateException; dup",
+                "invokespecial java/lang/IllegalStateException.<init> ()V") : "goto " + after;
+            String exit = chance(4) ? join("dup; caught", spendFuel(handler + "end"), line(), "athrow",
+                handler + "end: pop; goto " + end) : join("caught", spendFuel(end), jumpIf(pick(starts), 1));
+            parts.add(random.nextInt(parts.size() + 1), join(entry, handler + ":", exit, after + ":"));
+            added.add(handler);
+        }
+        List<String> lines = new ArrayList<>(String.join("\n", parts).lines().toList());
+        for (String handler : added) {
+            int from = random.nextInt(lines.size()), to = from + random.nextInt(lines.size() - from);
+            // The `nop` keeps the range from being empty.
+            lines.set(from, join(handler + "from: nop", lines.get(from)));
+            lines.set(to, join(lines.get(to), handler + "to:"));
+            String entry = "catch " + handler + "from " + handler + "to " + handler + " " + pick(CAUGHT) + "\n";
+            handlers.insert(chance(2) ? 0 : handlers.length(), entry);
+        }
+        return join(String.join("\n", lines), end + ":");
     }
 
     private String statement(int depth, boolean emptyStack) {

@@ -16,6 +16,10 @@ final class Dice {
         return random.nextInt(limit);
     }
 
+    long bits() {
+        return random.nextLong();
+    }
+
     boolean percent(int chance) {
         return below(100) < chance;
     }

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** `World FOLDER WorldSEED...` writes the sources of a random program for each seed, into `FOLDER/WorldSEED.source`. */
@@ -19,6 +21,7 @@ public final class World {
     private final Statements statements;
     /** The share of types whose initializers may have effects. */
     private final int noisy;
+    private final Map<String, String> sources = new TreeMap<>();
 
     private World(long seed) {
         dice = new Dice(seed);
@@ -31,32 +34,47 @@ public final class World {
     public static void main(String[] args) throws IOException {
         for (int i = 1; i < args.length; i++) {
             long seed = Long.parseLong(args[i].substring("World".length()));
-            new World(seed).write(args[i], Path.of(args[0], args[i] + ".source"));
+            save(sources(seed), Path.of(args[0], args[i] + ".source"));
         }
     }
 
-    private void write(String name, Path folder) throws IOException {
-        for (Type each : hierarchy.types(type -> type.outer == null)) save(folder, each.toString(), declaration(each));
-        save(folder, "p0.Low", "public class Low extends RuntimeException {\npublic Low() { super(\"low\"); }\n}");
-        save(folder, "p1.High", "public class High extends p0.Low {}");
-        save(folder, "p0.Other",
+    /** Returns the sources by the names of their classes. */
+    public static Map<String, String> sources(long seed) {
+        return new World(seed).write("World" + seed);
+    }
+
+    /** Returns the files. */
+    public static List<Path> save(Map<String, String> sources, Path folder) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Map.Entry<String, String> source : sources.entrySet()) {
+            Path file = folder.resolve(source.getKey().replace('.', '/') + ".java");
+            Files.createDirectories(file.getParent());
+            files.add(Files.writeString(file, source.getValue()));
+        }
+        return files;
+    }
+
+    private Map<String, String> write(String name) {
+        for (Type each : hierarchy.types(type -> type.outer == null)) add(each.toString(), declaration(each));
+        add("p0.Low", "public class Low extends RuntimeException {\npublic Low() { super(\"low\"); }\n}");
+        add("p1.High", "public class High extends p0.Low {}");
+        add("p0.Other",
             "public class Other extends RuntimeException {\npublic Other() { super(\"other\"); }\n}");
         StringBuilder main =
             new StringBuilder("public class " + name + " {\npublic static void main(String[] args) {\n");
         // Only a package's own code can reach all of it.
         for (int i = 0; i < 3; i++) {
             Type driver = new Type(Kind.CLASS, "p" + i, null, "Driver");
-            save(folder, driver.toString(), driver(driver));
+            add(driver.toString(), driver(driver));
             main.append(driver + ".run();\n" + (dice.percent(50) ? driver + ".run();\n" : ""));
         }
-        save(folder, name, main + "}\n}");
+        add(name, main + "}\n}");
+        return sources;
     }
 
-    private static void save(Path folder, String name, String text) throws IOException {
-        Path file = folder.resolve(name.replace('.', '/') + ".java");
-        Files.createDirectories(file.getParent());
+    private void add(String name, String text) {
         String header = name.contains(".") ? "package " + name.split("\\.")[0] + ";\n" : "";
-        Files.writeString(file, header + "import static check.Check.*;\n" + text + "\n");
+        sources.put(name, header + "import static check.Check.*;\n" + text + "\n");
     }
 
     private String driver(Type driver) {

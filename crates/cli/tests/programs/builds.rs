@@ -208,7 +208,8 @@ impl Builds {
         let build = || {
             let mut compile = javac(&tools)?;
             for folder in ["harness", "generator"].map(source) {
-                compile.args(files(&folder)?.iter().map(|file| folder.join(file)));
+                let is_java = |file: &&PathBuf| file.extension().is_some_and(|extension| extension == "java");
+                compile.args(files(&folder)?.iter().filter(is_java).map(|file| folder.join(file)));
             }
             run(compile.arg("-cp").arg(&asm))?.success().map(drop)
         };

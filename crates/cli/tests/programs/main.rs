@@ -6,6 +6,7 @@
 mod builds;
 mod corpus;
 mod exceptions;
+mod generated;
 mod jdk;
 mod listings;
 mod modes;
@@ -106,6 +107,9 @@ fn main() -> Result<ExitCode, String> {
 
     // The longest test goes first, so that it overlaps with the others.
     let mut trials = vec![trial("patched_jdk".to_owned(), &corpus, jdk::compiles_the_same)];
+    for programs in generated::SLICES {
+        trials.push(trial(format!("generated::{programs}"), &corpus, |_| generated::agree(programs)));
+    }
     for mode in MODES {
         for program in corpus.names() {
             let name = format!("{}::{program}", mode.name);
