@@ -2,13 +2,19 @@
 //! lock and comparing it is one instruction. Addresses vary between runs, so no handle is `Ord`.
 
 use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashTable;
 use once_cell::race::{OnceBox, OnceRef};
 
 const SHARDS: usize = 256;
-const PLACES_PER_BUCKET: usize = 4;
+const PLACES_PER_BUCKET: usize = 7;
+/// The groups of buckets that make each level. A level is used once the one before is crowded, so that a small job
+/// touches few pages.
+const LEVELS: [Range<usize>; 3] = [0..1, 1..9, 9..GROUPS];
+const GROUPS: usize = 73;
 
 struct Entry<T> {
     hash: u64,
@@ -20,20 +26,40 @@ struct Entry<T> {
 struct Shard<T: 'static>(Mutex<HashTable<(u64, &'static T)>>);
 
 /// Each place is written once, in order, so threads that add equal entries meet at the same place.
-#[repr(align(32))]
-struct Bucket<T: 'static>([OnceRef<'static, Entry<T>>; PLACES_PER_BUCKET]);
+#[repr(align(64))]
+struct Bucket<T: 'static> {
+    places: [OnceRef<'static, Entry<T>>; PLACES_PER_BUCKET],
+    /// A byte of each entry's hash, which saves reading other entries. Zero says nothing.
+    tags: [AtomicU8; PLACES_PER_BUCKET],
+}
 
-/// The first entries, which are the busiest, are found without a lock. Those of a full bucket go to a shard.
+impl<T> Bucket<T> {
+    const fn new() -> Self {
+        Self {
+            places: [const { OnceRef::new() }; PLACES_PER_BUCKET],
+            tags: [const { AtomicU8::new(0) }; PLACES_PER_BUCKET],
+        }
+    }
+}
+
+/// Entries are found without a lock, until their bucket is full at every level. They then go to a shard.
 /// It starts as zeros, and so costs only the pages that are used.
-pub(crate) struct Interner<T: 'static, const BUCKETS: usize> {
-    buckets: [Bucket<T>; BUCKETS],
+pub(crate) struct Interner<T: 'static, const BUCKETS_PER_GROUP: usize> {
+    groups: [[Bucket<T>; BUCKETS_PER_GROUP]; GROUPS],
     shards: OnceBox<[Shard<T>; SHARDS]>,
 }
 
-impl<T, const BUCKETS: usize> Interner<T, BUCKETS> {
+impl<T, const BUCKETS_PER_GROUP: usize> Interner<T, BUCKETS_PER_GROUP> {
     pub(crate) const fn new() -> Self {
-        let buckets = [const { Bucket([const { OnceRef::new() }; PLACES_PER_BUCKET]) }; BUCKETS];
-        Self { buckets, shards: OnceBox::new() }
+        const { assert!(BUCKETS_PER_GROUP.is_power_of_two()) };
+        let groups = [const { [const { Bucket::new() }; BUCKETS_PER_GROUP] }; GROUPS];
+        Self { groups, shards: OnceBox::new() }
+    }
+
+    #[inline]
+    fn bucket(&self, level: Range<usize>, hash: u64) -> &Bucket<T> {
+        let buckets = self.groups[level].as_flattened();
+        &buckets[(hash >> 40) as usize & (buckets.len() - 1)]
     }
 
     /// Finds the entry that `matches`, or adds the one that `create` makes. No lock is held during
@@ -46,23 +72,52 @@ impl<T, const BUCKETS: usize> Interner<T, BUCKETS> {
         create: impl FnOnce() -> Option<T>,
     ) -> Option<&'static T> {
         let hash = foldhash::quality::FixedState::default().hash_one(key);
-        let places = &self.buckets[(hash >> 40) as usize % BUCKETS].0;
         let is_it = |entry: &Entry<T>| entry.hash == hash && matches(&entry.data);
-        for (index, place) in places.iter().enumerate() {
-            match place.get() {
-                Some(entry) if is_it(entry) => return Some(&entry.data),
-                Some(_) => {}
-                None => {
-                    let new: &Entry<T> = Box::leak(Box::new(Entry { hash, data: create()? }));
-                    let winners = places[index..].iter().map(|place| place.get_or_init(|| new));
-                    let entry = { winners }.find(|entry| is_it(entry));
-                    return entry
-                        .map(|it| &it.data)
-                        .or_else(|| self.overflow(hash, &matches, || Some(&new.data)));
+        'search: for level in LEVELS {
+            let bucket = self.bucket(level, hash);
+            for (place, tag) in bucket.places.iter().zip(&bucket.tags) {
+                match tag.load(Ordering::Relaxed) {
+                    0 => break 'search,
+                    tag if tag != tag_of(hash) => {}
+                    _ if let Some(entry) = place.get().filter(|entry| is_it(entry)) => {
+                        return Some(&entry.data);
+                    }
+                    _ => {}
                 }
             }
         }
-        self.overflow(hash, &matches, || create().map(|data| &*Box::leak(Box::new(data))))
+        self.add(hash, matches, create)
+    }
+
+    /// Another thread may be adding the same, and a tag may lag behind its place.
+    #[inline(never)]
+    fn add(
+        &self,
+        hash: u64,
+        matches: impl Fn(&T) -> bool,
+        create: impl FnOnce() -> Option<T>,
+    ) -> Option<&'static T> {
+        let (mut create, mut made) = (Some(create), None);
+        let mut make = || {
+            if let Some(create) = create.take() {
+                made = create().map(|data| &*Box::leak(Box::new(Entry { hash, data })));
+            }
+            made
+        };
+        for level in LEVELS {
+            let bucket = self.bucket(level, hash);
+            for (place, tag) in bucket.places.iter().zip(&bucket.tags) {
+                if ![0, tag_of(hash)].contains(&tag.load(Ordering::Relaxed)) {
+                    continue;
+                }
+                let entry = place.get_or_try_init(|| make().ok_or(())).ok()?;
+                tag.store(tag_of(entry.hash), Ordering::Relaxed);
+                if entry.hash == hash && matches(&entry.data) {
+                    return Some(&entry.data);
+                }
+            }
+        }
+        self.overflow(hash, &matches, || make().map(|entry| &entry.data))
     }
 
     fn overflow(
@@ -88,6 +143,11 @@ impl<T, const BUCKETS: usize> Interner<T, BUCKETS> {
     {
         self.get_or_create(data, |other| *other == data, || Some(data)).expect("creation cannot fail")
     }
+}
+
+#[inline]
+fn tag_of(hash: u64) -> u8 {
+    (hash as u8).max(1)
 }
 
 /// Defines a copyable handle that compares by address and dereferences to its data.
@@ -137,8 +197,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn threads_agree_on_one_entry_also_past_a_full_bucket() {
-        static NUMBERS: Interner<u32, 64> = Interner::new();
+    fn threads_agree_on_one_entry_at_every_level_and_past_them() {
+        static NUMBERS: Interner<u32, 2> = Interner::new();
         let intern_all = || (0..2000).map(|number| NUMBERS.intern(number)).collect::<Vec<_>>();
         let [first, second] = std::thread::scope(|scope| {
             [(); 2].map(|()| scope.spawn(intern_all)).map(|it| it.join().unwrap())

@@ -37,7 +37,7 @@ handle! {
 
 impl FieldRef {
     pub fn new(owner: Type, name: Symbol, ty: Type, declaration: Option<Declaration>) -> Self {
-        static FIELDS: Interner<FieldData, { 1 << 14 }> = Interner::new();
+        static FIELDS: Interner<FieldData, 256> = Interner::new();
         Self(FIELDS.intern(FieldData { owner, name, ty, declaration }))
     }
 
@@ -80,7 +80,7 @@ handle! {
 
 impl MethodRef {
     pub fn new(owner: Type, name: Symbol, proto: Proto, owner_is_interface: bool) -> Self {
-        static METHODS: Interner<MethodData, { 1 << 15 }> = Interner::new();
+        static METHODS: Interner<MethodData, 512> = Interner::new();
         Self(METHODS.intern(MethodData { owner, name, proto, owner_is_interface }))
     }
 
@@ -121,7 +121,7 @@ handle! {
 
 impl MethodHandle {
     pub fn new(reference_kind: u8, referent: Referent) -> Self {
-        static HANDLES: Interner<MethodHandleData, 512> = Interner::new();
+        static HANDLES: Interner<MethodHandleData, 16> = Interner::new();
         Self(HANDLES.intern(MethodHandleData { reference_kind, referent }))
     }
 }
@@ -151,7 +151,7 @@ handle! {
 
 impl CallSite {
     pub fn new(holder: Type, bootstrap: u16, name: Symbol, proto: Proto) -> Self {
-        static SITES: Interner<CallSiteData, 512> = Interner::new();
+        static SITES: Interner<CallSiteData, 16> = Interner::new();
         Self(SITES.intern(CallSiteData { holder, bootstrap, name, proto }))
     }
 }
@@ -177,7 +177,7 @@ handle! {
 
 impl DynamicConstant {
     pub fn new(holder: Type, entry: u16, ty: Type) -> Self {
-        static CONSTANTS: Interner<DynamicConstantData, 16> = Interner::new();
+        static CONSTANTS: Interner<DynamicConstantData, 1> = Interner::new();
         Self(CONSTANTS.intern(DynamicConstantData { holder, entry, ty }))
     }
 }

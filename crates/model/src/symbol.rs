@@ -10,7 +10,7 @@ handle! {
     Symbol => Box<[u8]>
 }
 
-static SYMBOLS: Interner<Box<[u8]>, { 1 << 15 }> = Interner::new();
+static SYMBOLS: Interner<Box<[u8]>, 512> = Interner::new();
 
 impl Symbol {
     /// Interns bytes that are already modified UTF-8, as ASCII without NUL is.

@@ -88,7 +88,7 @@ handle! {
     Type => TypeData
 }
 
-static REFERENCE_TYPES: Interner<TypeData, { 1 << 12 }> = Interner::new();
+static REFERENCE_TYPES: Interner<TypeData, 64> = Interner::new();
 static NEXT_INDEX: AtomicUsize = AtomicUsize::new(PRIMITIVES.len());
 static PRIMITIVES: [TypeData; 9] = {
     const fn data(name: &'static [u8], primitive: Primitive, kind: Kind) -> TypeData {
@@ -279,7 +279,7 @@ handle! {
     Proto => ProtoData
 }
 
-static PROTOS: Interner<ProtoData, { 1 << 13 }> = Interner::new();
+static PROTOS: Interner<ProtoData, 128> = Interner::new();
 
 impl Proto {
     #[inline]

@@ -30,6 +30,11 @@ pub(super) fn fits(counts: Counts, api: Api) -> bool {
     counts.into_iter().zip(limits(api)).all(|(count, limit)| count <= limit)
 }
 
+/// By the methods that they define, which is quicker than counting all that they name.
+pub(super) fn may_fit(classes: &[Class]) -> bool {
+    classes.iter().map(|class| class.methods.len()).sum::<usize>() <= LIMITS[3]
+}
+
 pub(super) fn check_limits(counts: Counts) -> Result<()> {
     for ((count, limit), table) in counts.into_iter().zip(LIMITS).zip(TABLES) {
         if count > limit {

@@ -39,12 +39,13 @@ pub fn write(classes: Vec<Class>, options: &WriteOptions) -> Result<Vec<Vec<u8>>
     }
     let order = supertypes_first(&classes)?;
     let ordered: Vec<&Class> = order.iter().map(|&position| &classes[position]).collect();
-    let indices = Indices::collect(&ordered);
-    if distribute::fits(indices.counts(), options.api) {
-        let file = unsealed_file(&ordered, indices, options)?;
-        return Ok(vec![seal_and_free(file, classes)]);
+    if distribute::may_fit(&classes) {
+        let indices = Indices::collect(&ordered);
+        if distribute::fits(indices.counts(), options.api) {
+            let file = unsealed_file(&ordered, indices, options)?;
+            return Ok(vec![seal_and_free(file, classes)]);
+        }
     }
-    drop(indices);
     let files = distribute::distribute(classes, &order, options);
     let write = |classes: Vec<Class>| {
         let ordered: Vec<&Class> = classes.iter().collect();
