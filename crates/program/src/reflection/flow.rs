@@ -51,6 +51,8 @@ pub(super) struct Memo<'a> {
     /// By the call, and whether it is direct.
     callees: HashMap<(MethodRef, bool), (Vec<&'a Body>, bool)>,
     callers: HashMap<MethodRef, (Vec<Node<'a>>, bool)>,
+    /// With whether each is provisional.
+    few_classes: HashMap<Place, (bool, bool)>,
 }
 
 pub(super) struct Tracer<'a> {
@@ -87,6 +89,21 @@ impl<'a> Tracer<'a> {
     /// Ends a search whose answer cannot get worse, once it has seen the other uses of the same value.
     pub fn give_up(&mut self) {
         self.steps = self.steps.max(STEP_LIMIT);
+    }
+
+    /// Whether a `Class` object is one of a narrow set. Many searches ask this of the same value, so it gets a search of
+    /// its own, whose answer does not depend on who asked first.
+    pub fn holds_few_classes(&mut self, class: Node<'a>) -> bool {
+        if !self.memo.few_classes.contains_key(&class.place()) {
+            let mut apart = Self::new(self.world, self.index, std::mem::take(&mut self.memo));
+            let is_narrow =
+                apart.briefly().classes(Some(class)).iter().all(|set| set.is_narrow(self.universe));
+            self.memo = apart.memo;
+            self.memo.few_classes.insert(class.place(), (is_narrow, apart.is_provisional));
+        }
+        let (is_narrow, is_provisional) = self.memo.few_classes[&class.place()];
+        self.is_provisional |= is_provisional && is_narrow;
+        is_narrow
     }
 
     fn is_exhausted(&mut self) -> bool {

@@ -54,7 +54,8 @@ impl<'a> Evaluation<'a> {
         if !is_reference {
             let is_narrow = sets.iter().all(|set| set.is_narrow(self.tracer.universe));
             let visit = &mut |tracer: &mut Tracer<'a>, usage| {
-                let (needs, next) = class_use(tracer, usage, is_narrow, &mut names);
+                let (needs, next) =
+                    class_use(tracer, usage, is_narrow || pin.contains(Pin::IDENTITY), &mut names);
                 if needs.is_none() {
                     is_lost = true;
                     tracer.give_up();
@@ -108,18 +109,18 @@ impl<'a> Evaluation<'a> {
 }
 
 /// The pins that one use of a `Class` object needs, or `None` if the object is lost from sight; and a value
-/// that carries it on. The calls that read its name are added to `names`.
+/// that carries it on. The calls that read its name are added to `names`. `is_cheap_to_pin` says that the object's
+/// classes are few, or are told apart already.
 fn class_use<'a>(
     tracer: &mut Tracer<'a>,
     usage: Use<'a>,
-    is_narrow: bool,
+    is_cheap_to_pin: bool,
     names: &mut Vec<Node<'a>>,
 ) -> (Option<Pin>, Option<Node<'a>>) {
     // A class that is pinned is told from all others, so of two that are compared the narrower is enough.
     let mut compared = |user: Node<'a>, index: usize| {
-        let mut is_narrower =
-            |other| tracer.classes(Some(other)).iter().all(|set| set.is_narrow(tracer.universe));
-        let needs_none = !is_narrow && user.operand(1 - index.min(1)).is_some_and(&mut is_narrower);
+        let needs_none = !is_cheap_to_pin
+            && user.operand(1 - index.min(1)).is_some_and(|other| tracer.holds_few_classes(other));
         Some(if needs_none { Pin::empty() } else { Pin::IDENTITY })
     };
     match usage {
