@@ -12,7 +12,7 @@ from .costs import Cost, measure
 from .tools import Failure, Word, jdk, run
 
 INPUTS = ["hello", "antlr4", *APPLICATIONS]
-# What each of the applications must achieve.
+# What each program must achieve.
 BUILD_SECONDS, BUILD_MEGABYTES, SPEED_RATIO, MEMORY_RATIO = 10, 1536, 4, 0.5
 
 
@@ -21,7 +21,8 @@ def job_cost(command: list[Word], folder: Path, runs: int, scratch: Path) -> tup
 
     def once(prefix: list[Word]) -> float:
         start = time.perf_counter()
-        subprocess.run([*prefix, *command], cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        nowhere = subprocess.DEVNULL
+        subprocess.run([*prefix, *command], cwd=folder, stdin=nowhere, stdout=nowhere, stderr=nowhere)
         return (time.perf_counter() - start) * 1000
 
     once(["/usr/bin/time", "--quiet", "--format=%M", f"--output={scratch / 'peak'}"])
@@ -58,7 +59,7 @@ def report_one(name: str, runs: int, flags: list[str], scratch: Path) -> list[st
         f"a job {SPEED_RATIO} times as fast as java's": theirs >= SPEED_RATIO * ours,
         f"at most {MEMORY_RATIO} times java's memory": our_peak <= MEMORY_RATIO * their_peak,
     }
-    return [f"{name} misses {goal}" for goal, is_met in goals.items() if name in APPLICATIONS and not is_met]
+    return [f"{name} misses {goal}" for goal, is_met in goals.items() if not is_met]
 
 
 def report(names: list[str], runs: int, flags: list[str]) -> int:

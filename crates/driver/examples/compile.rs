@@ -1,4 +1,4 @@
-//! Each job through the library: `compile opt|dex|shrink|shrink-dex|native INPUT OUTPUT [RULES]`.
+//! Each job through the library: `compile opt|dex|shrink|shrink-dex|native INPUT OUTPUT [RULES|MAIN]`.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use cortado_driver::{
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Returns the warnings.
-fn compile(job: &str, inputs: Inputs, output: &Path, rules: &[PathBuf]) -> Result<Vec<Diagnostic>> {
+fn compile(job: &str, inputs: Inputs, output: &Path, rest: &[PathBuf]) -> Result<Vec<Diagnostic>> {
     let dex = DexOptions { api: Api(26), ..DexOptions::default() };
     match job {
         "opt" => Ok(Job::open(&inputs)?.optimize(output, &Options::default(), &|| {})?.warnings),
@@ -24,14 +24,15 @@ fn compile(job: &str, inputs: Inputs, output: &Path, rules: &[PathBuf]) -> Resul
         }
         "shrink" | "shrink-dex" => {
             let config = ShrinkConfig {
-                trusts_rules: !rules.is_empty(),
+                trusts_rules: !rest.is_empty(),
                 dex: (job == "shrink-dex").then_some(dex),
-                ..ShrinkConfig::new(inputs, Some(output.into()), Rules::read(rules)?)
+                ..ShrinkConfig::new(inputs, Some(output.into()), Rules::read(rest)?)
             };
             Ok(ShrinkJob::open(config)?.shrink()?.warnings)
         }
         "native" => {
-            let job = NativeJob::open(&inputs, None, rules, NativeOptions::new(Target::HOST))?;
+            let main = rest.first().and_then(|name| name.to_str());
+            let job = NativeJob::open(&inputs, main, &[], NativeOptions::new(Target::HOST))?;
             Ok(job.build(output, false, None)?.warnings)
         }
         _ => Err(Diagnostic::new(format_args!("there is no job `{job}`"))),
@@ -40,10 +41,10 @@ fn compile(job: &str, inputs: Inputs, output: &Path, rules: &[PathBuf]) -> Resul
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [job, input, output, rules @ ..] = &arguments[..] else {
-        return Err(Diagnostic::new("usage: compile JOB INPUT OUTPUT [RULES]"));
+    let [job, input, output, rest @ ..] = &arguments[..] else {
+        return Err(Diagnostic::new("usage: compile JOB INPUT OUTPUT [RULES|MAIN]"));
     };
-    for warning in compile(&job.to_string_lossy(), Inputs::new([input]), output, rules)? {
+    for warning in compile(&job.to_string_lossy(), Inputs::new([input]), output, rest)? {
         eprintln!("warning: {warning}");
     }
     Ok(())

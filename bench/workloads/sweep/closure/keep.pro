@@ -1,0 +1,9 @@
+-keep class com.google.javascript.jscomp.CommandLineRunner { public static void main(java.lang.String[]); }
+-keep class org.kohsuke.args4j.** { *; }
+-keep class com.google.javascript.jscomp.CommandLineRunner$Flags* { *; }
+-keepnames enum * { *; }
+-keeppackagenames
+-keepattributes RuntimeVisibleAnnotations,AnnotationDefault,Signature
+-keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+-allowaccessmodification
+-dontwarn **

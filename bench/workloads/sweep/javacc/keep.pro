@@ -1,0 +1,4 @@
+-keep class org.javacc.parser.Main { public static void main(java.lang.String[]); }
+-keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+-allowaccessmodification
+-dontwarn **

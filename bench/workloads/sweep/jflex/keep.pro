@@ -1,0 +1,5 @@
+-keep class jflex.Main { public static void main(java.lang.String[]); }
+-keep class jflex.unicode.data.* { *; }
+-keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+-allowaccessmodification
+-dontwarn **

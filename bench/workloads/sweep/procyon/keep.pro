@@ -1,0 +1,7 @@
+-keep class com.strobel.decompiler.DecompilerDriver { public static void main(java.lang.String[]); }
+-keep class com.beust.jcommander.** { *; }
+-keep class com.strobel.decompiler.CommandLineOptions { *; }
+-keepattributes RuntimeVisibleAnnotations,AnnotationDefault,Signature
+-keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+-allowaccessmodification
+-dontwarn **

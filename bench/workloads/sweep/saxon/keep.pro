@@ -1,0 +1,6 @@
+-keep class net.sf.saxon.Transform { public static void main(java.lang.String[]); }
+-keepclassmembers class * extends net.sf.saxon.functions.SystemFunction { <init>(); }
+-keep class * extends net.sf.saxon.functions.SystemFunction
+-keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+-allowaccessmodification
+-dontwarn **
