@@ -69,7 +69,7 @@ public abstract class CortadoTask extends DefaultTask {
     /** What the rules and the manifests name in turn. */
     @Classpath
     protected Provider<List<File>> getNamedInputs() {
-        return getRules().plus(getProgram()).getElements().map(files -> namedFiles().inputs);
+        return getRules().plus(getProgram()).plus(getClasspath()).getElements().map(files -> namedFiles().inputs);
     }
 
     /** Further flags. Gradle knows nothing of the files that they name. */
@@ -127,7 +127,7 @@ public abstract class CortadoTask extends DefaultTask {
 
     private NamedFiles namedFiles() {
         if (namedFiles == null) {
-            List<Object> arguments = new ArrayList<>(existing(getProgram()));
+            List<Object> arguments = new ArrayList<>(existing(getProgram().plus(getClasspath())));
             addEach(arguments, "--rules", getRules());
             ByteArrayOutputStream printed = new ByteArrayOutputStream();
             ExecResult result = exec("named-files", arguments, process -> {

@@ -120,7 +120,7 @@ fn maven_plugin() {
         "-printseeds",
         &quoted("proguard_seed.txt"),
     ]);
-    succeed(proguard.arg("-keep class app.Greeter {\n  *;\n}"));
+    succeed(proguard.args(["-dontnote", "-keep class app.Greeter {\n  *;\n}"]));
     assert_eq!(scratch.jdk("java", "-cp out.jar app.App"), APP_PRINTS);
     assert!(scratch.text_of("proguard_map.txt").contains("app.App -> app.App:"));
     assert!(scratch.text_of("proguard_seed.txt").contains("app.Greeter: java.lang.String greet(int)"));
@@ -146,11 +146,12 @@ fn statuses_and_streams_are_the_binarys() {
     let scratch = with_launcher();
     scratch.write("app.map", b"app.App -> a:\n    1:1:void run():7:7 -> b\n");
     scratch.write("trace", b"\tat a.b(Unknown Source:1)\n");
-    let cases: [(_, _, &[_], _); 5] = [
+    let cases: [(_, _, &[_], _); 6] = [
         (D8, "d8", &["", "--version"], 0),
         (R8, "r8", &["--a 'b' \"c\"\n%41"], 1),
         (PROGUARD, "proguard", &[], 1),
         (RETRACE, "retrace", &["app.map"], 0),
+        ("proguard.retrace.ReTrace", "retrace", &["-verbose", "app.map"], 0),
         (RETRACE, "retrace", &["--unknown"], 2),
     ];
     for (main, tool, arguments, status) in cases {
@@ -163,6 +164,16 @@ fn statuses_and_streams_are_the_binarys() {
         });
         assert_eq!(launched, direct);
         assert!(launched.0 == Some(status) && launched.1.len() + launched.2.len() > 0, "{launched:?}");
+    }
+}
+
+#[test]
+fn each_tool_has_a_jar() {
+    let scratch = with_launcher();
+    for (artifact, name) in [("r8", "R8 "), ("d8", "D8 "), ("retrace", "retrace "), ("proguard", "ProGuard")]
+    {
+        let outcome = succeed(scratch.bare_jvm().args(["-jar", &jar(artifact), "--version"]));
+        assert!(outcome.stdout.starts_with(name), "{outcome}");
     }
 }
 
