@@ -106,8 +106,8 @@ public final class Probe {
             && thrown.getClass() != NoClassDefFoundError.class) throw (LinkageError) thrown;
     }
 
-    public static void report(String label) {
-        System.out.println(label + " " + Long.toHexString(checksum));
+    public static void report(int round) {
+        System.out.println(round + " " + Long.toHexString(checksum));
         checksum = 0;
     }
 }
