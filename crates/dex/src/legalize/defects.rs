@@ -2,23 +2,29 @@
 
 use cortado_desugar::method;
 use cortado_dexfile::Api;
-use cortado_ir::{Binary, Block, Body, CallEffect, Checks, Constant, Invoke, Op, Value};
+use cortado_ir::{Binary, Block, Body, CallEffect, Cfg, Checks, Constant, Invoke, Op, Value};
 use cortado_model::Kind;
 
 use super::forms::{Form, Forms};
 use super::guards::{add_rethrow, guard, lay_out_rests};
+use super::monitors;
 
 /// With more calls of itself than this, a method grows too fast when they are inlined.
 const RECURSIVE_CALL_LIMIT: u32 = 4;
 
 #[inline]
-pub(super) fn avoid(body: &mut Body, api: Api, recursive_calls: u32, forms: &mut Forms) {
+pub(super) fn avoid(body: &mut Body, api: Api, recursive_calls: u32, forms: &mut Forms, cfg: &mut Cfg) {
     if api.crashes_inlining_forwarding_constructors() && is_forwarding_constructor(body) {
         let zero = body.intern(Constant::Int(0));
         forms.set(prepend(body, Block::ENTRY, 0, Op::Materialize, zero), Form::Kept);
     }
     if api.hangs_on_leading_long_products() {
-        (0..body.layout.len()).for_each(|place| shield_long_product(body, body.layout[place]));
+        let shields: Vec<Value> = (0..body.layout.len())
+            .filter_map(|place| shield_long_product(body, body.layout[place]))
+            .collect();
+        if body.has_monitors && !shields.is_empty() {
+            monitors::release_if_thrown(body, &shields, cfg);
+        }
     }
     if recursive_calls > RECURSIVE_CALL_LIMIT && api.inlines_recursion_without_bound() {
         prevent_inlining(body);
@@ -49,11 +55,11 @@ fn is_forwarding_constructor(body: &Body) -> bool {
 }
 
 /// A block must not start with a long product that is added or subtracted at once. Only a call is sure to leave
-/// machine code before it.
-fn shield_long_product(body: &mut Body, block: Block) {
+/// machine code before it. Returns that call.
+fn shield_long_product(body: &mut Body, block: Block) -> Option<Value> {
     let is_code = |&(_, &value): &(usize, &Value)| !body[value].op.is_marker() && body[value].op != Op::Copy;
     let mut code = body[block].instructions.iter().enumerate().filter(is_code);
-    let Some((index, &product)) = code.next() else { return };
+    let (index, &product) = code.next()?;
     if body[product].kind == Kind::Long
         && body[product].op == Op::Binary(Binary::Mul)
         && let Some((_, &sum)) = code.next()
@@ -62,8 +68,9 @@ fn shield_long_product(body: &mut Body, block: Block) {
     {
         let signum =
             Op::Invoke(Invoke::Static, CallEffect::Unknown, method("java/lang/Long", "signum", "(J)I"));
-        prepend(body, block, index, signum, body.operands(product)[0]);
+        return Some(prepend(body, block, index, signum, body.operands(product)[0]));
     }
+    None
 }
 
 /// Those compilers inline no method that has a handler.

@@ -70,7 +70,7 @@ impl Legalizer {
                 break;
             }
         }
-        defects::avoid(body, setting.api, self.survey.recursive_calls, &mut self.forms);
+        defects::avoid(body, setting.api, self.survey.recursive_calls, &mut self.forms, &mut self.cfg);
         if body.has_monitors || body.access.contains(Access::SYNCHRONIZED) {
             monitors::legalize(body, &mut self.cfg);
         }

@@ -2,8 +2,8 @@
 //! between.
 
 use cortado_desugar::expand_synchronized;
-use cortado_ir::{Block, Body, Catch, Cfg, Checks, Dominators, Op, Value};
-use cortado_model::Access;
+use cortado_ir::{Block, Body, Catch, Cfg, Checks, Dominators, Edge, Op, Position, Value};
+use cortado_model::{Access, Kind};
 use cranelift_entity::EntityRef;
 
 use super::guards::{add_rethrow, guard, lay_out_rests};
@@ -38,6 +38,35 @@ pub(super) fn legalize(body: &mut Body, cfg: &mut Cfg) {
     }
     cfg.compute(body);
     body.remove_unreachable(cfg);
+}
+
+/// Gives added calls, each the first code of its block, a handler that releases the locks that are held there. Any
+/// call can overflow the stack.
+pub(super) fn release_if_thrown(body: &mut Body, calls: &[Value], cfg: &mut Cfg) {
+    cfg.compute(body);
+    let locking = Locking::of(body, cfg);
+    let mut covered = Vec::new();
+    for &call in calls.iter().filter(|_| locking.is_structured) {
+        let is_lock = |enter: &Value| *enter != Value::NONE;
+        let latest = locking.held_on_entry[body[call].block.index()].filter(is_lock);
+        let held: Vec<Value> =
+            std::iter::successors(latest, |enter| Some(locking.outer[enter.index()]).filter(is_lock))
+                .collect();
+        let handler = held.into_iter().rev().fold(None, |outer, enter| Some(add_release(body, enter, outer)));
+        covered.extend(handler.map(|handler| (call, handler)));
+    }
+    let first = body.layout.len();
+    covered.into_iter().for_each(|(call, handler)| guard(body, call, &[handler]));
+    lay_out_rests(body, first);
+}
+
+/// Adds a handler that undoes `enter` and throws again, to `outer` if there is one. It covers itself, as javac's does.
+fn add_release(body: &mut Body, enter: Value, outer: Option<Edge>) -> Edge {
+    let (handler, lock) = (add_rethrow(body), body.operands(enter)[0]);
+    body[handler.target].edges.extend(outer);
+    let release = body.append(handler.target, Op::MonitorExit, Kind::Void, &[lock], Position::UNKNOWN);
+    guard(body, release, &[handler]);
+    handler
 }
 
 /// Gives each instruction that was proved safe the handlers of the latest that was not. Under the method's lock it
@@ -88,25 +117,32 @@ struct Locking {
     is_structured: bool,
     /// By block: the instruction that took the latest lock that is held when its handlers are entered.
     held_at_throw: Vec<Value>,
+    /// The same for where it starts, if it is reachable.
+    held_on_entry: Vec<Option<Value>>,
+    /// By the instruction that takes a lock: the one that took the lock before.
+    outer: Vec<Value>,
     releases: Vec<Value>,
 }
 
 impl Locking {
     fn of(body: &Body, cfg: &Cfg) -> Self {
-        let held_at_throw = vec![Value::NONE; body.block_count()];
-        let mut locking = Self { is_structured: true, held_at_throw, releases: Vec::new() };
-        let mut held_on_entry = vec![None; body.block_count()];
+        let mut locking = Self {
+            is_structured: true,
+            held_at_throw: vec![Value::NONE; body.block_count()],
+            held_on_entry: vec![None; body.block_count()],
+            outer: vec![Value::NONE; body.value_count()],
+            releases: Vec::new(),
+        };
         let lock = |user: Value| body.original(body.operands(user)[0]);
-        let mut outer = vec![Value::NONE; body.value_count()];
         for &block in cfg.reverse_postorder() {
-            let mut held = *held_on_entry[block.index()].get_or_insert(Value::NONE);
+            let mut held = *locking.held_on_entry[block.index()].get_or_insert(Value::NONE);
             let mut before = held;
             for &value in &body[block].instructions {
                 before = held;
                 match body[value].op {
-                    Op::MonitorEnter => outer[value.index()] = std::mem::replace(&mut held, value),
+                    Op::MonitorEnter => locking.outer[value.index()] = std::mem::replace(&mut held, value),
                     Op::MonitorExit if held != Value::NONE && lock(held) == lock(value) => {
-                        held = outer[held.index()];
+                        held = locking.outer[held.index()];
                         locking.releases.push(value);
                     }
                     Op::MonitorExit => locking.is_structured = false,
@@ -117,7 +153,8 @@ impl Locking {
             locking.held_at_throw[block.index()] = at_throw;
             for edge in &body[block].edges {
                 let held = if edge.is_catch() { at_throw } else { held };
-                locking.is_structured &= *held_on_entry[edge.target.index()].get_or_insert(held) == held;
+                locking.is_structured &=
+                    *locking.held_on_entry[edge.target.index()].get_or_insert(held) == held;
             }
         }
         locking
