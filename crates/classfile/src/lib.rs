@@ -9,6 +9,7 @@ mod code;
 mod definition;
 mod entries;
 mod kotlin;
+mod listing;
 mod module;
 mod narrow;
 mod opcode;

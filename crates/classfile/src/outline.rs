@@ -58,6 +58,14 @@ impl<'a> ClassFile<'a> {
         memchr::memmem::find(&self.bytes[..self.header], text).is_some()
     }
 
+    /// The bytes that a field or a method takes with its attributes, apart from the constant pool.
+    pub fn member_size(&self, member: MemberIndex) -> usize {
+        match member {
+            MemberIndex::Field(index) => self.fields[index].range.len(),
+            MemberIndex::Method(index) => self.methods[index].range.len(),
+        }
+    }
+
     pub fn minor_version(&self) -> u16 {
         u16_at(self.bytes, 4)
     }

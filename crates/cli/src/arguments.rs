@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use cortado_driver::{Cpu, Goal, NativeOptions, Options, Schedule, Target};
+use cortado_driver::{Cpu, Goal, NativeOptions, Options, ReportRequest, Schedule, Target, check_page_path};
 
 #[derive(Parser)]
 #[command(name = "cortado", version, about, after_long_help = crate::help::OVERVIEW)]
@@ -44,23 +44,7 @@ pub enum Command {
     /// Compile a program and the JDK's classes to a Linux executable
     Native(Native),
     /// Print methods in SSA form, or as machine code
-    Ir {
-        #[command(flatten)]
-        shared: Shared,
-        #[command(flatten)]
-        passes: Passes,
-        /// `name`, `Class.name` or `package.Class.name`, perhaps with a descriptor; `*` matches any text
-        #[arg(long, value_name = "PATTERN")]
-        method: String,
-        /// A pass, `build-ssa` for before them all, or `all` [default: the last pass]
-        #[arg(long, value_name = "PASS")]
-        after: Option<String>,
-        /// Compile as `native` does, and show machine IR, live intervals and code
-        #[arg(long, value_parser = target_parser(), conflicts_with_all = ["debug", "goal", "rewrite_limit"])]
-        target: Option<Target>,
-        #[command(flatten)]
-        program: WholeProgram,
-    },
+    Ir(crate::ir::Ir),
     /// Find the method, the pass and the rewrite that make a test fail after `opt`
     Bisect {
         #[command(flatten)]
@@ -145,6 +129,42 @@ pub struct Native {
     /// Print the calls that reach each matching method
     #[arg(long, value_name = "PATTERN")]
     pub why: Option<String>,
+    #[command(flatten)]
+    pub report: Report,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// Write a page on what the output holds, why, and what each rule and reflective site costs
+    #[arg(long = "report", id = "report", value_name = "FILE")]
+    path: Option<PathBuf>,
+    /// Build at most N more times to measure those costs [default: 8 to 200, by the program's size]
+    #[arg(long, value_name = "N", requires = "report")]
+    report_trials: Option<usize>,
+}
+
+impl Report {
+    /// `others` are the files that the command reads or writes, besides those of `shared`.
+    pub fn request<'p>(
+        &self,
+        shared: &'p Shared,
+        others: impl Iterator<Item = &'p PathBuf>,
+    ) -> cortado_driver::Result<Option<ReportRequest>> {
+        let Some(path) = self.path.clone() else { return Ok(None) };
+        shared.check_page_path(&path, others)?;
+        Ok(Some(ReportRequest { path, trials: self.report_trials }))
+    }
+}
+
+impl Shared {
+    pub fn check_page_path<'p>(
+        &'p self,
+        path: &Path,
+        others: impl Iterator<Item = &'p PathBuf>,
+    ) -> cortado_driver::Result<()> {
+        let libraries = self.lib.iter().chain(&self.classpath).map(Path::new);
+        check_page_path(path, self.inputs.iter().chain(others).map(PathBuf::as_path).chain(libraries))
+    }
 }
 
 #[derive(Args)]
@@ -188,6 +208,10 @@ pub struct WholeProgram {
 }
 
 impl WholeProgram {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.rules.iter().chain(&self.pgo)
+    }
+
     pub fn options(&self, shared: &Shared, target: Target) -> NativeOptions {
         let Self { few_registers, hardware_division, cpu, explicit_null_checks, .. } = *self;
         let ordinary = if self.no_schedule { Schedule::Off } else { Schedule::CriticalPath };
@@ -213,7 +237,7 @@ fn cpu_parser() -> impl TypedValueParser<Value = Cpu> {
     .map(|name| if name == "x86-64-v3" { Cpu::Modern } else { Cpu::Baseline })
 }
 
-fn target_parser() -> impl TypedValueParser<Value = Target> {
+pub fn target_parser() -> impl TypedValueParser<Value = Target> {
     PossibleValuesParser::new(Target::ALL.map(Target::name)).try_map(|name| name.parse::<Target>())
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod compat;
 mod dex;
 mod help;
+mod ir;
 mod retrace;
 mod shrink;
 mod worker;
@@ -16,9 +17,9 @@ use std::path::PathBuf;
 use std::process::{ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 use cortado_driver::{
-    After, Diagnostic, Inputs, Job, MethodPattern, NativeJob, NativeOptions, Result, Stage, default_jdk,
+    Diagnostic, Inputs, Job, MethodPattern, NativeJob, NativeOptions, Result, Stage, default_jdk,
 };
 use indicatif::{ProgressBar, ProgressDrawTarget};
 
@@ -49,16 +50,7 @@ fn main() -> ExitCode {
         Command::Why(arguments) => shrink::why(arguments),
         Command::Retrace(verbatim) => retrace::run(&verbatim.arguments),
         Command::Native(native) => build_native(&native),
-        Command::Ir { shared, method, after, target: Some(target), program, .. } => {
-            let after = parse_stage(after, &NativeJob::stage_names());
-            let job = open_native(&shared, &program, program.options(&shared, target));
-            job.and_then(|job| job.dump(&method.as_str().into(), &after))
-        }
-        Command::Ir { shared, passes, method, after, .. } => {
-            let options = passes.options(&shared);
-            let after = parse_stage(after, &[vec![After::BUILD], options.pass_names()].concat());
-            open(&shared, options.debug).and_then(|job| job.dump(&method.as_str().into(), &after, &options))
-        }
+        Command::Ir(arguments) => arguments.run(),
         Command::Bisect { opt, test } => bisect(&opt, &test),
         Command::Completions { shell } => Ok(help::completions(shell)),
         Command::Manual { folder } => help::write_manual(&folder),
@@ -134,7 +126,9 @@ fn build_native(native: &Native) -> Result<String> {
     let (started, shared) = (Instant::now(), &native.shared);
     let options = native.program.options(shared, native.target);
     let why = native.why.as_deref().map(MethodPattern::from);
-    let job = open_native(shared, &native.program, options)?;
+    let report = native.report.request(shared, native.program.files())?;
+    let mut job = open_native(shared, &native.program, options)?;
+    report.into_iter().for_each(|request| job.report_to(request));
     let summary = with_spinner("compiling", || job.build(&native.output, native.symbols, why.as_ref()))?;
     summary.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     if shared.timings {
@@ -180,18 +174,6 @@ fn size_summary(classes: u64, [before, after]: [u64; 2], start: Instant) -> Stri
         (after as f64 - before as f64) * 100.0 / before.max(1) as f64,
         start.elapsed().as_millis()
     )
-}
-
-fn parse_stage(after: Option<String>, stages: &[&str]) -> After {
-    match after {
-        None => After::LastPass,
-        Some(name) if name == "all" => After::EveryPass,
-        Some(name) if stages.contains(&name.as_str()) => After::Pass(name),
-        Some(name) => {
-            let message = format!("there is no pass `{name}`; choose from {}, all", stages.join(", "));
-            Arguments::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
-        }
-    }
 }
 
 fn bisect(opt: &Opt, test: &[OsString]) -> Result<String> {

@@ -10,7 +10,7 @@ use cortado_driver::{
 };
 use cortado_rules::Assertions;
 
-use crate::arguments::{Arguments, Shared};
+use crate::arguments::{Arguments, Report, Shared};
 use crate::{size_summary, start, with_spinner};
 
 #[derive(Args)]
@@ -31,6 +31,8 @@ pub struct Shrink {
     /// The lowest level of Android to run on [default: 21]
     #[arg(long, value_name = "N", requires = "dex", value_parser = crate::dex::parse_api)]
     min_api: Option<Api>,
+    #[command(flatten)]
+    report: Report,
 }
 
 // NAME is the last of the inputs, since a second positional argument could not follow a flag.
@@ -89,6 +91,8 @@ pub fn shrink(arguments: &Shrink) -> Result<String> {
         // As under `r8`, since Android never enables them.
         config.rules.options.assertions.push(Assertions::OFF);
     }
+    let files = arguments.roots.rules.iter().chain(&config.rules.included).chain([&arguments.output]);
+    config.report = arguments.report.request(&arguments.shared, files)?;
     let api = arguments.min_api.unwrap_or_default();
     let dex = arguments.dex.then(|| DexOptions { api, ..DexOptions::default() });
     let summary = run(ShrinkConfig { mapping: arguments.mapping.clone(), dex, ..config })?;

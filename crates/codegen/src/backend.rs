@@ -4,8 +4,9 @@ use std::fmt::Debug;
 
 use cortado_ir::Body;
 use cortado_model::{Result, bail};
-use cortado_regalloc::linear_scan::{self, Allocator, Machine};
+use cortado_regalloc::linear_scan::{self, Allocator, Machine, Reg};
 
+use crate::description::{Allocated, Description};
 use crate::emit::{Emission, Emit};
 use crate::layout::Layout;
 use crate::select::Selection;
@@ -19,6 +20,9 @@ pub trait InstructionSet: Emit + Debug {
 
     fn machine(options: &Options) -> Machine;
 
+    /// As the final code calls it.
+    fn register_name(register: Reg) -> String;
+
     /// Fills the cases, and finishes the builder with the instructions in their final order.
     fn select(
         selection: &mut Selection<Self>,
@@ -26,7 +30,7 @@ pub trait InstructionSet: Emit + Debug {
         body: &Body,
         layout: &Layout,
         options: &Options,
-        description: Option<&mut String>,
+        description: Option<&mut Description>,
     ) -> Result<()>;
 }
 
@@ -52,7 +56,7 @@ impl<I: InstructionSet> Backend<I> {
         layout: &Layout,
         kernels: Vec<Kernel>,
         options: &Options,
-        mut description: Option<&mut String>,
+        mut description: Option<&mut Description>,
     ) -> Result<MachineCode> {
         self.selection.kernels = kernels;
         I::select(&mut self.selection, &mut self.scratch, body, layout, options, description.as_deref_mut())?;
@@ -65,11 +69,14 @@ impl<I: InstructionSet> Backend<I> {
         }
         let code =
             self.emission.run(body, layout, &self.selection, allocation, options, description.is_some());
-        if let Some(text) = description {
+        if let Some(description) = description {
+            let text = &mut description.text;
             *text += &format!("; machine IR\n{}", ir.describe());
             *text += &format!("\n; intervals\n{}", self.allocator.describe(&ir.function));
             *text += &format!("\n; code, with a frame of {} bytes\n", code.frame_size);
             *text += &self.emission.buffer.listing(&code);
+            let (builder, allocator) = (&self.selection.builder, &self.allocator);
+            Allocated::new(body, layout, builder, allocator).list(&self.emission.buffer, &code, description);
         }
         Ok(code)
     }

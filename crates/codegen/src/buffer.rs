@@ -62,6 +62,8 @@ pub struct Buffer<J> {
     relocations: Vec<(Mark, RelocationKind, Global, i32)>,
     /// What starts at each mark, when a listing was asked for.
     notes: Option<Vec<(Mark, String)>>,
+    /// In order: from which note on the code is that of a machine instruction, or of none.
+    subjects: Vec<(usize, Option<usize>)>,
 }
 
 impl<J> Default for Buffer<J> {
@@ -74,6 +76,7 @@ impl<J> Default for Buffer<J> {
             distances: Vec::new(),
             relocations: Vec::new(),
             notes: None,
+            subjects: Vec::new(),
         }
     }
 }
@@ -87,6 +90,20 @@ impl<J: Jump> Buffer<J> {
         self.distances.clear();
         self.relocations.clear();
         self.notes = wants_listing.then(Vec::new);
+        self.subjects.clear();
+    }
+
+    /// Tells a listing which machine instruction the next code belongs to.
+    #[inline]
+    pub fn set_subject(&mut self, instruction: Option<usize>) {
+        if let Some(notes) = &self.notes {
+            self.subjects.push((notes.len(), instruction));
+        }
+    }
+
+    /// The machine instruction of the note with this number.
+    pub fn subject(&self, note: usize) -> Option<usize> {
+        self.subjects[..self.subjects.partition_point(|&(first, _)| first <= note)].last()?.1
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod arm_condition;
 mod armv7;
 mod backend;
 mod buffer;
+mod description;
 mod emit;
 mod layout;
 mod link;
@@ -23,6 +24,7 @@ mod x86_64;
 use cortado_ir::{Body, Math};
 use cortado_model::Result;
 
+pub use description::Description;
 pub use link::{Executable, Placement, Symbols, link, runtime_symbols};
 pub use output::{CallSite, Global, MachineCode, Relocation, RelocationKind};
 pub use source::{Place, Scope, Scopes};
@@ -112,7 +114,12 @@ impl CodeGenerator {
 
     /// The machine IR, its live intervals, and the final code with its bytes.
     pub fn describe(&mut self, body: &mut Body, options: &Options) -> Result<String> {
-        let mut description = String::new();
+        Ok(self.inspect(body, options)?.text)
+    }
+
+    /// As [`Self::describe`], with a listing of each stage too.
+    pub fn inspect(&mut self, body: &mut Body, options: &Options) -> Result<Description> {
+        let mut description = Description::default();
         self.run(body, options, Some(&mut description))?;
         Ok(description)
     }
@@ -121,7 +128,7 @@ impl CodeGenerator {
         &mut self,
         body: &mut Body,
         options: &Options,
-        description: Option<&mut String>,
+        description: Option<&mut Description>,
     ) -> Result<MachineCode> {
         self.preparer.run(body);
         self.layout.compute(body);

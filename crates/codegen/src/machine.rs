@@ -15,6 +15,7 @@ use cortado_regalloc::linear_scan::{Class, Constraint, Function, Incoming, Opera
 use cortado_regalloc::linear_scan::{Role, Safepoint, Var, VarData};
 use cranelift_entity::EntityRef;
 
+use crate::description::Description;
 use crate::layout::Layout;
 use crate::schedule::{Core, Method, Scheduled, Scheduler};
 use crate::select::Cards;
@@ -45,6 +46,16 @@ impl Known {
             Op::Low(Low::ImageRoot) => Self::Address(Global::ImageRoot),
             _ => return None,
         })
+    }
+}
+
+impl std::fmt::Display for Known {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Integer(value) => write!(f, "{value}"),
+            Self::Float(bits) => write!(f, "bits {bits:#x}"),
+            Self::Address(global) => write!(f, "{global}"),
+        }
     }
 }
 
@@ -80,7 +91,7 @@ pub struct MachineIr<I> {
     /// Where a call leaves a reference, and a handler finds its exception.
     pub reference_result: Reg,
     /// By variable.
-    constants: Vec<Option<Known>>,
+    pub constants: Vec<Option<Known>>,
     catches: Vec<CatchEdge>,
     catch_ranges: Vec<Range<usize>>,
 }
@@ -110,7 +121,7 @@ pub struct Builder<I> {
     pub ir: MachineIr<I>,
     word_size: u8,
     /// By value. Where longs are halved it has their low halves, and then by value again their high ones.
-    vars: Vec<Option<Var>>,
+    pub vars: Vec<Option<Var>>,
     constant_vars: HashMap<(Known, Kind), Var>,
     uses: Vec<u32>,
     /// Nothing writes memory, orders it or calls between two values with the same number.
@@ -442,7 +453,7 @@ impl<I: Scheduled + Debug> Builder<I> {
         body: &Body,
         layout: &Layout,
         options: &Options,
-        description: Option<&mut String>,
+        description: Option<&mut Description>,
     ) {
         if options.schedule == Schedule::Off
             || options.schedule == Schedule::CriticalPath && !layout.cfg.has_loops()
@@ -462,12 +473,7 @@ impl<I: Debug> MachineIr<I> {
     pub fn describe(&self) -> String {
         let mut out = String::new();
         for (var, known) in self.constants.iter().enumerate() {
-            let _ = match known {
-                Some(Known::Integer(value)) => writeln!(out, "var{var} = {value}"),
-                Some(Known::Float(bits)) => writeln!(out, "var{var} = bits {bits:#x}"),
-                Some(Known::Address(global)) => writeln!(out, "var{var} = {global}"),
-                None => Ok(()),
-            };
+            known.iter().for_each(|known| _ = writeln!(out, "var{var} = {known}"));
         }
         for block in 0..self.function.block_count() {
             let _ = write!(out, "L{block}{:?}:", self.function.params(block));

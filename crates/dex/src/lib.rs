@@ -4,11 +4,13 @@ mod annotations;
 mod class;
 mod code;
 mod legalize;
+mod listing;
 
 use cortado_classfile::LineNumbers;
 use cortado_dexfile::{Api, Code};
+use cortado_ir::listing::Listing;
 use cortado_ir::{Body, Bootstrap};
-use cortado_model::{CallSite, Classes, Result};
+use cortado_model::{CallSite, Classes, MethodRef, Result};
 
 pub use legalize::{DeclaredMethod, Form, Forms, Legalizer, Setting};
 
@@ -41,7 +43,9 @@ pub struct Compiler {
     legalizer: Legalizer,
     generator: code::Generator,
     /// The method that it was last given, for the report of a panic.
-    pub current_method: Option<cortado_model::MethodRef>,
+    pub current_method: Option<MethodRef>,
+    /// If this is set, each method adds its stages to it.
+    pub listings: Option<Vec<(MethodRef, Listing)>>,
 }
 
 impl Compiler {
@@ -49,6 +53,13 @@ impl Compiler {
     pub fn code(&mut self, body: &mut Body, request: &mut Request) -> Result<Code> {
         self.current_method = Some(body.method);
         self.legalizer.run(body, &request.setting())?;
-        self.generator.run(body, &self.legalizer.forms, request)
+        let Some(listings) = &mut self.listings else {
+            return self.generator.run(body, &self.legalizer.forms, request);
+        };
+        let legal = Listing::of_body("legalize", body);
+        let code = self.generator.run(body, &self.legalizer.forms, request)?;
+        let stages = [legal, self.generator.listing(body), listing::disassemble(&code)?];
+        listings.extend(stages.map(|listing| (body.method, listing)));
+        Ok(code)
     }
 }

@@ -1,11 +1,15 @@
-//! `ir`: the text of chosen methods at a chosen stage.
+//! `ir`: the text of chosen methods at a chosen stage, or a page with all their stages.
 
+use cortado_classfile::{ClassFile, ClassRewriter};
 use cortado_ir::Body;
 use cortado_model::{Diagnostic, MethodRef, Result, bail};
+use cortado_opt::Program;
+use cortado_report::MethodStages;
 use rayon::prelude::*;
 
-use crate::job::OpenClass;
+use crate::job::{OpenClass, optimize_class};
 use crate::method::{Compiler, READ};
+use crate::report::page_of_classes;
 use crate::{Job, Options};
 
 /// `name`, `Class.name` or `package.Class.name`, perhaps with a descriptor. `*` matches any text, and `/`
@@ -16,6 +20,12 @@ pub struct MethodPattern(String);
 impl From<&str> for MethodPattern {
     fn from(pattern: &str) -> Self {
         Self(pattern.trim().replace('/', "."))
+    }
+}
+
+impl std::fmt::Display for MethodPattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
     }
 }
 
@@ -74,6 +84,56 @@ impl Job {
         }
         Ok(text)
     }
+
+    /// A page that shows the methods that match at every stage. Nothing is written.
+    pub fn dump_html(&self, pattern: &MethodPattern, options: &Options) -> Result<String> {
+        let world = self.world();
+        page_of_classes(&self.bundle, pattern, "a class file", |entry, methods| {
+            let bytes = world.take_bytes(entry)?;
+            let stages = ClassFile::parse(&bytes)
+                .and_then(|file| class_stages(&file, methods, &world.view(entry, &file)?, options));
+            stages.map_err(|error| error.within(self.bundle.place(entry)))
+        })
+    }
+}
+
+fn class_stages(
+    file: &ClassFile,
+    methods: &[MethodRef],
+    view: &dyn Program,
+    options: &Options,
+) -> Result<Vec<MethodStages>> {
+    let rewrite = |reemit| optimize_class(file.bytes(), view, &Options { reemit, ..*options });
+    let outputs = [rewrite(true)?, rewrite(false)?];
+    let [reemitted, chosen] =
+        outputs.each_ref().map(|bytes| ClassFile::parse(bytes.as_deref().unwrap_or(file.bytes())));
+    let (reemitted, chosen, mut all) = (reemitted?, chosen?, Vec::new());
+    let ((mut rewriter, codes), mut compiler) = (ClassRewriter::new(file, view)?, Compiler::default());
+    for code in codes.iter().filter(|code| methods.contains(&code.method)) {
+        let mut stages = MethodStages::new(code.method);
+        file.disassemble(code.method, "input", view)?.into_iter().for_each(|listing| stages.add(listing));
+        let written = compiler.guard(code, |compiler| {
+            if !compiler
+                .optimize(&mut rewriter, code, view, options, |pass, body| stages.add_body(pass, body))?
+            {
+                bail!("the method is too large to turn into SSA");
+            }
+            let Compiler { body, reader, writer, .. } = compiler;
+            Ok(rewriter.write(code, body, reader, writer).map(|_| writer.listing(body)))
+        })?;
+        let [new, real] = [&reemitted, &chosen].map(|file| file.disassemble(code.method, "bytecode", view));
+        let (Some(mut new), Some(real)) = (new?, real?) else { unreachable!("every method stays") };
+        match written {
+            Err(unfit) => new.note += &format!(" This is the input's code, since {unfit}."),
+            Ok(schedule) => stages.add(schedule),
+        }
+        if new.blocks != real.blocks {
+            new.note += " Without --reemit, opt keeps the input's code.";
+        }
+        stages.add(new);
+        all.push(stages);
+    }
+    Ok(all)
 }
 
 fn dump_class(

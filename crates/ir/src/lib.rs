@@ -11,6 +11,7 @@ mod dominators;
 mod edit;
 mod effects;
 mod frequencies;
+pub mod listing;
 mod loops;
 pub mod low;
 mod math;
@@ -31,7 +32,7 @@ pub use loops::{Loop, LoopData, Loops};
 pub use math::Math;
 pub use op::{Binary, CallEffect, Checks, Condition, Constant, Conversion, Element, Invoke, NanBias, Op};
 pub use parameters::RedundantParameters;
-pub use text::{Module, parse};
+pub use text::{Module, literal_of, parse};
 pub use types::StaticType;
 
 /// Empties a side table and refills it, keeping its memory.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cortado_codegen::{CodeGenerator, MachineCode, Place, Scope, Scopes};
+use cortado_codegen::{CodeGenerator, Description, MachineCode, Place, Scope, Scopes};
 use cortado_ir::{Body, Expect, check_with};
 use cortado_model::{Diagnostic, MethodRef, Result, bail};
 use cortado_opt::Pipeline;
@@ -46,8 +46,8 @@ pub(crate) fn describe(
     options: &Options,
     method: MethodRef,
     observe: &mut dyn FnMut(&'static str, &Body),
-) -> Result<String> {
-    with_lowered(cx, options, method, observe, |generator, body, _| generator.describe(body, options))
+) -> Result<Description> {
+    with_lowered(cx, options, method, observe, |generator, body, _| generator.inspect(body, options))
 }
 
 /// Names the method in any error. A panic becomes one that names the last pass too.

@@ -4,17 +4,17 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cortado_codegen::{Executable, Options, Symbols, link};
+use cortado_codegen::{Description, Executable, Options, Symbols, link};
 use cortado_ir::Body;
 use cortado_model::{Access, MethodRef, Proto, Result, Symbol, Type, bail};
 use cortado_program::{Analysis, ClosedWorld, Guidance, Plan, Roots, Universe};
 use rayon::prelude::*;
 
-use crate::NativePlatform;
 use crate::compile::{Compiled, compile, describe};
 use crate::dispatch::Dispatch;
 use crate::image::ImageBuilder;
 use crate::lower::Context;
+use crate::{NativePlatform, Owner};
 
 /// What an executable embeds besides classes.
 pub trait Environment: Sync {
@@ -43,9 +43,11 @@ pub trait Environment: Sync {
 pub struct Analyzed<'u> {
     pub world: ClosedWorld<'u>,
     pub plan: Plan<'u>,
+    /// Whether a build fills [`Built::shares`].
+    pub itemizes: bool,
     platform: &'u NativePlatform,
     dispatch: Dispatch,
-    main: (Type, MethodRef),
+    pub main: (Type, MethodRef),
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +57,8 @@ pub struct Built {
     pub methods: Vec<MethodRef>,
     pub code_bytes: usize,
     pub data_bytes: usize,
+    /// Whose the bytes of code and data are, if [`Analyzed::itemizes`]. An owner may come up many times.
+    pub shares: Vec<(Owner, usize)>,
     pub phases: Vec<(&'static str, Duration)>,
 }
 
@@ -74,6 +78,7 @@ impl<'u> Analyzed<'u> {
             plan: Plan::new(&mut world, guidance, platform.word(), platform.target.code_limit()),
             dispatch: Dispatch::new(&world, &platform.layouts),
             world,
+            itemizes: false,
             platform,
             main: (main_class, main),
         })
@@ -89,7 +94,7 @@ impl<'u> Analyzed<'u> {
         method: MethodRef,
         options: &Options,
         observe: &mut dyn FnMut(&'static str, &Body),
-    ) -> Result<String> {
+    ) -> Result<Description> {
         describe(self.context(), options, method, observe)
     }
 
@@ -105,6 +110,9 @@ impl<'u> Analyzed<'u> {
         let options = &Options { has_debug_info: has_symbols, ..*options };
         let (cx, start) = (self.context(), Instant::now());
         let mut image = ImageBuilder::new(cx, environment, self.main);
+        if self.itemizes {
+            image.itemize();
+        }
         image.need_runtime_roots();
         let mut compiled: Vec<Compiled> = Vec::new();
         while compiled.len() < image.methods.len() {
@@ -149,6 +157,7 @@ impl<'u> Analyzed<'u> {
             methods,
             code_bytes: text.len(),
             data_bytes: data.len(),
+            shares: sections.shares,
             phases,
         })
     }

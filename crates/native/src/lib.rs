@@ -17,4 +17,5 @@ mod thunks;
 
 pub use cortado_codegen::{Cpu, Options, Schedule, Target};
 pub use executable::{Analyzed, Built, Environment};
+pub use image::Owner;
 pub use platform::NativePlatform;

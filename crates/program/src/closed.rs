@@ -25,6 +25,8 @@ pub struct ClosedWorld<'u> {
     pub unsupported: Vec<Unsupported>,
     /// For a JVM program: the costliest reflective sites that are not bounded.
     pub open_reflection: Vec<cortado_model::Diagnostic>,
+    /// All of them, in the order in which they were found.
+    pub unbounded_sites: Vec<crate::UnboundedSite>,
     pub(crate) statics: Statics,
     /// Only for native code.
     pub(crate) trusted_interfaces: hashbrown::HashSet<Type>,
@@ -57,6 +59,7 @@ impl<'u> ClosedWorld<'u> {
             rules,
             unsupported: Vec::new(),
             open_reflection: Vec::new(),
+            unbounded_sites: Vec::new(),
             statics,
             trusted_interfaces: Default::default(),
         }

@@ -46,7 +46,7 @@ pub use profile::{Guidance, Profile, class_key, probe_record};
 pub use reach::{Analysis, Host, Roots, SCRATCH};
 pub use reached::{Reached, Targets, Usage};
 pub use rebind::rebind;
-pub use reflection::UrlUse;
+pub use reflection::{UnboundedSite, UrlUse};
 pub use rules::{Matched, RuleReport, check_target, matching_items};
 pub use universe::{ClassSource, DexReading, Found, Universe};
 

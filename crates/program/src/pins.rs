@@ -86,7 +86,7 @@ impl Pin {
 }
 
 /// Why something was reached or pinned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reason {
     /// Something outside the code, in words: the entry point, a rule with its place, a resource.
     Root(Symbol),
@@ -94,6 +94,13 @@ pub enum Reason {
     Item(Item),
     /// A reflective site in this method.
     Reflection(MethodRef),
+}
+
+impl Reason {
+    /// For what the keep rule at this place keeps.
+    pub fn of_rule(place: &cortado_rules::Place) -> Self {
+        Self::Root(format!("the rule at {place}").as_str().into())
+    }
 }
 
 #[derive(Default)]

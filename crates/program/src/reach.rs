@@ -199,6 +199,7 @@ impl<'u> Analysis<'u> {
 
     pub fn finish(mut self) -> ClosedWorld<'u> {
         self.finish_rules();
+        self.world.unbounded_sites = self.unbounded_sites();
         if self.is_for_jvm() {
             self.allow_for_foreign_overriders();
             self.world.open_reflection = self.reflection_warnings();

@@ -139,6 +139,16 @@ impl Function {
         self.blocks.get(block).map_or(u32::MAX, |data| (data.accesses.start + block) as u32)
     }
 
+    /// The last block that begins at or before the position.
+    pub(crate) fn block_at(&self, position: u32) -> usize {
+        let (mut low, mut high) = (0, self.blocks.len());
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            if self.position(middle) <= position { low = middle } else { high = middle }
+        }
+        low
+    }
+
     /// The position of the last access, or of the start of the last block if that has none.
     #[inline]
     pub fn last_position(&self) -> u32 {

@@ -156,6 +156,16 @@ impl Liveness {
             .map(|(range, _)| range.clone())
     }
 
+    /// For listings: as [`Self::ranges`], but each takes in the read that ends it.
+    pub fn ranges_through_reads(&self, function: &Function, var: Var) -> Vec<Range<u32>> {
+        let is_read_at = |position: u32| {
+            let block = function.block_at(position);
+            let index = (position - function.position(block)).checked_sub(1);
+            index.and_then(|index| function.accesses(block).get(index as usize)) == Some(&Access::Read(var))
+        };
+        self.ranges(var).map(|range| range.start..range.end + u32::from(is_read_at(range.end))).collect()
+    }
+
     pub(crate) fn position_count(&self) -> usize {
         self.position_count
     }

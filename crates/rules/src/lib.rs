@@ -11,6 +11,7 @@ mod matching;
 mod options;
 mod pattern;
 mod reader;
+mod restrictions;
 mod source;
 mod specification;
 mod table;
@@ -29,6 +30,7 @@ pub use options::{
     Assertions, Destination, Group, NullChecks, Options, Packaging, PathEntry, RemovedLogs, Value,
 };
 pub use pattern::Bindings;
+pub use restrictions::{Narrowing, Restriction};
 pub use source::Place;
 pub use specification::{MemberSpecification, Specification};
 
@@ -49,6 +51,7 @@ pub struct Rules {
     /// Whether rules keep all that ProGuard's do, as in R8's compatibility mode, or only what they say.
     pub is_compatible: bool,
     configuration: String,
+    written: Vec<restrictions::Written>,
 }
 
 /// The tool whose command line the rules came by.

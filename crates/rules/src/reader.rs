@@ -9,6 +9,7 @@ use cortado_model::Result;
 
 use crate::filter::name_list;
 use crate::pattern::{Syntax, Wildcards};
+use crate::restrictions::Written;
 use crate::source::{Source, Text};
 use crate::specification::Parser;
 use crate::table::{self, Arguments, Form};
@@ -33,6 +34,7 @@ pub(crate) fn read(text: &Arc<Text>, base: Option<&Path>, depth: usize, rules: &
         depth,
         start: 0,
         name: "",
+        name_end: 0,
     };
     let mut has_heading = false;
     while reader.source.peek().is_some() {
@@ -42,6 +44,13 @@ pub(crate) fn read(text: &Arc<Text>, base: Option<&Path>, depth: usize, rules: &
             has_heading &= !matches!(form, Form::Include);
             continue;
         }
+        reader.rules.written.push(Written {
+            name: reader.name,
+            place: reader.source.place(start),
+            name_end: reader.name_end - start,
+            length: reader.source.since(start).len(),
+            keep: matches!(form, Form::Keep(..) | Form::If).then(|| reader.rules.keeps.len() - 1),
+        });
         let configuration = &mut reader.rules.configuration;
         if !std::mem::replace(&mut has_heading, true) {
             _ = writeln!(configuration, "# From {}", text.name.replace(['\n', '\r'], " "));
@@ -59,6 +68,8 @@ struct Reader<'a> {
     /// Where the current option starts, and its full name.
     start: usize,
     name: &'static str,
+    /// Where that name ends. After an `-if`, both are those of its keep option.
+    name_end: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -77,7 +88,7 @@ impl<'a> Reader<'a> {
             let hint = longer().map(|(name, _)| format!(": write `-{name}` in full")).unwrap_or_default();
             return source.error_at(start, format_args!("`-{word}` is not an option{hint}"));
         };
-        self.name = name;
+        (self.name, self.name_end) = (name, start + source.since(start).len());
         Ok(form)
     }
 

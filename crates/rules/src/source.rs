@@ -53,6 +53,11 @@ impl Place {
         (number, &self.text.content[self.text.line_starts[number - 1]..self.offset])
     }
 
+    /// What is written from here on.
+    pub(crate) fn text(&self, length: usize) -> &str {
+        &self.text.content[self.offset..][..length]
+    }
+
     /// The message after the place, then the line with a caret under it.
     pub fn diagnostic(&self, message: impl Display) -> Diagnostic {
         let (before, after) = (self.line().1, &self.text.content[self.offset..]);

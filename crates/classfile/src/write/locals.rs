@@ -19,7 +19,7 @@ pub(super) struct Locals {
     /// By value.
     vars: Vec<PackedOption<Var>>,
     /// By variable.
-    values: Vec<Value>,
+    pub values: Vec<Value>,
     /// By source variable: one of the values that it holds.
     holders: Vec<PackedOption<Var>>,
     /// By slot of an argument: whether anything else is ever put there.

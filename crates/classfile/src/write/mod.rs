@@ -12,6 +12,7 @@ mod frames;
 mod inference;
 mod jumps;
 mod layout;
+mod listing;
 mod locals;
 mod merges;
 mod plan;

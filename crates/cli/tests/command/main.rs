@@ -14,6 +14,7 @@ mod native;
 mod native_library;
 mod options;
 mod profiles;
+mod reports;
 mod rules;
 mod shrink;
 #[path = "../toolchain/mod.rs"]

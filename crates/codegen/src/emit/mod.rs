@@ -215,6 +215,7 @@ impl<I: Emit> Emitter<'_, I> {
             self.note_position(index);
             I::moves(self, self.allocation.moves_before(index));
             self.enter(index);
+            self.out.set_subject(Some(index));
             if let Some((_, stub)) = implicit.take_if(|&mut (access, _)| access == index) {
                 self.record_fault(stub);
             }
@@ -222,6 +223,7 @@ impl<I: Emit> Emitter<'_, I> {
                 Some((access, method)) => implicit = Some((access, self.trap_stub(method))),
                 None => self.ir.instructions[index].op.emit(self),
             }
+            self.out.set_subject(None);
         }
     }
 

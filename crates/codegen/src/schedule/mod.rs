@@ -24,6 +24,7 @@ pub use behaviour::{Behaviour, Effect, Scheduled, Work};
 pub use timing::Core;
 
 use crate::Schedule;
+use crate::description::{Description, Issued, Region};
 use crate::layout::Layout;
 use crate::machine::Selected;
 
@@ -77,7 +78,7 @@ impl Scheduler {
         code: &mut [Selected<I>],
         core: &Core,
         schedule: Schedule,
-        mut description: Option<&mut String>,
+        mut description: Option<&mut Description>,
     ) {
         let mut random = match schedule {
             Schedule::Off => return,
@@ -100,8 +101,9 @@ impl Scheduler {
                         Some(random) => self.order.shuffle(&self.graph, random),
                         None => self.order.choose(&self.graph),
                     }
-                    if let Some(text) = description.as_deref_mut() {
-                        self.describe(number, code, text);
+                    if let Some(description) = description.as_deref_mut() {
+                        self.describe(number, code, &mut description.text);
+                        description.regions.push(self.region(method, number, code));
                     }
                     self.permute(code, start);
                 }
@@ -125,6 +127,24 @@ impl Scheduler {
                 place = source;
             }
         }
+    }
+
+    fn region<I: Debug>(&self, method: Method, block: usize, code: &[Selected<I>]) -> Region {
+        let list = |order: &Vec<u8>| {
+            let mut listed = Vec::new();
+            for (&node, cycle) in order.iter().zip(order::issue_cycles(&self.graph, order)) {
+                let node = &self.graph.nodes[usize::from(node)];
+                listed.extend(code[node.instructions.clone()].iter().map(|selected| Issued {
+                    cycle,
+                    latency: node.timing.latency,
+                    op: format!("{:?}", selected.instruction.op),
+                    operands: method.operands[selected.operands.clone()].to_vec(),
+                }));
+            }
+            listed
+        };
+        let orders = [&self.graph.source_order, &self.order.best].map(list);
+        Region { block, cycles: self.order.cycles(&self.graph), orders }
     }
 
     fn describe<I: Debug>(&self, block: usize, code: &[Selected<I>], out: &mut String) {

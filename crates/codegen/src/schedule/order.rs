@@ -1,6 +1,7 @@
 //! Chooses an order for a graph's nodes.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::graph::{Graph, MAX_NODES, Node, Nodes, members};
 use super::timing::Pipeline;
@@ -89,10 +90,10 @@ struct Cost {
     lateness: u32,
 }
 
-/// What the nodes take in this order, when they have just run once before.
-fn estimate(graph: &Graph, order: &[u8]) -> Cost {
-    let (mut pipeline, mut issued) = (Pipeline::default(), [0; MAX_NODES]);
-    let (mut start, mut completed) = (0u32, 0u32);
+/// Runs the nodes twice in this order. Returns the cycles of the second run, and notes when it issues each node.
+#[inline]
+fn simulate(graph: &Graph, order: &[u8], issued: &mut [u32; MAX_NODES]) -> Range<u32> {
+    let (mut pipeline, mut start, mut completed) = (Pipeline::default(), 0u32, 0u32);
     for is_repeat in [false, true] {
         start = pipeline.cycle();
         for number in order.iter().map(|&number| usize::from(number)) {
@@ -105,8 +106,21 @@ fn estimate(graph: &Graph, order: &[u8]) -> Cost {
             completed = issued[number] + timing.latency;
         }
     }
-    let lateness = issued[..order.len()].iter().map(|cycle| cycle - start).sum();
-    Cost { cycles: pipeline.cycle() - start, lateness }
+    start..pipeline.cycle()
+}
+
+/// What the nodes take in this order, when they have just run once before.
+fn estimate(graph: &Graph, order: &[u8]) -> Cost {
+    let mut issued = [0; MAX_NODES];
+    let Range { start, end } = simulate(graph, order, &mut issued);
+    Cost { cycles: end - start, lateness: issued[..order.len()].iter().map(|cycle| cycle - start).sum() }
+}
+
+/// For each place in the order, the cycle in which [`estimate`] has its node issue.
+pub fn issue_cycles(graph: &Graph, order: &[u8]) -> Vec<u32> {
+    let mut issued = [0; MAX_NODES];
+    let start = simulate(graph, order, &mut issued).start;
+    order.iter().map(|&node| issued[usize::from(node)] - start).collect()
 }
 
 /// List scheduling from the bottom, with time running backwards. It places the node that keeps within

@@ -8,6 +8,7 @@ mod chains;
 mod debug_info;
 mod emit;
 mod flow;
+mod listing;
 mod pieces;
 mod replay;
 mod select;

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use cortado_android::{Lowered, Lowering, Missing, Sharing, Unsupported};
 use cortado_archive::Bundle;
 use cortado_classfile::{AttributeKinds, ClassFile, Definition, DefinitionReader};
+use cortado_ir::Body;
 use cortado_model::{Diagnostic, FieldRef, MethodRef, Result, Type};
 use cortado_opt::{Optimizer, Pipeline, Request};
 use cortado_shrink::{force_assertions, may_have_assertions};
@@ -33,6 +34,9 @@ pub(super) trait BackEnd: Default {
 
     /// Those that are worth reading.
     fn attributes(config: &DexConfig) -> AttributeKinds;
+
+    /// Sees each body as desugaring leaves it, and after each pass.
+    fn observe(&mut self, _pass: &str, _body: &Body) {}
 
     fn class(
         &mut self,
@@ -242,9 +246,12 @@ impl<B: BackEnd> Worker<B> {
         };
         for body in class.methods.iter_mut().filter_map(|method| method.body.as_deref_mut()) {
             self.stage = Stage::Optimizing(body.method);
-            let Self { optimizer, statistics, .. } = self;
-            run_passes(body, optimizer, &request, config.options.check, statistics, |_, _| {})
-                .map_err(|error| error.within_method(body.method))?;
+            let Self { optimizer, statistics, back_end, .. } = self;
+            back_end.observe("desugar", body);
+            run_passes(body, optimizer, &request, config.options.check, statistics, |pass, body| {
+                back_end.observe(pass, body)
+            })
+            .map_err(|error| error.within_method(body.method))?;
         }
         self.stage = Stage::Writing;
         let finished = self.back_end.class(&mut class, source, config)?;

@@ -10,6 +10,7 @@ pub(crate) mod merge;
 pub(crate) mod outputs;
 pub(crate) mod profile;
 mod source;
+mod stages;
 pub(crate) mod synthesis;
 
 use std::path::PathBuf;

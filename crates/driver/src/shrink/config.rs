@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cortado_rules::{Group, PathEntry, Rules};
 
-use crate::{DexOptions, Inputs, Options, Pass};
+use crate::{DexOptions, Inputs, Options, Pass, ReportRequest};
 
 #[derive(Clone, Default)]
 pub struct ShrinkConfig {
@@ -33,6 +33,7 @@ pub struct ShrinkConfig {
     pub partitioned_mapping: Option<PathBuf>,
     /// Where to write all rules in force.
     pub configuration_output: Option<PathBuf>,
+    pub report: Option<ReportRequest>,
     /// Only `check` counts.
     pub options: Options,
 }

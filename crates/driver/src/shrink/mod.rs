@@ -4,16 +4,19 @@ mod config;
 mod dex;
 mod inputs;
 pub(crate) mod outputs;
+mod report;
 mod roots;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cortado_archive::Staged;
 use cortado_model::{Diagnostic, Result, bail};
 use cortado_program::{ClassSource, ClosedWorld, Item, matching_items};
+use cortado_report::Inventory;
 use cortado_rules::{Destination, Dialect, Inherited, Specification};
 use cortado_shrink::reports::{self, Checks};
-use cortado_shrink::{Config, DexTarget, Program};
+use cortado_shrink::{Config, DexTarget, Program, Shrunk};
 
 pub use self::config::ShrinkConfig;
 use self::inputs::ShrinkInputs;
@@ -22,7 +25,7 @@ use self::roots::{NOTHING_KEPT, Roots};
 
 pub struct ShrinkJob {
     config: ShrinkConfig,
-    inputs: ShrinkInputs,
+    inputs: Arc<ShrinkInputs>,
     roots: Roots,
     opening_time: Duration,
 }
@@ -54,6 +57,7 @@ struct Findings {
     explanation: String,
     checks: Checks,
     warnings: Vec<Diagnostic>,
+    inventory: Option<Inventory>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +84,7 @@ impl ShrinkJob {
         if !config.ignores_embedded_rules {
             roots::add_embedded_rules(&inputs, &mut config.rules)?;
         }
-        Ok(Self { config, inputs, roots, opening_time: start.elapsed() })
+        Ok(Self { config, inputs: Arc::new(inputs), roots, opening_time: start.elapsed() })
     }
 
     fn core_config(&self) -> Result<Config<'_>> {
@@ -160,6 +164,7 @@ impl ShrinkJob {
                 .collect()
         };
         Ok(Findings {
+            inventory: self.config.report.as_ref().map(|_| Inventory::new(world, self.product())),
             warnings: world
                 .rules
                 .warnings
@@ -184,8 +189,13 @@ impl ShrinkJob {
     pub fn shrink(&self) -> Result<ShrinkSummary> {
         let (config, destinations) = (self.core_config()?, self.destinations());
         let profiles = self.config.dex.iter().flat_map(|dex| &dex.art_profiles).map(|(_, output)| output);
-        let others: Vec<_> =
-            profiles.chain(&self.config.partitioned_mapping).cloned().map(Destination::File).collect();
+        let page = self.config.report.as_ref().map(|request| &request.path);
+        let others: Vec<_> = profiles
+            .chain(&self.config.partitioned_mapping)
+            .chain(page)
+            .cloned()
+            .map(Destination::File)
+            .collect();
         outputs::check_paths(
             &self.config,
             destinations.iter().map(|(_, destination)| destination).chain(&others),
@@ -193,18 +203,14 @@ impl ShrinkJob {
         let profiles = self.config.dex.as_ref().map(dex::Profiles::read).transpose()?.unwrap_or_default();
         let mut findings = Findings::default();
         let mut inspect = |world: &ClosedWorld| self.inspect(world).map(|found| findings = found);
-        let mut shrunk = cortado_shrink::shrink(&self.inputs, &config, &mut inspect)?;
+        let mut shrunk = cortado_shrink::shrink(&*self.inputs, &config, &mut inspect)?;
         findings.checks.verify(&shrunk.program, &config)?;
 
         let mut summary = ShrinkSummary { printed: findings.explanation, ..ShrinkSummary::default() };
         summary.warnings.extend(self.inputs.warnings().chain(config.rules.warnings.iter().cloned()));
         summary.warnings.extend(findings.warnings.into_iter().chain(shrunk.warnings.drain(..)));
-        let outputs =
-            Outputs { inputs: &self.inputs, config: &self.config, dropped: &self.roots.dropped_modules };
-        let mut staged = match &self.config.dex {
-            Some(options) => outputs.stage_dex(&mut shrunk, &config, options, &profiles, &mut summary)?,
-            None => outputs.stage(&mut shrunk, &config, &mut summary)?,
-        };
+        let mut staged =
+            self.stage(&mut shrunk, &config, &profiles, &mut summary, findings.inventory.as_mut())?;
         for (report, destination) in destinations {
             let text = match report {
                 Report::Configuration => config.rules.configuration(),
@@ -220,6 +226,10 @@ impl ShrinkJob {
         if let (Some(path), Some(mapping)) = (&self.config.partitioned_mapping, &shrunk.written.mapping) {
             staged.push(crate::dex::outputs::stage_partitions(&mapping.text, path)?);
         }
+        if let (Some(request), Some(inventory)) = (&self.config.report, findings.inventory) {
+            staged.push(self.stage_report(request, inventory, summary.class_bytes, &profiles)?);
+            shrunk.timings.lap("report");
+        }
         for output in staged {
             summary.warnings.extend(output.commit()?.warnings);
         }
@@ -231,10 +241,32 @@ impl ShrinkJob {
         Ok(summary)
     }
 
+    /// Makes the outputs, and charges their bytes to any inventory.
+    fn stage(
+        &self,
+        shrunk: &mut Shrunk,
+        config: &Config,
+        profiles: &dex::Profiles,
+        summary: &mut ShrinkSummary,
+        inventory: Option<&mut Inventory>,
+    ) -> Result<Vec<Staged>> {
+        let outputs =
+            Outputs { inputs: &self.inputs, config: &self.config, dropped: &self.roots.dropped_modules };
+        if let Some(options) = &self.config.dex {
+            inventory.into_iter().for_each(|inventory| inventory.charge_dex(shrunk, options.api));
+            return outputs.stage_dex(shrunk, config, options, profiles, summary);
+        }
+        if config.optimizes {
+            outputs.optimize_intact_classes(shrunk)?;
+        }
+        inventory.into_iter().try_for_each(|inventory| inventory.charge_class_files(shrunk))?;
+        outputs.stage(shrunk, config, summary)
+    }
+
     /// Why the classes or members that `name` stands for are kept. Nothing is written.
     pub fn explain(&self, name: &str) -> Result<String> {
         let mut text = String::new();
-        Program::analyze(&self.inputs, &self.core_config()?, &[], &mut |world| {
+        Program::analyze(&*self.inputs, &self.core_config()?, &[], &mut |world| {
             text = reports::explain(world, &reports::items_named(world, name)?);
             Ok(())
         })?;

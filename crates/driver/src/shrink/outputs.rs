@@ -80,9 +80,6 @@ impl Outputs<'_> {
         config: &Config,
         summary: &mut ShrinkSummary,
     ) -> Result<Vec<Staged>> {
-        if config.optimizes {
-            self.optimize_intact_classes(shrunk)?;
-        }
         let (edits, mut staged) = (self.class_edits(shrunk), Vec::new());
         let resources = Resources::new(&shrunk.program, &shrunk.names, config);
         for (group, edits) in edits.into_iter().enumerate() {
@@ -131,7 +128,7 @@ impl Outputs<'_> {
         Ok(edited)
     }
 
-    fn optimize_intact_classes(&self, shrunk: &mut Shrunk) -> Result<()> {
+    pub fn optimize_intact_classes(&self, shrunk: &mut Shrunk) -> Result<()> {
         let (program, options) = (&shrunk.program, Options { timings: false, ..self.config.options });
         let optimize = |class: &mut WrittenClass| {
             let is_left =

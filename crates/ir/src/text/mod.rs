@@ -14,7 +14,12 @@ use cortado_model::{ClassInfo, Result};
 
 pub(crate) use print::Printer;
 
-use crate::Body;
+use crate::{Body, Constant};
+
+/// As the text form writes it.
+pub fn literal_of(constant: Constant) -> String {
+    literal::constant(constant).to_string()
+}
 
 /// The contents of one file.
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ use super::vocabulary::{
     self, CALL_EFFECTS, CONDITIONS, ELEMENTS, INVOKES, ImpliedKind, PLAIN_OPS, word_for,
 };
 use super::{literal, low, members};
+use crate::listing::Line;
 use crate::{Block, Body, Catch, Invoke, Op, Position, Value, ValueData, ValueList};
 
 impl Display for Body {
@@ -48,6 +49,38 @@ impl<'a> Printer<'a> {
             }
         }
         printer
+    }
+
+    /// Names each value and block by its index, as listings do.
+    pub(crate) fn by_index(body: &'a Body) -> Self {
+        let mut printer = Self::new(body);
+        for numbers in [&mut printer.values, &mut printer.blocks] {
+            numbers.iter_mut().zip(0..).for_each(|(number, index)| *number = number.and(Some(index)));
+        }
+        printer
+    }
+
+    pub(crate) fn heading(&self, block: Block) -> Line {
+        Line::new(fmt::from_fn(|f| self.write_heading(f, block)).to_string())
+    }
+
+    /// With the position apart from the text.
+    pub(crate) fn line(&self, block: Block, value: Value) -> Line {
+        let mut text = self.definition(block, value).to_string();
+        let position = fmt::from_fn(|f| self.write_position(f, self.body[value].position)).to_string();
+        text.truncate(text.strip_suffix(&position).map_or(text.len(), str::len));
+        Line { detail: position.trim_start().to_owned(), ..Line::new(text) }
+    }
+
+    pub(crate) fn lines(&self, block: Block) -> Vec<Line> {
+        let data = &self.body[block];
+        let values = data.instructions.iter().chain([&data.terminator]);
+        let cases = self.cases(block).map(|case| Line::new(format!(" {case}")));
+        [self.heading(block)]
+            .into_iter()
+            .chain(values.map(|&value| self.line(block, value)))
+            .chain(cases)
+            .collect()
     }
 
     fn layout(&self) -> impl Iterator<Item = Block> + use<'a> {
@@ -122,22 +155,30 @@ impl<'a> Printer<'a> {
 
     fn write_block(&self, f: &mut Formatter<'_>, block: Block) -> fmt::Result {
         let data = &self.body[block];
-        self.block(block).fmt(f)?;
-        for (index, &param) in data.params.iter().enumerate() {
-            write!(f, "{}{}", if index == 0 { "(" } else { ", " }, self.definition(block, param))?;
-        }
-        f.write_str(if data.params.is_empty() { ":\n" } else { "):\n" })?;
+        self.write_heading(f, block)?;
+        writeln!(f)?;
         for &value in data.instructions.iter().chain([&data.terminator]) {
             writeln!(f, "  {}", self.definition(block, value))?;
         }
-        if let Some(op @ Op::Switch(_)) = self.data(data.terminator).map(|data| data.op) {
-            for index in 1..data.edges.len() {
-                f.write_str("   ")?;
-                self.write_edge(f, block, op, index)?;
-                writeln!(f)?;
-            }
+        self.cases(block).try_for_each(|case| writeln!(f, "   {case}"))
+    }
+
+    fn write_heading(&self, f: &mut Formatter<'_>, block: Block) -> fmt::Result {
+        let params = &self.body[block].params;
+        self.block(block).fmt(f)?;
+        for (index, &param) in params.iter().enumerate() {
+            write!(f, "{}{}", if index == 0 { "(" } else { ", " }, self.definition(block, param))?;
         }
-        Ok(())
+        f.write_str(if params.is_empty() { ":" } else { "):" })
+    }
+
+    /// The edges of a switch but for its default.
+    fn cases(&self, block: Block) -> impl Iterator<Item = impl Display> {
+        let data = &self.body[block];
+        let switch = self.data(data.terminator).map(|data| data.op).filter(|op| matches!(op, Op::Switch(_)));
+        (1..data.edges.len()).filter_map(move |index| {
+            switch.map(|op| fmt::from_fn(move |f| self.write_edge(f, block, op, index)))
+        })
     }
 
     fn write_instruction(

@@ -7,7 +7,7 @@ use cortado_abi::{ClassHeader, KnownField, OBJECT_ALIGNMENT, class_flags};
 use cortado_model::{Access, Kind, Primitive, Result, Shape, Symbol, Type};
 use cortado_program::Class;
 
-use super::{ImageBuilder, OWN_ADDRESS_OFFSET};
+use super::{ImageBuilder, OWN_ADDRESS_OFFSET, Owner};
 use crate::layout::size_of_type;
 use crate::roots::{RELATIONS, enum_values, related_classes};
 use crate::support::Helper;
@@ -43,10 +43,12 @@ impl<'i> ImageBuilder<'i> {
         if let Some(&address) = self.classes.get(&ty) {
             return address;
         }
-        let own_address = self.reserve(4, 4);
-        let padding = if own_address.is_multiple_of(OBJECT_ALIGNMENT) { 4 } else { 0 };
-        self.reserve(padding, 4);
-        let address = self.reserve(self.cx.dispatch.class_size(receiver_class(ty)), OBJECT_ALIGNMENT);
+        let address = self.charging(Owner::of_class(ty), |image| {
+            let own_address = image.reserve(4, 4);
+            let padding = if own_address.is_multiple_of(OBJECT_ALIGNMENT) { 4 } else { 0 };
+            image.reserve(padding, 4);
+            image.reserve(image.cx.dispatch.class_size(receiver_class(ty)), OBJECT_ALIGNMENT)
+        });
         self.write_u32(address.wrapping_add_signed(OWN_ADDRESS_OFFSET), address);
         self.classes.insert(ty, address);
         self.class_order.push(ty);
@@ -64,8 +66,10 @@ impl<'i> ImageBuilder<'i> {
         while let Some(&ty) = self.class_order.get(self.filled) {
             self.filled += 1;
             let address = self.classes[&ty];
-            self.fill_header(ty, address);
-            self.fill_description(ty, address)?;
+            self.charging(Owner::of_class(ty), |image| {
+                image.fill_header(ty, address);
+                image.fill_description(ty, address)
+            })?;
             for &selector in self.cx.dispatch.table(receiver_class(ty)) {
                 if self.is_selector_used[selector] {
                     self.fill_slot(ty, selector);

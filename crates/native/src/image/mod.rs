@@ -5,6 +5,7 @@
 
 mod annotations;
 mod classes;
+mod ledger;
 mod members;
 mod profile;
 mod root;
@@ -17,9 +18,11 @@ use cortado_abi::{
 use cortado_codegen::Global;
 use cortado_ir::Constant;
 use cortado_model::{Access, FieldRef, Kind, MethodRef, Primitive, Result, Symbol, Type};
-use cortado_program::{Slot, StaticValue, string_contents};
+use cortado_program::{Item, Slot, StaticValue, string_contents};
 use hashbrown::{HashMap, HashSet};
 
+use self::ledger::Ledger;
+pub use self::ledger::Owner;
 use crate::Environment;
 use crate::intrinsics::FILE_FIELD_PREFIX;
 use crate::layout::size_of_type;
@@ -43,6 +46,7 @@ struct ColdArray {
     bytes: Vec<u8>,
     /// The offsets that are to hold code addresses, big-endian.
     code: Vec<(usize, MethodRef)>,
+    owner: Owner,
 }
 
 pub(crate) struct ImageBuilder<'i> {
@@ -69,6 +73,7 @@ pub(crate) struct ImageBuilder<'i> {
     mutable_objects: Vec<u32>,
     root: Option<u32>,
     records: profile::Records,
+    ledger: Ledger,
 }
 
 impl<'i> ImageBuilder<'i> {
@@ -104,6 +109,7 @@ impl<'i> ImageBuilder<'i> {
             mutable_objects: Vec::new(),
             root: None,
             records: profile::Records::default(),
+            ledger: Ledger::default(),
         }
     }
 
@@ -123,13 +129,16 @@ impl<'i> ImageBuilder<'i> {
             Global::Runtime(_) => return Ok(None),
             Global::Class(ty) => self.class(ty),
             Global::String(text) => self.string(text),
-            Global::StaticField(field) => self.static_field(field)?,
-            Global::ImageRoot => self.root()?,
+            Global::StaticField(field) => {
+                self.charging(Owner::Item(Item::Class(field.owner)), |image| image.static_field(field))?
+            }
+            Global::ImageRoot => self.charging(Owner::TABLES, Self::root)?,
         }))
     }
 
     fn reserve(&mut self, size: u32, alignment: u32) -> u32 {
         let start = (self.data.len() as u32).next_multiple_of(alignment);
+        self.ledger.charge((start + size) as usize - self.data.len());
         self.data.resize((start + size) as usize, 0);
         DATA_ADDRESS + start
     }
@@ -186,12 +195,12 @@ impl<'i> ImageBuilder<'i> {
     fn write_cold_array(&mut self, address: u32, bytes: Vec<u8>, code: Vec<(usize, MethodRef)>) {
         self.class(Type::primitive(Primitive::Byte).array_of().expect("one dimension"));
         code.iter().for_each(|&(_, method)| self.need_method(method));
-        self.cold_arrays.push(ColdArray { address, bytes, code });
+        self.cold_arrays.push(ColdArray { address, bytes, code, owner: self.ledger.owner });
     }
 
     fn place_cold_arrays(&mut self) {
-        for ColdArray { address, bytes, code } in std::mem::take(&mut self.cold_arrays) {
-            let array = self.bytes(&bytes);
+        for ColdArray { address, bytes, code, owner } in std::mem::take(&mut self.cold_arrays) {
+            let array = self.charging(owner, |image| image.bytes(&bytes));
             self.write_reference(address, array);
             for (offset, method) in code {
                 self.write_code(array + ARRAY_DATA_OFFSET + offset as u32, method, true);
@@ -217,7 +226,8 @@ impl<'i> ImageBuilder<'i> {
             return address;
         }
         let (bytes, coder) = string_contents(text);
-        let (string, value) = (self.instance(Type::string()), self.bytes(&bytes));
+        let (string, value) =
+            self.charging(Owner::STRINGS, |image| (image.instance(Type::string()), image.bytes(&bytes)));
         let [value_at, coder_at] = ["value", "coder"]
             .map(|name| self.field(string, Type::string(), name).expect("JDK 17's strings have it"));
         self.write_reference(value_at, value);
@@ -247,7 +257,7 @@ impl<'i> ImageBuilder<'i> {
             let content = self
                 .environment
                 .jdk_file(&String::from_utf8_lossy(name))?
-                .map_or(0, |content| self.bytes(&content));
+                .map_or(0, |content| self.charging(Owner::JDK_FILES, |image| image.bytes(&content)));
             self.write_reference(address, content);
         } else if let Some(value) = self.cx.world.initial_value(field) {
             self.write_value(address, field.ty, value);
@@ -265,7 +275,9 @@ impl<'i> ImageBuilder<'i> {
             StaticValue::Constant(Constant::Null) => 0,
             StaticValue::Constant(Constant::String(text)) => shifted(self.string(text)),
             StaticValue::Class(class) => shifted(self.class(class)),
-            StaticValue::Object(index) => shifted(self.static_object(index)),
+            StaticValue::Object(index) => {
+                shifted(self.charging(Owner::OBJECTS, |image| image.static_object(index)))
+            }
         };
         self.write(address, &bits.to_le_bytes()[..size_of_type(ty) as usize]);
     }

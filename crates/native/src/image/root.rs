@@ -3,8 +3,8 @@
 use cortado_model::{Primitive, Result, Symbol, Type};
 use hashbrown::HashSet;
 
-use super::ImageBuilder;
 use super::classes::{binary_name, primitive_types};
+use super::{ImageBuilder, Owner};
 use crate::roots::IMAGE_CLASS;
 use crate::support::class_named;
 
@@ -133,7 +133,10 @@ impl ImageBuilder<'_> {
                 image.string_array(resources.iter().map(|resource| resource.0))
             });
             self.fill_root("resources", |image| {
-                let contents: Vec<u32> = resources.iter().map(|resource| image.bytes(&resource.1)).collect();
+                let mut contents = Vec::new();
+                for (name, content) in &resources {
+                    contents.push(image.charging(Owner::Resource(*name), |image| image.bytes(content)));
+                }
                 image.references(
                     Type::primitive(Primitive::Byte).array_of().expect("one dimension"),
                     &contents,
@@ -149,7 +152,7 @@ impl ImageBuilder<'_> {
     pub(super) fn pack_jdk_resources(&mut self) -> Result<()> {
         if let Some(at) = self.wanted_in_root("jdkResources") {
             let pack = self.environment.jdk_resources(&self.strings.keys().copied().collect::<Vec<_>>())?;
-            let array = self.bytes(&pack);
+            let array = self.charging(Owner::JDK_FILES, |image| image.bytes(&pack));
             self.write_reference(at, array);
         }
         Ok(())

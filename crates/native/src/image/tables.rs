@@ -6,9 +6,10 @@ use cortado_abi::{
 use cortado_codegen::{Global, Placement, RelocationKind};
 use cortado_ir::Catch;
 use cortado_model::{Access, MethodRef, Result, Symbol, Type, bail};
+use cortado_program::Item;
 use hashbrown::HashMap;
 
-use super::ImageBuilder;
+use super::{ImageBuilder, Owner};
 use crate::compile::Compiled;
 use crate::roots::entry_points;
 use crate::support::{PACKAGE, class_named};
@@ -25,6 +26,8 @@ pub(crate) struct Sections {
     /// By method: its offset in the text.
     pub offsets: Vec<u32>,
     pub class_count: usize,
+    /// Only after [`ImageBuilder::itemize`].
+    pub shares: Vec<(Owner, usize)>,
 }
 
 impl ImageBuilder<'_> {
@@ -121,14 +124,21 @@ impl ImageBuilder<'_> {
         let text_end = TEXT_ADDRESS + sections.text.len() as u32;
         sections.image_offset = self.descriptor(methods, method_names, text_end, &addresses) - DATA_ADDRESS;
         assert_eq!(self.filled, self.class_order.len(), "a class was needed too late to be filled");
-        Ok(Sections { data: self.data, class_count: self.filled, ..sections })
+        Ok(Sections {
+            data: self.data,
+            class_count: self.filled,
+            shares: self.ledger.into_shares(),
+            ..sections
+        })
     }
 
     fn method_tables(&mut self, compiled: &[Compiled], offsets: &[u32]) -> (Span, Span) {
         let (mut entries, mut names) = (Vec::new(), Vec::new());
         let (mut numbers, mut texts) = (HashMap::<MethodRef, u32>::new(), HashMap::<Symbol, u32>::new());
         let (mut records, mut record) = (HashMap::<Vec<u8>, u32>::new(), Vec::new());
-        for (method, &offset) in compiled.iter().zip(offsets) {
+        for (index, (method, &offset)) in compiled.iter().zip(offsets).enumerate() {
+            self.ledger.owner = Owner::Item(Item::Method(self.methods[index]));
+            self.ledger.charge(method.code.bytes.len());
             let mut number = |method: MethodRef| {
                 *numbers.entry(method).or_insert_with(|| {
                     let name = *texts.entry(method.name).or_insert_with(|| {
@@ -163,6 +173,7 @@ impl ImageBuilder<'_> {
                 *records.entry_ref(&record[..]).or_insert_with(|| self.blob(&record)),
             ]);
         }
+        self.ledger.owner = Owner::TABLES;
         let pairs = |span: Span| Span { count: span.count / 2, ..span };
         (pairs(self.words(&entries)), pairs(self.words(&names)))
     }

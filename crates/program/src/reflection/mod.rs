@@ -43,6 +43,7 @@ use effects::{Action, Cause, Effect, Watch};
 use flow::{Memo, Tracer};
 use index::{Index, Place};
 use report::OpenSite;
+pub use report::UnboundedSite;
 use sites::{Evaluation, Findings};
 
 /// How many look-ups are still evaluated, for their warnings, once everything is sure to be kept.

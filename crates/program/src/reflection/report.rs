@@ -69,7 +69,6 @@ fn pattern(text: Text, wildcard: &str) -> String {
     if text.is_exact() { prefix.into_owned() } else { format!("{prefix}{wildcard}{suffix}") }
 }
 
-/// A rule to be filled in with what the site really reaches.
 fn keep_rule(Effect { set, action }: Effect) -> String {
     let class = match set.range {
         Range::Exact(ty) => ty.source_name(),
@@ -95,40 +94,74 @@ fn keep_rule(Effect { set, action }: Effect) -> String {
     format!("-keep class {class} {{ {members} }}")
 }
 
-fn bounding_rule(method: MethodRef) -> String {
-    let parameters: Vec<String> = method.proto.parameters.iter().copied().map(Type::source_name).collect();
-    let result = if method.name.bytes().starts_with(b"<") {
-        String::new()
-    } else {
-        method.proto.result.source_name() + " "
-    };
-    format!(
-        "-boundreflection class {} {{ {result}{}({}); }}",
-        method.owner.source_name(),
-        method.name,
-        parameters.join(", ")
-    )
+/// A name as a rule can match it: each run of characters that rules may misread, or that would not show, becomes a wildcard.
+fn spelled(name: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "._$[]-+&".contains(c);
+    let mut text = String::new();
+    for c in name.chars() {
+        if is_plain(c) && (c != '-' || !text.is_empty()) {
+            text.push(c);
+        } else if !text.ends_with('*') {
+            text.push('*');
+        }
+    }
+    text
 }
 
-impl OpenSite {
-    fn warning(&self, effect: Effect, cost: Cost) -> Diagnostic {
-        let mut text = format!("{}.{}", self.method.owner.source_name(), self.method.name);
-        self.line.into_iter().for_each(|line| _ = write!(text, ", line {line}"));
+/// A reflective site that is not bounded, with one of its effects.
+#[derive(Clone, Copy)]
+pub struct UnboundedSite {
+    pub method: MethodRef,
+    pub line: Option<u16>,
+    callee: Option<MethodRef>,
+    effect: Effect,
+    cost: Cost,
+}
+
+impl UnboundedSite {
+    /// Roughly in proportion to the bytes that it keeps, whether or not something else keeps them too.
+    pub fn weight(&self) -> u32 {
+        self.cost.weight()
+    }
+
+    /// What it keeps, as a sentence without its capital and its full stop.
+    pub fn consequence(&self) -> String {
         let api = self
             .callee
             .map_or("a constant".to_owned(), |it| format!("{}.{}", it.owner.source_name(), it.name));
-        _ = match effect.action {
-            Action::Anything => {
-                write!(text, ": code that {api} brings in may use anything, so everything is kept")
-            }
+        match self.effect.action {
+            Action::Anything => format!("code that {api} brings in may use anything, so everything is kept"),
             Action::Pin(Pin::INTACT) => {
-                write!(text, ": this use of {api} may read {} as they are", cost.describe())
+                format!("this use of {api} may read {} as they are", self.cost.describe())
             }
-            _ if cost.weight() == 0 => write!(text, ": this use of {api} may reach any class"),
-            _ => write!(text, ": this use of {api} is not bounded, and keeps {}", cost.describe()),
+            _ if self.weight() == 0 => format!("this use of {api} may reach any class"),
+            _ => format!("this use of {api} is not bounded, and keeps {}", self.cost.describe()),
+        }
+    }
+
+    /// The rule that leaves all the sites of its method to keep rules.
+    pub fn bounding_rule(&self) -> String {
+        let (method, ty) = (self.method, |ty: Type| spelled(&ty.source_name()));
+        let parameters: Vec<String> = method.proto.parameters.iter().copied().map(ty).collect();
+        let name = match method.name.to_string() {
+            initializer if method.is_constructor() || method.is_class_initializer() => initializer,
+            name => format!("{} {}", ty(method.proto.result), spelled(&name)),
         };
-        let (bound, keep) = (bounding_rule(self.method), keep_rule(effect));
-        Diagnostic::new(format!("{text}. To narrow it:\n  {bound}\n  {keep}  # for each that it really uses"))
+        format!("-boundreflection class {} {{ {name}({}); }}", ty(method.owner), parameters.join(", "))
+    }
+
+    /// A rule to be filled in with what the site really reaches.
+    pub fn keep_rule(&self) -> String {
+        keep_rule(self.effect)
+    }
+
+    fn warning(&self) -> Diagnostic {
+        let mut text = format!("{}.{}", self.method.owner.source_name(), self.method.name);
+        self.line.into_iter().for_each(|line| _ = write!(text, ", line {line}"));
+        let (consequence, bound, keep) = (self.consequence(), self.bounding_rule(), self.keep_rule());
+        Diagnostic::new(format!(
+            "{text}: {consequence}. To narrow it:\n  {bound}\n  {keep}  # for each that it really uses"
+        ))
     }
 }
 
@@ -139,6 +172,15 @@ impl Analysis<'_> {
         let callee = written.and_then(|(written, _)| state.index.callee(written)?.declaration);
         let line = body.positions[body[value].position].line;
         state.open_sites.push(OpenSite { method, line, callee, watch, is_late: state.sweeps });
+    }
+
+    fn unbounded_site(&self, &OpenSite { method, line, callee, watch, .. }: &OpenSite) -> UnboundedSite {
+        let watch = &self.reflection.watches[watch];
+        UnboundedSite { method, line, callee, effect: watch.effect, cost: watch.cost }
+    }
+
+    pub(crate) fn unbounded_sites(&self) -> Vec<UnboundedSite> {
+        self.reflection.open_sites.iter().map(|site| self.unbounded_site(site)).collect()
     }
 
     /// For the costliest methods whose reflection is not bounded, the worst first.
@@ -170,8 +212,7 @@ impl Analysis<'_> {
         let mut methods = hashbrown::HashSet::new();
         sites.retain(|site| methods.insert(site.method));
         let limit = if self.roots.rules.options.verbose { sites.len() } else { WARNING_LIMIT };
-        let warn =
-            |site: &&OpenSite| site.warning(state.watches[site.watch].effect, state.watches[site.watch].cost);
+        let warn = |site: &&OpenSite| self.unbounded_site(site).warning();
         let mut warnings: Vec<Diagnostic> = sites.iter().take(limit).map(warn).collect();
         if let Some(more @ 1..) = sites.len().checked_sub(limit) {
             warnings.push(Diagnostic::new(format!(

@@ -64,8 +64,7 @@ impl<'u> Analysis<'u> {
             return;
         }
         let classes = universe.source.program_classes();
-        let reason =
-            |keep: &Keep| Reason::Root(format!("the rule at {}", keep.classes.place).as_str().into());
+        let reason = |keep: &Keep| Reason::of_rule(&keep.classes.place);
         let mut state = RuleState {
             matcher: Matcher::new(universe, classes.clone()),
             inherited: if self.roots.is_compatible { Inherited::All } else { Inherited::Visible },

@@ -1,8 +1,10 @@
 //! An allocation as text, for people.
 
+use std::ops::RangeInclusive;
+
 use cranelift_entity::EntityRef;
 
-use super::{Allocator, Function, Location};
+use super::{Allocator, Function, Location, Var};
 
 fn name(location: Location) -> String {
     match location {
@@ -13,6 +15,16 @@ fn name(location: Location) -> String {
 }
 
 impl Allocator {
+    /// In the last allocation: the instructions at which the variable is live.
+    pub fn live_instructions(&self, var: Var) -> impl Iterator<Item = RangeInclusive<u32>> {
+        self.intervals.ranges(var).iter().map(|range| range.start / 2..=(range.end - 1) / 2)
+    }
+
+    /// In the last allocation: where the instruction's operands are.
+    pub fn locations(&self, inst: usize) -> &[Location] {
+        self.allocation.locations(inst)
+    }
+
     /// The last allocation, which must be that of `function`. For each variable: the instructions at which
     /// it is live, its slot, and each place with the instruction from which its operands are there. Then the
     /// stack maps that are not empty.
@@ -32,9 +44,9 @@ impl Allocator {
         }
         let mut out = String::new();
         for var in function.vars.keys() {
-            let ranges = self.intervals.ranges(var).iter();
+            let ranges = self.live_instructions(var);
             let mut parts: Vec<_> =
-                ranges.map(|range| format!("live {}-{}", range.start / 2, (range.end - 1) / 2)).collect();
+                ranges.map(|range| format!("live {}-{}", range.start(), range.end())).collect();
             parts.extend(self.slots.offset(var).map(|offset| format!("slot sp+{offset}")));
             parts.extend(
                 splits[var.index()].iter().map(|&(place, inst)| format!("{} at {inst}", name(place))),

@@ -55,7 +55,7 @@ fn options(target: Target, schedule: Schedule) -> Options {
 fn schedule(code: &str, schedule: Schedule) -> (Vec<usize>, String) {
     let text = format!("method static T.f(LA;LA;IIJ)V {{\nentry(a, b, i, j, p):\n{code}\n}}");
     let (body, mut layout) = (&cortado_ir::parse(&text).unwrap().bodies.remove(0), Layout::default());
-    let (mut builder, mut description) = (Builder::default(), String::new());
+    let (mut builder, mut description) = (Builder::default(), crate::Description::default());
     layout.compute(body);
     builder.reset(body, &layout, 4);
     for &block in layout.order.iter().rev() {
@@ -83,7 +83,7 @@ fn schedule(code: &str, schedule: Schedule) -> (Vec<usize>, String) {
     let longest = &builder.ir.instructions[blocks.max_by_key(|range| range.len()).unwrap()];
     let mut order: Vec<usize> = longest.iter().map(|instruction| instruction.op.0).collect();
     assert_eq!(order.pop(), Some(order.len()), "the terminator stays last");
-    (order, description)
+    (order, description.text)
 }
 
 fn random_orders(code: &str) -> BTreeSet<Vec<usize>> {

@@ -9,13 +9,17 @@ use cortado_ir::Body;
 use cortado_model::{Diagnostic, MethodRef, Result, Type};
 use cortado_native::{Analyzed, Built, NativePlatform, Options};
 use cortado_program::{Class, ClosedWorld, Failure, Guidance, Profile, Roots, Universe};
+use cortado_report::{MethodStages, stages_page};
 use cortado_rules::Rules;
 
 use crate::dump::select_stages;
 use crate::native_inputs::NativeInputs;
 use crate::native_metadata::add_metadata;
+use crate::report::{check_match_count, check_page_path};
 use crate::statistics::write_phases;
-use crate::{After, Inputs, MethodPattern};
+use crate::{After, Inputs, MethodPattern, ReportRequest};
+
+mod report;
 
 pub struct NativeJob {
     inputs: NativeInputs,
@@ -24,6 +28,7 @@ pub struct NativeJob {
     runtime: Cow<'static, [u8]>,
     options: Options,
     guidance: Guidance,
+    report: Option<ReportRequest>,
 }
 
 pub struct NativeSummary {
@@ -65,6 +70,7 @@ impl NativeJob {
             runtime,
             options,
             guidance: Guidance::None,
+            report: None,
         })
     }
 
@@ -89,6 +95,11 @@ impl NativeJob {
         Ok(())
     }
 
+    /// Makes [`Self::build`] write a report too.
+    pub fn report_to(&mut self, request: ReportRequest) {
+        self.report = Some(request);
+    }
+
     fn profile_warning(&self, analyzed: &Analyzed) -> Option<Diagnostic> {
         let is_program =
             |body: &Body| analyzed.world.universe.get(body.method.owner).is_some_and(Class::is_program);
@@ -98,18 +109,18 @@ impl NativeJob {
             .then(|| Diagnostic::new("the profile has none of this program's methods; is it another's?"))
     }
 
-    fn with_analysis<T>(&self, work: impl FnOnce(&Analyzed) -> Result<T>) -> Result<T> {
+    fn with_analysis<T>(&self, rules: &Rules, work: impl FnOnce(&mut Analyzed) -> Result<T>) -> Result<T> {
         let (universe, platform) =
             (Universe::new(&self.inputs), NativePlatform::new(self.options, &self.runtime)?);
         let roots = Roots {
-            rules: &self.rules,
+            rules,
             service_providers: self.inputs.service_providers()?,
             trusts_rules: false,
             is_compatible: true,
         };
         let analyzed = Analyzed::new(&universe, &platform, roots, self.main_class, &self.guidance);
         self.inputs.bundle.check_made_classes()?;
-        work(&analyzed?)
+        work(&mut analyzed?)
     }
 
     /// With `has_symbols`, it has symbols and debug information. On failure `output` is untouched.
@@ -120,9 +131,13 @@ impl NativeJob {
         explain: Option<&MethodPattern>,
     ) -> Result<NativeSummary> {
         let start = Instant::now();
-        self.with_analysis(|analyzed| {
+        self.report.iter().try_for_each(|request| check_page_path(&request.path, [output]))?;
+        let mut inventory = None;
+        let summary = self.with_analysis(&self.rules, |analyzed| {
+            analyzed.itemizes = self.report.is_some();
             let (world, analysis_time) = (&analyzed.world, start.elapsed());
             let built = analyzed.build(&self.inputs, &self.options, has_symbols, &self.runtime, output)?;
+            inventory = analyzed.itemizes.then(|| report::inventory(analyzed, &built));
             let explained = world
                 .methods
                 .iter()
@@ -148,12 +163,16 @@ impl NativeJob {
                     })
                     .collect(),
             })
-        })
+        })?;
+        if let (Some(request), Some(inventory)) = (&self.report, inventory) {
+            self.write_report(request, inventory, output, has_symbols)?;
+        }
+        Ok(summary)
     }
 
     /// The reachable methods that match: after a pass, or else as machine IR, intervals and code.
     pub fn dump(&self, pattern: &MethodPattern, after: &After) -> Result<String> {
-        self.with_analysis(|analyzed| {
+        self.with_analysis(&self.rules, |analyzed| {
             let mut text = String::new();
             for &method in analyzed.world.methods.iter().filter(|&&method| pattern.matches(method)) {
                 let mut stages: Vec<(&str, String)> = Vec::new();
@@ -162,10 +181,28 @@ impl NativeJob {
                 })?;
                 text += &select_stages(stages, after, &Self::stage_names());
                 if !matches!(after, After::Pass(_)) {
-                    _ = writeln!(text, "{code}");
+                    _ = writeln!(text, "{}", code.text);
                 }
             }
             if text.is_empty() { Err(pattern.no_match("reachable method")) } else { Ok(text) }
+        })
+    }
+
+    /// A page that shows the reachable methods that match at every stage. Nothing is written.
+    pub fn dump_html(&self, pattern: &MethodPattern) -> Result<String> {
+        self.with_analysis(&self.rules, |analyzed| {
+            let methods: Vec<_> =
+                analyzed.world.methods.iter().copied().filter(|&it| pattern.matches(it)).collect();
+            check_match_count(methods.len(), pattern, "reachable method")?;
+            let trace = |method| {
+                let mut stages = MethodStages::new(method);
+                let code = analyzed
+                    .describe(method, &self.options, &mut |pass, body| stages.add_body(pass, body))?;
+                code.listings.into_iter().for_each(|listing| stages.add(listing));
+                Ok(stages)
+            };
+            let all = methods.into_iter().map(trace).collect::<Result<Vec<_>>>()?;
+            Ok(stages_page(&all, self.options.target.name()))
         })
     }
 
