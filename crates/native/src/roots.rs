@@ -3,7 +3,7 @@
 
 use cortado_abi::{KnownClass, KnownMethod};
 use cortado_model::{Access, MethodRef, Proto, Result, Type, bail};
-use cortado_program::{Analysis, Class, Reached};
+use cortado_program::{Analysis, Class, Item, Pin, Reached, Reason};
 use hashbrown::HashSet;
 
 use crate::support::{HELPERS, Helper, class_named, support_method};
@@ -62,6 +62,8 @@ pub(crate) fn analyze(analysis: &mut Analysis, main_class: Type, main: MethodRef
     }
     analysis.initialize(main_class);
     analysis.call(main);
+    // Its caller is not seen, so its arguments may be the name of any class.
+    analysis.pin(Item::Method(main), Pin::SHAPE, Reason::Root("the entry point".into()));
     let mut conditional = ConditionalRoots::default();
     loop {
         analysis.run()?;

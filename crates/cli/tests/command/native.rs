@@ -108,6 +108,14 @@ fn rules_keep_what_the_analysis_cannot_find() {
 }
 
 #[test]
+fn a_name_on_the_command_line_finds_a_class_of_the_program() {
+    let scratch = Scratch::with_jar(&[classes("Launched"), classes("Client")].concat());
+    scratch.cortado("native in.jar --main sample.Launched -o out");
+    let outcome = checked(launch(&scratch.path("out"), "make sample.Client").success());
+    assert_eq!(outcome.stdout, "class sample.Client\n");
+}
+
+#[test]
 fn metadata_keeps_what_its_conditions_allow() {
     const FILE: &str = "META-INF/native-image/a/b/reachability-metadata.json";
     let with = |json: &str| {
