@@ -12,6 +12,7 @@ use cortado_shrink::resources::providers;
 
 use crate::class_index::ClassIndex;
 use crate::jdk::{Jdk, RELEASE};
+use crate::statistics::first_few;
 use crate::{Inputs, dex_input, passes};
 
 pub(crate) struct NativeInputs {
@@ -59,8 +60,8 @@ impl NativeInputs {
         self.entries.variants(class).max_by_key(|&index| self.bundle.entries()[index].release())
     }
 
-    pub fn warnings(&self) -> &[Diagnostic] {
-        self.bundle.warnings()
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        first_few(self.bundle.warnings().to_vec(), "about entries")
     }
 
     pub fn main_class(&self, given: Option<&str>) -> Result<Type> {
