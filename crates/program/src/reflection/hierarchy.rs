@@ -4,7 +4,7 @@
 use cortado_model::{Symbol, Type};
 use hashbrown::{HashMap, HashSet};
 
-use crate::{Class, Universe};
+use crate::Universe;
 
 #[derive(Default)]
 pub(super) struct Hierarchy {
@@ -13,8 +13,10 @@ pub(super) struct Hierarchy {
     /// The program's classes that have a missing supertype.
     incomplete: Vec<Type>,
     /// By the name of a member: the classes that declare one, among those that were noted.
-    declarers: HashMap<Symbol, Vec<Type>>,
+    declarers: HashMap<Symbol, HashSet<Type>>,
     noted: HashSet<Type>,
+    /// By class: itself and its supertypes, all of which were noted.
+    lineages: HashMap<Type, Vec<Type>>,
 }
 
 impl Hierarchy {
@@ -32,25 +34,20 @@ impl Hierarchy {
         self.subtypes.get(&bound).into_iter().flatten().chain(unsure).copied().collect()
     }
 
-    /// Classes that declare a member of this name. Any among `class` and its supertypes is there.
-    pub fn declarers(&mut self, universe: &Universe, class: &Class, name: Symbol) -> &[Type] {
-        if !self.noted.contains(&class.info.ty) {
-            for holder in universe.supertypes(class.info.ty) {
-                if self.noted.insert(holder.info.ty) {
-                    self.note(holder);
+    /// Those among the class and its supertypes that declare a member of this name.
+    pub fn declarers(&mut self, universe: &Universe, ty: Type, name: Symbol) -> impl Iterator<Item = Type> {
+        let Self { declarers, noted, lineages, .. } = self;
+        let lineage = lineages.entry(ty).or_insert_with(|| {
+            let supertypes = universe.supertypes(ty);
+            for class in supertypes.iter().filter(|class| noted.insert(class.info.ty)) {
+                let fields = class.info.fields.iter().map(|field| field.name);
+                for name in fields.chain(class.methods.iter().map(|method| method.reference.name)) {
+                    declarers.entry(name).or_default().insert(class.info.ty);
                 }
             }
-        }
-        self.declarers.get(&name).map_or(&[], Vec::as_slice)
-    }
-
-    fn note(&mut self, class: &Class) {
-        let fields = class.info.fields.iter().map(|field| field.name);
-        for name in fields.chain(class.methods.iter().map(|method| method.reference.name)) {
-            let list = self.declarers.entry(name).or_default();
-            if list.last() != Some(&class.info.ty) {
-                list.push(class.info.ty);
-            }
-        }
+            supertypes.iter().map(|class| class.info.ty).collect()
+        });
+        let declarers = declarers.get(&name);
+        lineage.iter().copied().filter(move |ty| declarers.is_some_and(|all| all.contains(ty)))
     }
 }

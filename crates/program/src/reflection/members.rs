@@ -1,7 +1,7 @@
 //! Look-ups of fields, methods and constructors, and of the classes and methods around a class.
 
 use cortado_classfile::MemberIndex;
-use cortado_model::{Access, Answer, Classes, FieldId, Symbol, Type};
+use cortado_model::{Access, FieldId, Symbol, Type};
 
 use super::effects::Action;
 use super::texts::Text;
@@ -93,7 +93,7 @@ impl<'u> Analysis<'u> {
                 continue;
             }
             let is_first = self.is_first(holder.info.ty, Action::LookUp(query));
-            if !is_first && is_listing {
+            if !is_first && is_found {
                 continue;
             }
             if is_listing {
@@ -115,19 +115,15 @@ impl<'u> Analysis<'u> {
 
     /// The classes whose members a look-up in `class` may find.
     fn holders(&mut self, class: &Class, query: Query) -> Vec<&'u Class> {
-        /// With more declarers of a name than this, it is quicker to walk the supertypes.
-        const DECLARER_LIMIT: usize = 16;
         let (universe, ty) = (self.world.universe, class.info.ty);
-        if query.scope == Scope::Declared || query.members == Members::Constructors {
-            return universe.get(ty).into_iter().collect();
-        }
-        let Some(Text::Exact(name)) = query.name else { return universe.supertypes(ty) };
-        match self.reflection.hierarchy.declarers(universe, class, name) {
-            many if many.len() > DECLARER_LIMIT => universe.supertypes(ty),
-            few => {
-                let inherited = few.iter().filter(|&&holder| universe.is_subtype(ty, holder) == Answer::Yes);
-                inherited.filter_map(|&holder| universe.get(holder)).collect()
+        let is_own = query.scope == Scope::Declared || query.members == Members::Constructors;
+        match query.name {
+            Some(Text::Exact(name)) => {
+                let declarers = self.reflection.hierarchy.declarers(universe, ty, name);
+                declarers.filter(|&it| !is_own || it == ty).filter_map(|it| universe.get(it)).collect()
             }
+            _ if is_own => universe.get(ty).into_iter().collect(),
+            _ => universe.supertypes(ty),
         }
     }
 
