@@ -150,6 +150,13 @@ impl UnboundedSite {
         format!("-boundreflection class {} {{ {name}({}); }}", ty(method.owner), parameters.join(", "))
     }
 
+    /// The rules that do so for every method but its own. `siblings` are the methods of its class.
+    pub fn rules_bounding_others(&self, siblings: impl Iterator<Item = MethodRef>) -> String {
+        let others = siblings.filter(|&method| method != self.method);
+        let start = format!("-boundreflection class !{},**\n", spelled(&self.method.owner.source_name()));
+        others.fold(start, |rules, method| rules + &Self { method, ..*self }.bounding_rule() + "\n")
+    }
+
     /// A rule to be filled in with what the site really reaches.
     pub fn keep_rule(&self) -> String {
         keep_rule(self.effect)

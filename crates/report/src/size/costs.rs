@@ -33,6 +33,8 @@ pub(super) struct Cause {
     pub first_reached: u64,
     /// The first takes it away altogether, and the others narrow it.
     pub changes: Vec<Change>,
+    /// For sites that others hide: how much larger the output is with only these unbounded than with none.
+    pub alone: Option<u64>,
 }
 
 pub(super) struct Change {
@@ -57,7 +59,13 @@ impl Cause {
             Some(name) => Reason::Root(format!("-{name}").as_str().into()),
             None => Reason::of_rule(&restriction.place),
         };
-        Self { subject: Subject::Rule(restriction), reason: Some(reason), first_reached: 0, changes }
+        Self {
+            subject: Subject::Rule(restriction),
+            reason: Some(reason),
+            first_reached: 0,
+            alone: None,
+            changes,
+        }
     }
 
     fn of_sites(sites: Vec<UnboundedSite>) -> Self {
@@ -67,6 +75,7 @@ impl Cause {
             reason: Some(Reason::Reflection(sites[0].method)),
             subject: Subject::Sites(sites),
             first_reached: 0,
+            alone: None,
             changes,
         }
     }
@@ -86,12 +95,21 @@ impl Cause {
     }
 
     fn apply(&self, change: &Change, rules: &Rules) -> Result<Rules> {
-        if let Subject::Rule(restriction) = &self.subject {
-            return rules.replacing(restriction, &change.rule);
+        match &self.subject {
+            Subject::Rule(restriction) => rules.replacing(restriction, &change.rule),
+            Subject::Sites(_) | Subject::AllSites => with_more(rules, &change.rule),
         }
-        let mut rules = rules.clone();
-        rules.add_text("the suggested rule", &change.rule).map(|()| rules)
     }
+
+    /// The size of the output without it, if that is known.
+    fn size_without(&self) -> Option<u64> {
+        self.changes[0].outcome.clone()?.ok()
+    }
+}
+
+fn with_more(rules: &Rules, text: &str) -> Result<Rules> {
+    let mut rules = rules.clone();
+    rules.add_text("the suggested rule", text).map(|()| rules)
 }
 
 /// The most promising first. `nearest` is from [`Inventory::nearest_causes`].
@@ -109,7 +127,13 @@ pub(super) fn causes(
         sites.chunk_by(|a, b| a.method == b.method).map(|it| Cause::of_sites(it.to_vec())).collect();
     if causes.len() > 1 {
         let changes = vec![Change::new("Leave all reflection to keep rules", "-boundreflection class **")];
-        causes.push(Cause { subject: Subject::AllSites, reason: None, first_reached: 0, changes });
+        causes.push(Cause {
+            subject: Subject::AllSites,
+            reason: None,
+            first_reached: 0,
+            alone: None,
+            changes,
+        });
     }
     // Of the rules, an executable obeys only those that keep.
     let counts = |restriction: &Restriction| product != Product::Executable || restriction.setting.is_none();
@@ -129,37 +153,52 @@ pub(super) fn default_trials(inventory: &Inventory) -> usize {
     (METHOD_BUDGET / inventory.method_count.max(1)).clamp(TRIAL_LIMITS.0, TRIAL_LIMITS.1)
 }
 
-/// Makes at most `trials` builds. `size` is that of the real output. A third of the trials is held back for narrowing
-/// the costliest causes, and what that leaves goes to further ones.
-pub(super) fn measure(
-    causes: &mut [Cause],
-    rules: &Rules,
-    size: u64,
-    mut trials: usize,
-    build: &mut dyn FnMut(Rules) -> Result<u64>,
-) {
-    let mut attempt = |cause: &mut Cause, index: usize, trials: &mut usize| {
-        if *trials > 0 {
-            *trials -= 1;
-            cause.changes[index].outcome =
-                Some(cause.apply(&cause.changes[index], rules).and_then(&mut *build));
+pub(super) struct Trials<'t> {
+    pub inventory: &'t Inventory,
+    pub rules: &'t Rules,
+    /// Of the real output.
+    pub size: u64,
+    /// How many more builds may be made.
+    pub left: usize,
+    pub build: &'t mut dyn FnMut(Rules) -> Result<u64>,
+}
+
+impl Trials<'_> {
+    /// A third of the builds is held back for a closer look at the costliest causes. What that leaves goes to further ones.
+    pub fn measure(&mut self, mut causes: &mut [Cause]) {
+        let mut without_sites = None;
+        while !causes.is_empty() && self.left > 0 {
+            let count = causes.len().min(self.left - self.left / 3);
+            let batch = causes.split_off_mut(..count).expect("it is in range");
+            batch.iter_mut().for_each(|cause| self.try_change(cause, 0));
+            let all_sites = batch.iter().find(|cause| matches!(cause.subject, Subject::AllSites));
+            without_sites = without_sites.or(all_sites.and_then(Cause::size_without));
+            batch.sort_by_key(|cause| cause.size_without().map_or(self.size, |size| size.min(self.size)));
+            batch.iter_mut().for_each(|cause| self.look_closer(cause, without_sites));
         }
-    };
-    let mut rest = causes;
-    while !rest.is_empty() && trials > 0 {
-        let batch = rest.split_off_mut(..rest.len().min(trials - trials / 3)).expect("it is in range");
-        batch.iter_mut().for_each(|cause| attempt(cause, 0, &mut trials));
-        let saving = |cause: &Cause| match cause.changes[0].outcome {
-            Some(Ok(without)) => size.saturating_sub(without),
-            _ => 0,
-        };
-        batch.sort_by_key(|cause| Reverse(saving(cause)));
-        for cause in batch {
-            // What cannot be removed, or costs nothing, is not worth narrowing.
-            if saving(cause) == 0 {
-                cause.changes.truncate(1);
+    }
+
+    fn run(&mut self, rules: impl FnOnce(&Rules) -> Result<Rules>) -> Option<Result<u64>> {
+        self.left = self.left.checked_sub(1)?;
+        Some(rules(self.rules).and_then(&mut *self.build))
+    }
+
+    fn try_change(&mut self, cause: &mut Cause, index: usize) {
+        cause.changes[index].outcome = self.run(|rules| cause.apply(&cause.changes[index], rules));
+    }
+
+    fn look_closer(&mut self, cause: &mut Cause, without_sites: Option<u64>) {
+        match (&cause.subject, cause.size_without(), without_sites) {
+            (Subject::Rule(_), Some(without), _) if without < self.size => {
+                (1..cause.changes.len()).for_each(|index| self.try_change(cause, index));
             }
-            (1..cause.changes.len()).for_each(|index| attempt(cause, index, &mut trials));
+            (Subject::Sites(sites), Some(without), Some(least)) if least < without => {
+                let text = sites[0].rules_bounding_others(self.inventory.methods_of(sites[0].method.owner));
+                let size = self.run(|rules| with_more(rules, &text)).and_then(Result::ok);
+                cause.alone = size.map(|size| size.saturating_sub(least));
+            }
+            // What cannot be removed, or costs nothing, is not worth narrowing.
+            _ => cause.changes.truncate(1),
         }
     }
 }

@@ -189,6 +189,14 @@ impl Inventory {
         }
     }
 
+    /// Those that are reached.
+    pub(super) fn methods_of(&self, class: Type) -> impl Iterator<Item = MethodRef> {
+        self.rows.iter().filter_map(move |row| match row.item {
+            Item::Method(method) if method.owner == class && row.fate != Fate::Removed => Some(method),
+            _ => None,
+        })
+    }
+
     /// Before and after.
     pub(super) fn totals(&self) -> [u64; 2] {
         let all = || self.rows.iter().map(|row| row.bytes).chain(self.extras.values().copied());

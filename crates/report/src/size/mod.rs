@@ -10,7 +10,7 @@ use cortado_rules::Rules;
 use hashbrown::HashMap;
 use serde_json::{Value, json};
 
-use self::costs::{Cause, Change, Subject};
+use self::costs::{Cause, Change, Subject, Trials};
 pub use self::inventory::Inventory;
 use self::inventory::{Row, item_of};
 use crate::page::{Page, Texts, web};
@@ -55,8 +55,8 @@ impl SizeReport<'_> {
         let inventory = &self.inventory;
         let nearest = inventory.nearest_causes();
         let mut causes = costs::causes(inventory, &nearest, self.rules, self.product);
-        let trials = self.trials.unwrap_or_else(|| costs::default_trials(inventory));
-        costs::measure(&mut causes, self.rules, self.after, trials, build);
+        let left = self.trials.unwrap_or_else(|| costs::default_trials(inventory));
+        Trials { inventory, rules: self.rules, size: self.after, left, build }.measure(&mut causes);
 
         let mut encoder = Encoder { inventory, texts: Texts::default() };
         let numbers: HashMap<Reason, usize> =
@@ -173,6 +173,7 @@ impl Encoder<'_> {
         };
         value["reason"] = self.reason(cause.reason).into();
         value["firstReached"] = cause.first_reached.into();
+        value["alone"] = cause.alone.into();
         value["changes"] = cause.changes.iter().map(change).collect();
         value
     }

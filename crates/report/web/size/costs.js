@@ -15,6 +15,14 @@ function savingOf(change) {
   return change.size === null ? null : root.bytes[AFTER] - change.size;
 }
 
+/**
+ * What it costs as things are, or on its own if that is more.
+ * @param {Cause} cause
+ */
+function costOf({ changes, alone }) {
+  return Math.max(savingOf(changes[0]) ?? 0, alone ?? 0, 0);
+}
+
 /** @param {Change} change */
 function outcomeOf(change) {
   const saving = savingOf(change);
@@ -31,12 +39,12 @@ function outcomeOf(change) {
  */
 function causeCard(cause, number) {
   const [saving, total, { entry }] = [savingOf(cause.changes[0]), root.bytes[AFTER], decodeReason(cause.reason)];
-  const gain = Math.max(saving ?? 0, 0);
+  const gain = costOf(cause);
   const meter = el('div', { class: 'meter' });
   meter.style.width = `${(100 * gain) / total}%`;
   const figure = saving === null
     ? el('p', { class: 'quiet' }, cause.changes[0].error === null ? 'not measured' : 'needed')
-    : [el('b', {}, size(gain)), el('span', { class: 'quiet' }, percent(gain, total)), el('div', { class: 'track' }, meter)];
+    : [el('b', {}, size(gain)), el('span', { class: 'quiet' }, percent(gain, total), gain > Math.max(saving, 0) && ' on its own'), el('div', { class: 'track' }, meter)];
   const distinct = (/** @type {string[]} */ texts) => [...new Set(texts)];
   const sites = cause.sites ?? [];
   const consequences = distinct(sites.map(({ line, consequence }) => `${line === null ? 'In it' : `Line ${line}`}: ${consequence}.`));
@@ -56,6 +64,7 @@ function causeCard(cause, number) {
       cause.text && el('pre', { class: 'written' }, cause.text),
       consequences.map((text) => el('p', {}, text)),
       el('ul', {}, cause.changes.filter((it, index) => index === 0 || (savingOf(it) ?? 1) > 0).map(change)),
+      cause.alone !== null && el('p', { class: 'alone' }, `Once all other reflection is bounded, it costs ${count(cause.alone, 'byte')}.`),
       sites.length > 0 && el('div', {}, 'Then keep each thing that it really uses, which takes some of that back:',
         el('pre', { class: 'template' }, distinct(sites.map((site) => site.keep)).join('\n'))),
       reached && el('p', {}, reached),
@@ -68,15 +77,14 @@ function causeCard(cause, number) {
  * @param {State} state
  */
 function showCosts(main, state) {
-  const rank = (/** @type {Cause} */ { changes: [first] }) => savingOf(first) ?? 0;
   const numbered = data.causes.map((cause, index) => ({ cause, number: index + 1 }));
   const isTried = (/** @type {Cause} */ { changes: [first] }) => first.size !== null || first.error !== null;
-  numbered.sort((a, b) => rank(b.cause) - rank(a.cause));
+  numbered.sort((a, b) => costOf(b.cause) - costOf(a.cause));
   const untried = numbered.filter((it) => !isTried(it.cause));
   const groups = /** @type {const} */ ([
-    ['These cost bytes', numbered.filter((it) => rank(it.cause) > 0)],
+    ['These cost bytes', numbered.filter((it) => costOf(it.cause) > 0)],
     ['Not measured', untried],
-    ['No gain from removing just one of these', numbered.filter((it) => isTried(it.cause) && rank(it.cause) <= 0)],
+    ['No gain from removing just one of these', numbered.filter((it) => isTried(it.cause) && costOf(it.cause) === 0)],
   ]);
   const section = (/** @type {typeof groups[number]} */ [title, members], /** @type {number} */ index) => {
     const note = members === untried && el('p', { class: 'quiet' }, 'The likeliest to matter come first. A larger --report-trials measures more.');

@@ -14,6 +14,7 @@
  * @property {{line: number | null, consequence: string, keep: string}[]} [sites]
  * @property {number} reason What the items that it keeps give as theirs
  * @property {number} firstReached
+ * @property {number | null} alone What a site costs once all others are bounded
  * @property {Change[]} changes The first takes it away, and the others narrow it
  *
  * @typedef {object} SizeData

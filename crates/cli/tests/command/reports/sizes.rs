@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Browser, SHOWN_CLASS, SHOWN_METHOD, plain_shop, shop};
-use crate::fixtures::{Scratch, find, unzip};
+use crate::fixtures::{Scratch, checked, compile, find, unzip};
+use crate::toolchain::source;
 
 const RULES: &str = "-keep class shop.Shop$Api { # </script><img src=x onerror=alert(4)>\n  public *;\n}\n";
 /// It goes into the page.
@@ -227,4 +228,22 @@ fn an_executable_has_the_jdk_and_real_costs() {
     browser.check_looks();
     assert_eq!(build.check_claims(&mut browser)[0], 1);
     assert_eq!(browser.texts(".site").len(), 1);
+}
+
+#[test]
+fn sites_that_hide_each_other_have_a_cost_on_their_own() {
+    let scratch = Scratch::with_jar(&checked(compile([source("command/reports/Loaders.java")])));
+    let build = Build { scratch, command: "shrink --main Loaders", rules: String::new() };
+    build.run("", "--report page.html");
+    let mut browser = build.browser();
+    assert_eq!(build.check_claims(&mut browser), [0, 2]);
+    let suggestions = browser.texts(".site .suggestion");
+    let size_with = |rules: &str| {
+        build.run(rules, "");
+        build.size("out.jar")
+    };
+    let least = size_with(&suggestions.join("\n"));
+    let expected = [1, 0].map(|other| size_with(&suggestions[other]) - least);
+    assert_eq!(browser.texts(".alone").iter().map(|text| number_in(text)).collect::<Vec<_>>(), expected);
+    assert!(expected[0] > expected[1] && expected[1] > 0, "{expected:?}");
 }
