@@ -293,16 +293,28 @@ fn guards<'g>(
 ) -> Vec<Guard> {
     let Ok(resolved) = world.universe.resolve(call) else { return Vec::new() };
     let is_instance = |class: Type, ty: Type| world.is_subtype(class, ty) == Answer::Yes;
-    let (mut guards, mut left) = (Vec::new(), None::<Vec<Type>>);
+    let mut guards = Vec::<Guard>::new();
     for &Group { target, share, ref classes } in likely {
-        let (left, (likeliest, its_share)) = (left.get_or_insert_with(|| possible.to_vec()), classes[0]);
-        let selects_target = |class: &Type| select(world, resolved, *class) == Some(target);
-        let is_safe = |ty: Type| left.iter().filter(|&&class| is_instance(class, ty)).all(selects_target);
+        let is_left = |&class: &Type| {
+            guards.iter().all(|guard| match guard.test {
+                Test::Instance(ty) | Test::Otherwise(ty) => !is_instance(class, ty),
+                Test::Exact(exact) => class != exact,
+            })
+        };
+        let goes_astray = |class: &Type| select(world, resolved, *class) != Some(target) && is_left(class);
+        // A call of `toString` can have every class as its receiver, so the search is over the smaller set.
+        let is_safe = |ty: Type| match world.instances(ty) {
+            below if below.len() < possible.len() && possible.len() > CLASS_LIMIT => {
+                !below.iter().any(|class| goes_astray(class) && possible.contains(class))
+            }
+            _ => !possible.iter().any(|class| is_instance(*class, ty) && goes_astray(class)),
+        };
+        let (likeliest, its_share) = classes[0];
         // Where one class is all that matters, its test tells the inlined code more than the owner's would.
         let is_dominant =
             its_share >= 0.9 * share && likeliest != Type::object() && likeliest.shape == Shape::Class;
-        let (test, share) = if left.iter().all(selects_target) {
-            let is_only = left[..] == [likeliest] && is_dominant;
+        let (test, share) = if !possible.iter().any(goes_astray) {
+            let is_only = is_dominant && possible.iter().copied().filter(is_left).eq([likeliest]);
             (Test::Otherwise(if is_only { likeliest } else { target.owner }), share)
         } else if is_dominant && is_safe(likeliest) {
             (Test::Instance(likeliest), its_share)
@@ -314,10 +326,8 @@ fn guards<'g>(
             continue;
         };
         guards.push(Guard { test, target, share });
-        match test {
-            Test::Instance(ty) => left.retain(|&class| !is_instance(class, ty)),
-            Test::Exact(exact) => left.retain(|&class| class != exact),
-            Test::Otherwise(_) => break,
+        if matches!(test, Test::Otherwise(_)) {
+            break;
         }
     }
     guards

@@ -93,7 +93,8 @@ impl<'u> Analysis<'u> {
                 continue;
             }
             let is_first = self.is_first(holder.info.ty, Action::LookUp(query));
-            if !is_first && is_found {
+            // An executable has no use for the pin below.
+            if !is_first && (is_found || !self.is_for_jvm()) {
                 continue;
             }
             if is_listing {

@@ -55,7 +55,11 @@ impl Text {
         match self {
             Self::Exact(exact) => exact.bytes() == text,
             Self::Pattern(..) => {
-                text.strip_prefix(self.prefix()).is_some_and(|rest| rest.ends_with(self.suffix()))
+                // Both are mostly empty, and the C library is slow to compare at the address of an empty slice.
+                let (prefix, suffix) = (self.prefix(), self.suffix());
+                text.len() >= prefix.len() + suffix.len()
+                    && (prefix.is_empty() || text.starts_with(prefix))
+                    && (suffix.is_empty() || text.ends_with(suffix))
             }
         }
     }
