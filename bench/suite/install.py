@@ -8,13 +8,13 @@ from .tools import REPOSITORY, Failure, Word, jdk, run
 
 WAYS = ["archive", "debian", "cargo"]
 GREETING = "Hello! Point[x=3, y=4] is 5.0 from the origin."
-KEEP = "-keep class Hello { public static void main(java.lang.String[]); }"
+KEEP = "-dontobfuscate -keep class Hello { public static void main(java.lang.String[]); }"
 # Each is a shell command, and what its output must have. Later ones read what earlier ones wrote.
 STEPS = [
     ("cortado opt hello.jar -o opt.jar && java -jar opt.jar", GREETING),
     ("cortado shrink hello.jar -o small.jar --mapping small.map && java -jar small.jar", GREETING),
     ("cortado shrink hello.jar -o small.jar --report report.html && cat report.html", "squaredDistance"),
-    ("cortado why hello.jar squaredDistance", "by the entry point"),
+    ("cortado why hello.jar Point.squaredDistance", "by the entry point"),
     ("echo '  at Hello.main(SourceFile)' | cortado retrace small.map", "Hello.java"),
     ("cortado dex hello.jar -o a.dex && cortado opt a.dex -o a.jar && java -cp a.jar Hello", GREETING),
     ("cortado d8 --output b.zip hello.jar && cortado opt b.zip -o b.jar && java -cp b.jar Hello", GREETING),
@@ -28,10 +28,7 @@ STEPS = [
     ("cortado native hello.jar -o hello --target armv7 && qemu-arm hello", GREETING),
     ("cortado ir hello.jar --method squaredDistance", "mul"),
     ("cortado ir hello.jar --method squaredDistance --html ir.html && cat ir.html", "squaredDistance"),
-    (
-        "cortado bisect hello.jar -o g.jar -- sh -c 'test $(javap -c -cp g.jar Hello.Point | grep -c isub) = 4'",
-        "squaredDistance",
-    ),
+    ("cortado bisect hello.jar -o g.jar -- sh -c '! javap -c -cp g.jar Hello.Point | grep istore'", "squaredDistance"),
     ("cortado completions bash", "--trust-rules"),
     ("cortado manual own/man1 && man -M own cortado-native", "--target"),
 ]

@@ -18,16 +18,20 @@ JAVA_HOME names the JDK, by default that of `java` on PATH. CC names the C compi
 
 The status is 0 for success, 1 for bad input and 2 for bad usage. After a failure, an existing output is as it was.";
 
+fn definition() -> clap::Command {
+    Arguments::command().mut_subcommands(crate::compat::describe)
+}
+
 pub fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "cortado", &mut script);
+    clap_complete::generate(shell, &mut definition(), "cortado", &mut script);
     String::from_utf8(script).expect("it is made of text")
 }
 
 /// One page for `cortado`, and one for each command.
 pub fn write_manual(folder: &Path) -> Result<String> {
     std::fs::create_dir_all(folder)
-        .and_then(|()| clap_mangen::generate_to(Arguments::command(), folder))
+        .and_then(|()| clap_mangen::generate_to(definition(), folder))
         .map_err(|error| Diagnostic::new(error).within(folder.display()))?;
     Ok(String::new())
 }

@@ -14,7 +14,7 @@ const PROGUARD_FLAGS: [&str; 3] = ["-verbose", "-regex", "-allclassnames"];
 /// Turn a stack trace of a shrunk program into that of the original
 #[derive(Parser)]
 #[command(name = "retrace", version)]
-struct Arguments {
+pub struct Arguments {
     /// The mapping file of the build that printed the trace
     mapping: PathBuf,
     /// The trace, or a log that holds traces [default: standard input]

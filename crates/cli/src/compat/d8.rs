@@ -11,7 +11,7 @@ use super::flags::{self, Flags, Refused, Tool, Values};
 use super::r8_diagnostics::Reporter;
 
 #[derive(Default)]
-struct D8 {
+pub(super) struct D8 {
     layout: Layout,
     is_intermediate: bool,
     globals: Vec<PathBuf>,

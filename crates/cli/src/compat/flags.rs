@@ -57,6 +57,10 @@ pub trait Tool: Sized {
     const USAGE: &str;
     const REFUSED: Refused;
 
+    fn usage() -> String {
+        [Self::USAGE, SHARED_USAGE].concat()
+    }
+
     /// Returns whether it knows the flag.
     fn flag(&mut self, flag: &str, value: Values) -> Result<bool>;
 
@@ -86,7 +90,7 @@ pub struct Flags {
 pub fn run<T: Tool>(arguments: &Verbatim, new: impl FnOnce(Rules) -> T) -> ExitCode {
     let mut reporter = Reporter::default();
     let result = arguments.split(Dialect::R8).and_then(|(arguments, rules)| {
-        let (arguments, usage) = (expand(&arguments)?, [T::USAGE, SHARED_USAGE].concat());
+        let (arguments, usage) = (expand(&arguments)?, T::usage());
         if arguments.is_empty() {
             bail!("Invalid invocation.\n{}", usage.trim_end());
         } else if arguments.iter().any(|argument| argument == "--help") {

@@ -14,11 +14,12 @@ mod rules_android;
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::Args;
+use clap::{Args, Command, CommandFactory};
 use cortado_driver::{Diagnostic, Result, ShrinkConfig, default_jdk};
 use cortado_rules::{Dialect, PathEntry, Rules};
 
 pub use self::d8::run as d8;
+use self::flags::Tool;
 pub use self::launcher::end_with_parent;
 pub use self::named_files::NamedFiles;
 pub use self::proguard::run as proguard;
@@ -33,6 +34,20 @@ const TOOLS: [&str; 7] = ["d8", "r8", "proguard", "retrace", "desugar", "dexbuil
 pub struct Verbatim {
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     pub arguments: Vec<OsString>,
+}
+
+/// Fills in a command that takes its arguments verbatim, for the manual and for completions.
+pub fn describe(command: Command) -> Command {
+    match command.get_name() {
+        "d8" => command.long_about(d8::D8::usage()),
+        "r8" => command.long_about(r8::R8::usage()),
+        "proguard" => command.long_about(proguard::USAGE),
+        "retrace" => crate::retrace::Arguments::command(),
+        "desugar" => rules_android::Desugar::command(),
+        "dexbuilder" => rules_android::Builder::command(),
+        "dexmerger" => rules_android::Merger::command(),
+        _ => command,
+    }
 }
 
 /// The arguments of the process, with the command put in if the binary was called by that name.

@@ -16,6 +16,14 @@ pub fn run(arguments: &Verbatim) -> ExitCode {
     ExitCode::from(u8::from(result.is_err()))
 }
 
+pub(super) const USAGE: &str = "\
+Usage: proguard [OPTION | @FILE]...
+
+Each argument is one line of a ProGuard configuration:
+
+  proguard -injars app.jar -outjars small.jar @keep.pro
+";
+
 fn banner() -> String {
     format!("ProGuard, version {VERSION} (cortado {})\n", env!("CARGO_PKG_VERSION"))
 }
@@ -23,7 +31,7 @@ fn banner() -> String {
 fn execute(arguments: &Verbatim) -> Result<()> {
     let (arguments, mut rules) = arguments.split(Dialect::ProGuard)?;
     if matches!(arguments[..], [] | ["--help" | "--version"]) {
-        crate::print(&format!("{}Usage: proguard [OPTION | @FILE]...\n", banner()))?;
+        crate::print(&format!("{}{USAGE}", banner()))?;
         return if arguments.is_empty() { bail!("there are no options") } else { Ok(()) };
     }
     rules.is_compatible = true;

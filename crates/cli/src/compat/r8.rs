@@ -12,7 +12,7 @@ use super::r8_diagnostics::Reporter;
 use super::{Verbatim, as_drop_in};
 
 #[derive(Default)]
-struct R8 {
+pub(super) struct R8 {
     rule_files: Vec<PathBuf>,
     rules: Rules,
     drops_resources: bool,

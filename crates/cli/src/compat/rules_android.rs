@@ -16,7 +16,7 @@ use super::{Verbatim, flags};
 /// Rewrite class files for a level of Android, as rules_android's desugar does
 #[derive(Parser)]
 #[command(name = "desugar", version, rename_all = "snake_case", args_override_self = true)]
-struct Desugar {
+pub(super) struct Desugar {
     /// A jar, which goes to the output at the same position
     #[arg(short, long, value_name = "JAR", required = true)]
     input: Vec<PathBuf>,
@@ -49,7 +49,7 @@ struct Desugar {
 /// Compile each class of a desugared jar to a DEX file, as rules_android's dexbuilder does
 #[derive(Parser)]
 #[command(name = "dexbuilder", version, rename_all = "snake_case", args_override_self = true)]
-struct Builder {
+pub(super) struct Builder {
     #[arg(long, value_name = "JAR")]
     input_jar: PathBuf,
     /// It gets a/B.class.dex for each class, and the resources
@@ -78,7 +78,7 @@ struct Builder {
 /// Merge archives of DEX files, as rules_android's dexmerger does
 #[derive(Parser)]
 #[command(name = "dexmerger", version, rename_all = "snake_case", args_override_self = true)]
-struct Merger {
+pub(super) struct Merger {
     /// Of two definitions of a class, that of the earlier input is kept
     #[arg(short, long, value_name = "ZIP", required = true)]
     input: Vec<PathBuf>,

@@ -62,6 +62,8 @@ fn the_manual_has_a_page_for_each_command() {
     let overview = page("cortado");
     assert!(overview.contains("cortado-native(1)") && overview.contains("JAVA_HOME"), "{overview}");
     assert!(page("cortado-shrink").contains("--trust-rules"));
+    assert!(page("cortado-r8").contains("--pg-conf FILE"));
+    assert!(page("cortado-retrace").contains("--regex"));
 
     scratch.write("file", b"");
     let refused = scratch.try_cortado("manual file");
