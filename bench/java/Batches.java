@@ -17,8 +17,8 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
- * `Batches TESTS` writes batches of generated programs, until its input ends. One JVM serves for all, since a warm javac
- * is several times as fast as a cold one.
+ * `Batches TESTS` writes batches of generated programs, until its input ends. One JVM serves for all, since a warm
+ * javac is several times as fast as a cold one.
  *
  * <p>A line of input holds a folder, a generator, a first seed and an end, separated by tabs. The answer is a line with
  * `true` if javac succeeded. The folder then holds `sources` and `input.jar`. `Batch FIRST` runs the programs from that
@@ -46,7 +46,7 @@ public final class Batches {
 
     private Batches(Path tests) throws IOException {
         this.tests = tests;
-        routines = new Routines(tests.resolve("generator/routines.grammar"));
+        routines = new Routines(tests.resolve("generator/routines"));
     }
 
     public static void main(String[] args) throws IOException {
