@@ -8,6 +8,9 @@ use cranelift_entity::EntityRef;
 
 use super::guards::{add_rethrow, guard, lay_out_rests};
 
+/// How many locks the verifier can follow at once.
+const DEPTH_LIMIT: usize = 32;
+
 pub(super) fn legalize(body: &mut Body, cfg: &mut Cfg) {
     if body.access.contains(Access::SYNCHRONIZED) {
         let has_handlers = body.layout.iter().any(|&block| body.guarded(block).is_some());
@@ -22,6 +25,12 @@ pub(super) fn legalize(body: &mut Body, cfg: &mut Cfg) {
         for &release in &locking.releases {
             drop_handlers(body, release);
         }
+        // The verifier loses track of an object that is locked twice, once a copy from in between is overwritten.
+        for &repeated in &locking.reentries {
+            drop_handlers(body, repeated);
+            body.remove(repeated);
+        }
+        body.sweep();
     }
     let mut rethrow = None;
     for index in 0..body.layout.len() {
@@ -47,11 +56,8 @@ pub(super) fn release_if_thrown(body: &mut Body, calls: &[Value], cfg: &mut Cfg)
     let locking = Locking::of(body, cfg);
     let mut covered = Vec::new();
     for &call in calls.iter().filter(|_| locking.is_structured) {
-        let is_lock = |enter: &Value| *enter != Value::NONE;
-        let latest = locking.held_on_entry[body[call].block.index()].filter(is_lock);
-        let held: Vec<Value> =
-            std::iter::successors(latest, |enter| Some(locking.outer[enter.index()]).filter(is_lock))
-                .collect();
+        let latest = locking.held_on_entry[body[call].block.index()].unwrap_or(Value::NONE);
+        let held: Vec<Value> = locking.held_with(latest).collect();
         let handler = held.into_iter().rev().fold(None, |outer, enter| Some(add_release(body, enter, outer)));
         covered.extend(handler.map(|handler| (call, handler)));
     }
@@ -101,11 +107,11 @@ fn extend_handlers(body: &mut Body, cfg: &mut Cfg) {
     lay_out_rests(body, first);
 }
 
-/// Releasing a lock that is held cannot fail, and the verifier follows no handler from there.
-fn drop_handlers(body: &mut Body, release: Value) {
-    let block = body[release].block;
-    body[release].checks = Checks::empty();
-    if body.guarded(block) == Some(release) {
+/// Releasing a lock that is held cannot fail, and the verifier follows no handler from there. Nor can taking it again.
+fn drop_handlers(body: &mut Body, value: Value) {
+    let block = body[value].block;
+    body[value].checks = Checks::empty();
+    if body.guarded(block) == Some(value) {
         let exit = body[block].terminator;
         body[exit].op = Op::Goto;
         body[block].edges.truncate(1);
@@ -122,6 +128,8 @@ struct Locking {
     /// By the instruction that takes a lock: the one that took the lock before.
     outer: Vec<Value>,
     releases: Vec<Value>,
+    /// The instructions that take a lock that is held already, and those that undo them.
+    reentries: Vec<Value>,
 }
 
 impl Locking {
@@ -132,18 +140,22 @@ impl Locking {
             held_on_entry: vec![None; body.block_count()],
             outer: vec![Value::NONE; body.value_count()],
             releases: Vec::new(),
+            reentries: Vec::new(),
         };
-        let lock = |user: Value| body.original(body.operands(user)[0]);
         for &block in cfg.reverse_postorder() {
             let mut held = *locking.held_on_entry[block.index()].get_or_insert(Value::NONE);
             let mut before = held;
             for &value in &body[block].instructions {
                 before = held;
                 match body[value].op {
-                    Op::MonitorEnter => locking.outer[value.index()] = std::mem::replace(&mut held, value),
-                    Op::MonitorExit if held != Value::NONE && lock(held) == lock(value) => {
+                    Op::MonitorEnter => {
+                        locking.note_reentry(body, value, held);
+                        locking.outer[value.index()] = std::mem::replace(&mut held, value);
+                    }
+                    Op::MonitorExit if held != Value::NONE && lock_of(body, held) == lock_of(body, value) => {
                         held = locking.outer[held.index()];
                         locking.releases.push(value);
+                        locking.note_reentry(body, value, held);
                     }
                     Op::MonitorExit => locking.is_structured = false,
                     _ => {}
@@ -159,4 +171,23 @@ impl Locking {
         }
         locking
     }
+
+    /// The instructions that took the locks that are held, from `latest` outwards.
+    fn held_with(&self, latest: Value) -> impl Iterator<Item = Value> {
+        let is_lock = |enter: &Value| *enter != Value::NONE;
+        std::iter::successors(Some(latest).filter(is_lock), move |it| {
+            Some(self.outer[it.index()]).filter(is_lock)
+        })
+    }
+
+    /// `around` took the latest lock that is held both before and after `user`.
+    fn note_reentry(&mut self, body: &Body, user: Value, around: Value) {
+        if self.held_with(around).take(DEPTH_LIMIT).any(|enter| lock_of(body, enter) == lock_of(body, user)) {
+            self.reentries.push(user);
+        }
+    }
+}
+
+fn lock_of(body: &Body, user: Value) -> Value {
+    body.original(body.operands(user)[0])
 }

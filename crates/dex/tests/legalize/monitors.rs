@@ -62,3 +62,16 @@ fn safe_instructions_do_not_break_a_range_of_handlers() {
     legalize(26, &method("")).has(2, "catch java/lang/Error").has(3, "catch all");
     legalize(26, &method("invoke_static T.g()V")).has(1, "catch java/lang/Error").has(4, "catch all");
 }
+
+#[test]
+fn a_lock_that_is_held_is_not_taken_again() {
+    let method = |second: &str| {
+        format!(
+            "method static T.f(LT;LT;)V {{
+            e(a, b): monitor_enter a  again = copy {second}  monitor_enter again  monitor_exit again
+                monitor_exit a  return }}"
+        )
+    };
+    legalize(26, &method("a")).has(1, "monitor_enter").has(1, "monitor_exit");
+    legalize(26, &method("b")).has(2, "monitor_enter").has(2, "monitor_exit");
+}

@@ -1,5 +1,8 @@
-/** For old devices, DEX gets a call before a long product that starts a block. It must not throw past a lock. */
-public class LockedProducts {
+/**
+ * Locks that DEX has otherwise than the input: around the call that old devices need before a long product, and
+ * of one object twice.
+ */
+public class LocksForArt {
     static final Object OUTER = new Object(), INNER = new Object();
 
     static long inBlock(long a, long b) {
@@ -27,9 +30,21 @@ public class LockedProducts {
         }
     }
 
+    static int twice(Object lock, int[] values) {
+        synchronized (lock) {
+            Object copy = lock;
+            synchronized (lock) {
+                if (values[0] > 1) copy = values;
+                if (values[1] > values[0]) return copy == lock ? 1 : 2;
+            }
+            return Thread.holdsLock(lock) ? 3 : 4;
+        }
+    }
+
     public static void main(String[] args) {
         for (long a = args.length; a < 6; a++) {
             System.out.println(inBlock(a, 5 - a) + " " + inBlocks(a, 9 - a) + " " + inMethodAndBlock(a, 5 - a));
+            System.out.println(twice(OUTER, new int[] {(int) a, 4}) + " " + Thread.holdsLock(OUTER));
         }
     }
 }
