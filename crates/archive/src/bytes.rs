@@ -9,6 +9,8 @@ use std::sync::Arc;
 use cortado_model::{Diagnostic, Result};
 use memmap2::{Mmap, UncheckedAdvice};
 
+use crate::limits::Allowance;
+
 enum Storage {
     Mapped(Mmap),
     Owned(Vec<u8>),
@@ -19,9 +21,24 @@ enum Storage {
 pub(crate) struct Bytes {
     storage: Arc<Storage>,
     range: Range<usize>,
+    /// That of the file which these bytes are in, or were inflated from.
+    pub allowance: Arc<Allowance>,
 }
 
 impl Bytes {
+    fn new(length: usize, storage: Storage) -> Self {
+        Self {
+            storage: Arc::new(storage),
+            range: 0..length,
+            allowance: Arc::new(Allowance::for_file(length)),
+        }
+    }
+
+    /// For what was inflated from a part of these bytes.
+    pub fn inflated(&self, buffer: Vec<u8>) -> Self {
+        Self { allowance: self.allowance.clone(), ..buffer.into() }
+    }
+
     #[allow(unsafe_code)]
     pub fn map(path: &Path) -> Result<Self> {
         let mut file = File::open(path).map_err(Diagnostic::new)?;
@@ -30,7 +47,7 @@ impl Bytes {
         if let Ok(map) = unsafe { Mmap::map(&file) }
             && !map.is_empty()
         {
-            return Ok(Self { range: 0..map.len(), storage: Arc::new(Storage::Mapped(map)) });
+            return Ok(Self::new(map.len(), Storage::Mapped(map)));
         }
         // Pipes and some network file systems cannot be mapped.
         let mut buffer = Vec::new();
@@ -50,13 +67,13 @@ impl Bytes {
     pub fn slice(&self, range: Range<usize>) -> Self {
         assert!(range.start <= range.end && range.end <= self.len());
         let start = self.range.start;
-        Self { storage: self.storage.clone(), range: start + range.start..start + range.end }
+        Self { range: start + range.start..start + range.end, ..self.clone() }
     }
 }
 
 impl From<Vec<u8>> for Bytes {
     fn from(buffer: Vec<u8>) -> Self {
-        Self { range: 0..buffer.len(), storage: Arc::new(Storage::Owned(buffer)) }
+        Self::new(buffer.len(), Storage::Owned(buffer))
     }
 }
 

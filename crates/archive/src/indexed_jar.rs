@@ -27,7 +27,7 @@ impl IndexedJar {
     pub fn new(bytes: Bytes) -> Result<Self> {
         let base = if bytes.starts_with(JMOD_MAGIC) { JMOD_CLASSES } else { b"" };
         let archive = Archive::open(bytes)?;
-        let list = archive.records()?;
+        let list = archive.records_to_read()?;
         let (mut records, hasher) = (HashTable::with_capacity(list.len()), RandomState::default());
         let (mut manifest, mut releases) = (None, BTreeSet::new());
         for record in &list {

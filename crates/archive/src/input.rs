@@ -15,8 +15,9 @@ use crate::dex::{self, DexEntries, DexInput};
 use crate::entry::{Entry, Source};
 use crate::image::Image;
 use crate::jdk::Library;
+use crate::output::TEMPORARY_PREFIX;
 use crate::zip::{Archive, Attributes, JMOD_CLASSES, JMOD_MAGIC};
-use crate::{class_file, manifest};
+use crate::{class_file, limits, manifest};
 
 /// Says by its name whether an entry is read.
 pub type EntryFilter = Arc<dyn Fn(&[u8]) -> bool + Send + Sync>;
@@ -222,7 +223,7 @@ impl Listing {
     fn add_archive(&mut self, bytes: Bytes, module: &[u8]) -> Result<()> {
         let is_jmod = bytes.starts_with(JMOD_MAGIC);
         let archive = Archive::open(bytes)?;
-        let records = archive.records()?;
+        let records = archive.records_to_read()?;
         if !is_jmod {
             self.input.launch_script = archive.preamble(&records).to_vec();
         }
@@ -254,7 +255,6 @@ impl Listing {
     }
 
     /// Follows symbolic links. `ancestors` identifies the folders that are being listed, to notice a loop.
-    /// The recursion is no deeper than the system lets a path be long.
     fn add_folder(&mut self, folder: &Path, prefix: &[u8], ancestors: &mut Vec<(u64, u64)>) -> Result<()> {
         let within = |error: Diagnostic, name: &[u8]| match name {
             [] => error,
@@ -263,7 +263,12 @@ impl Listing {
         let children =
             fs::read_dir(folder).and_then(|files| files.map(|file| Ok(file?.file_name())).collect());
         let mut children: Vec<_> = children.map_err(|error| within(Diagnostic::new(error), prefix))?;
+        // What a killed build has left behind.
+        children.retain(|child| !child.as_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()));
         children.sort_unstable();
+        // A few links to the same folders can stand for billions of entries.
+        limits::check_entry_count((self.entries.len() + children.len()) as u64)?;
+        limits::check_name(prefix)?;
         for child in children {
             let (path, mut name) = (folder.join(&child), [prefix, child.as_bytes()].concat());
             let metadata = fs::metadata(&path).map_err(|error| within(Diagnostic::new(error), &name))?;

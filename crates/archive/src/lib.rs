@@ -15,6 +15,7 @@ mod image;
 mod indexed_jar;
 mod input;
 mod jdk;
+mod limits;
 mod manifest;
 mod merge;
 mod output;

@@ -7,7 +7,7 @@ use cortado_model::{Result, bail};
 
 use super::{Image, corrupt, word};
 use crate::bytes::{Cursor, big_endian};
-use crate::{class_file, deflate};
+use crate::{class_file, deflate, limits};
 
 const MAGIC: u64 = 0xCAFE_FAFA;
 const HEADER_SIZE: usize = 29;
@@ -24,6 +24,9 @@ pub(super) fn expand<'a>(image: &Image, data: &'a [u8], size: u64) -> Result<Cow
         let field = |range| word(&header[range], image.big_endian);
         if field(0..4) != MAGIC {
             break;
+        }
+        if field(12..20) > limits::FREE_BYTES {
+            bail!("it expands to more than {} MB", limits::FREE_BYTES >> 20);
         }
         data = match image.string(field(20..24)).ok_or_else(corrupt)? {
             b"zip" => deflate::inflate_zlib(payload, field(12..20))?,

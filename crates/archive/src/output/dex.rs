@@ -61,8 +61,8 @@ impl Bundle {
         let files =
             files.into_iter().enumerate().map(|(position, file)| (DexOutput::numbered_name(position), file));
         let mut staged = self.with_files(files.collect(), output, kind).stage(output)?;
-        if let Pending::Folder { stale, .. } = &mut staged.pending {
-            *stale = numbered_after(count, output)?;
+        if let Pending::Folder(staging) = &mut staged.pending {
+            staging.stale = numbered_after(count, output)?;
         }
         Ok(staged)
     }
@@ -139,7 +139,7 @@ pub fn zip_of(files: &[MadeFile]) -> Result<Vec<u8>> {
 /// The inverse of [`zip_of`].
 pub fn unzip(bytes: Vec<u8>) -> Result<Vec<MadeFile>> {
     let archive = Archive::open(bytes.into())?;
-    let (data, records) = (archive.shared_data(), archive.records()?);
+    let (data, records) = (archive.shared_data(), archive.records_to_read()?);
     records
         .iter()
         .map(|record| Ok((record.name.to_vec(), record.member()?.read(&data)?.into_owned())))

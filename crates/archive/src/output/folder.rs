@@ -1,5 +1,4 @@
-//! Writes entries as files. The whole tree is staged first, and then moved into place with as few renames
-//! as possible. Files that the output folder already has under other names stay.
+//! Writes entries as the files of a staged tree.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -11,23 +10,15 @@ use std::path::{Component, Path, PathBuf};
 
 use cortado_model::{Diagnostic, Result, bail};
 use foldhash::HashSet;
-use tempfile::TempDir;
 
-use super::{Pending, Plan, Staged, TEMPORARY_PREFIX, at, create_parent, ordered};
+use super::{Pending, Plan, Staged, Staging, at, ordered};
 use crate::entry::Entry;
-
-/// The staged tree, within the temporary folder.
-const TREE: &str = "new";
 
 pub(super) fn write(plan: &mut Plan<'_>, output: &Path) -> Result<Staged> {
     let paths = relative_paths(plan)?;
-    // Renames need one file system, and an existing folder may be a mount point.
-    let host = if output.is_dir() { output } else { create_parent(output).map_err(at(output))? };
-    let staging = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(host).map_err(at(output))?;
-    let tree = staging.path().join(TREE);
-    let bytes = stage(plan, &paths, &tree, output)?;
-    // What is in the way is reported before any output is replaced.
-    plan_renames(tree, output, staging.path())?;
+    let staging = Staging::new(output).map_err(at(output))?;
+    let bytes = stage(plan, &paths, &staging.tree(), output)?;
+    staging.check(output)?;
     for name in plan.removed_signature() {
         let stale = output.join(OsStr::from_bytes(name));
         if stale.exists() {
@@ -36,28 +27,7 @@ pub(super) fn write(plan: &mut Plan<'_>, output: &Path) -> Result<Staged> {
             plan.warnings.push(warning.within(stale.display()));
         }
     }
-    Ok(Staged::new(output, bytes, Pending::Folder { staging, stale: Vec::new() }))
-}
-
-pub(super) fn commit(staging: TempDir, stale: Vec<PathBuf>, output: &Path) -> Result<()> {
-    let mut renames = plan_renames(staging.path().join(TREE), output, staging.path())?;
-    let backups = (0..).map(|number| staging.path().join(format!("stale-{number}")));
-    renames.extend(stale.into_iter().zip(backups));
-    for (done, (from, to)) in renames.iter().enumerate() {
-        if let Err(error) = fs::rename(from, to) {
-            let undo_failures =
-                renames[..done].iter().rev().filter(|(from, to)| fs::rename(to, from).is_err());
-            if undo_failures.count() > 0 {
-                bail!(
-                    "{}: {error}; the files already replaced are in {}",
-                    output.display(),
-                    staging.keep().display()
-                );
-            }
-            return Err(at(if to.starts_with(staging.path()) { from } else { to })(error));
-        }
-    }
-    Ok(())
+    Ok(Staged::new(output, bytes, Pending::Folder(staging)))
 }
 
 /// The path of each planned entry. None leaves the folder, and no two files have the same.
@@ -126,31 +96,4 @@ fn set_attributes(file: &File, entry: &Entry) -> io::Result<()> {
         ))?;
     }
     file.set_modified(entry.attributes.modified().to_system())
-}
-
-/// The renames that put `tree` at `output`. A file to be replaced is first moved to `staging`, so that
-/// every step can be undone.
-fn plan_renames(tree: PathBuf, output: &Path, staging: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let (mut renames, mut pending) = (Vec::new(), vec![(tree, output.to_owned())]);
-    while let Some((from, to)) = pending.pop() {
-        if to.symlink_metadata().is_err() {
-            renames.push((from, to));
-            continue;
-        }
-        match (from.is_dir(), to.is_dir()) {
-            (true, true) => {
-                let children =
-                    fs::read_dir(&from).and_then(|files| files.map(|file| Ok(file?.file_name())).collect());
-                let children: BTreeSet<_> = children.map_err(at(&to))?;
-                pending.extend(children.iter().rev().map(|child| (from.join(child), to.join(child))));
-            }
-            (false, false) => {
-                let backup = staging.join(format!("old-{}", renames.len()));
-                renames.extend([(to.clone(), backup), (from, to)]);
-            }
-            (true, false) => bail!("{}: a file is in the way of a folder to write", to.display()),
-            (false, true) => bail!("{}: a folder is in the way of a file to write", to.display()),
-        }
-    }
-    Ok(renames)
 }

@@ -6,6 +6,7 @@ mod file;
 mod folder;
 mod ordered;
 mod plan;
+mod replace;
 
 use std::fs;
 use std::io::{self, Write};
@@ -13,13 +14,14 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use cortado_model::{Diagnostic, Result, bail};
-use tempfile::{TempDir, TempPath};
+use tempfile::TempPath;
 
 use crate::Bundle;
 pub use dex::{DexOutput, MadeFile, unzip, zip_of};
 use plan::Plan;
+use replace::Staging;
 
-const TEMPORARY_PREFIX: &str = ".cortado-";
+pub(crate) const TEMPORARY_PREFIX: &str = ".cortado-";
 
 type Transform<'a> = &'a (dyn Fn(usize) -> Result<Option<Vec<u8>>> + Sync);
 
@@ -46,11 +48,7 @@ enum Pending {
         temporary: TempPath,
         target: PathBuf,
     },
-    Folder {
-        staging: TempDir,
-        /// Files of an earlier output that this one does not replace, and that must go.
-        stale: Vec<PathBuf>,
-    },
+    Folder(Staging),
     /// For a device or a pipe, which renaming would replace.
     Stream(Vec<u8>),
 }
@@ -83,7 +81,7 @@ impl Staged {
             Pending::File { temporary, target } => {
                 temporary.persist(target).map_err(|failure| at(failure.error))?
             }
-            Pending::Folder { staging, stale } => folder::commit(staging, stale, &self.output)?,
+            Pending::Folder(staging) => staging.commit(&self.output)?,
             Pending::Stream(content) => fs::write(&self.output, content).map_err(at)?,
         }
         Ok(self.written)

@@ -74,7 +74,7 @@ impl Member {
         if self.stored {
             return Ok(archive.slice(self.local(archive)?.data));
         }
-        Ok(self.read(archive)?.into_owned().into())
+        Ok(archive.inflated(self.read(archive)?.into_owned()))
     }
 }
 

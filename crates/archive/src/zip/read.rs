@@ -8,6 +8,7 @@ use super::{
     Member, STORED, extra,
 };
 use crate::bytes::{Bytes, Cursor};
+use crate::limits;
 
 const END_SIZE: usize = 22;
 const END64_SIZE: usize = 56;
@@ -76,7 +77,17 @@ impl Archive {
         if self.bytes.starts_with(b"PK") { &[] } else { &self.bytes[..length] }
     }
 
+    /// As [`Archive::records`], and pays for their contents. To be called once, before any is read.
+    pub fn records_to_read(&self) -> Result<Vec<Record<'_>>> {
+        let records = self.records()?;
+        // Entries may share their data, so even those that are stored count. What cannot be read does not.
+        let sizes = records.iter().filter(|record| record.member().is_ok()).map(|record| record.size);
+        self.bytes.allowance.spend(sizes.fold(0, u64::saturating_add))?;
+        Ok(records)
+    }
+
     pub fn records(&self) -> Result<Vec<Record<'_>>> {
+        limits::check_entry_count(self.end.count)?;
         let mut records: Vec<Record<'_>> = Vec::new();
         let mut position = self.end.directory.start;
         while position < self.end.directory.end {
@@ -85,8 +96,10 @@ impl Archive {
                 None => "corrupt central directory".to_owned(),
             });
             let record = record.map_err(Diagnostic::new)?;
+            limits::check_name(record.name)?;
             position = record.next;
             records.push(record);
+            limits::check_entry_count(records.len() as u64)?;
         }
         // Tools that predate zip64 let the count wrap around or stick at its maximum.
         if records.len() as u16 != self.end.count as u16 && self.end.count != u64::from(u16::MAX) {

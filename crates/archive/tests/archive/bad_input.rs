@@ -17,7 +17,7 @@ fn a_bad_entry_is_named_and_the_old_output_stays() {
             (Item { flags: 1, ..good.clone() }, "encrypted"),
             (Item { method: 12, ..good.clone() }, "unknown compression method 12"),
             (Item { size: 4_000_000_000, ..good.clone() }, "cannot hold the declared size"),
-            (Item { size: 4_000_000_000, data: vec![0xFF; 4 << 20], ..good.clone() }, "invalid"),
+            (Item { size: 900_000_000, data: vec![0xFF; 4 << 20], ..good.clone() }, "invalid"),
             (Item { size: 551, ..good.clone() }, "inflates to 550 bytes"),
             (Item { size: 549, ..good.clone() }, "more than the declared 549"),
             (Item { data: good.data[..9].to_vec(), ..good.clone() }, "corrupt"),

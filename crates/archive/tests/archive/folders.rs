@@ -121,3 +121,52 @@ fn made_files_stay_inside_their_output() {
         assert_eq!(Bundle::open_as_d8(&[output]).unwrap().dex_files().len(), 2);
     }
 }
+
+#[test]
+fn links_in_the_output_are_followed_only_within_it() {
+    let scratch = Scratch::new();
+    scratch.file("elsewhere/A.class", "not ours");
+    scratch.file("out/real/other", "other");
+    for (link, target) in [("away", "../elsewhere"), ("near", "real"), ("A.class", "../elsewhere/A.class")] {
+        symlink(target, scratch.path("out").join(link)).unwrap();
+    }
+    scratch.jar("in.jar", &[("B.class", "b"), ("away/A.class", "a")]);
+    let error = scratch.text(scratch.copy("in.jar", "out").unwrap_err());
+    assert_eq!(error, "out/away: this symbolic link would lead out of the output folder");
+
+    symlink("out", scratch.path("link")).unwrap();
+    scratch.jar("in.jar", &[("A.class", "a"), ("near/B.class", "b")]);
+    scratch.copy("in.jar", "link").unwrap();
+    assert_eq!(["link/A.class", "out/real/B.class"].map(|name| scratch.read(name)), [b"a", b"b"]);
+    assert_eq!(scratch.read("elsewhere/A.class"), b"not ours");
+    assert!(scratch.path("link").is_symlink() && scratch.path("out/near").is_symlink());
+}
+
+#[test]
+fn only_a_folder_that_is_mostly_output_is_exchanged() {
+    use std::os::unix::fs::MetadataExt;
+    let scratch = Scratch::new();
+    scratch.jar("in.jar", &[("a/A.class", "a"), ("b/B.class", "b")]);
+    scratch.copy("in.jar", "out").unwrap();
+    fs::set_permissions(scratch.path("out/a"), fs::Permissions::from_mode(0o710)).unwrap();
+    fs::create_dir(scratch.path("out/empty")).unwrap();
+    for (other, is_exchanged) in [("out/a/one", true), ("out/c/two", true), ("out/three", false)] {
+        scratch.file(other, other);
+        let before = File::open(scratch.path("out")).unwrap();
+        scratch.file("out/a/A.class", "old");
+        scratch.change("in.jar", "out");
+        let metadata = |name| fs::metadata(scratch.path(name)).unwrap();
+        assert_eq!(metadata("out").ino() != before.metadata().unwrap().ino(), is_exchanged, "{other}");
+        assert_eq!([other, "out/a/A.class"].map(|name| scratch.read(name)), [other.as_bytes(), b"a!"]);
+        assert!(metadata("out/a").mode() & 0o777 == 0o710 && metadata("out/empty").is_dir());
+        assert_eq!(scratch.list(""), ["in.jar", "out"]);
+    }
+}
+
+#[test]
+fn what_a_killed_build_left_is_no_input() {
+    let scratch = Scratch::new();
+    scratch.file("in/A.class", "a");
+    scratch.file("in/.cortado-AbC123/new/A.class", "half");
+    assert_eq!(names(&scratch.open(&["in"])), ["A.class"]);
+}

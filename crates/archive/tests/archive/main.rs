@@ -7,6 +7,7 @@ mod fixture;
 mod folders;
 mod jars;
 mod jdk;
+mod limits;
 mod merging;
 mod scheduling;
 mod signatures;
