@@ -52,6 +52,8 @@ pub struct Rules {
     pub is_compatible: bool,
     configuration: String,
     written: Vec<restrictions::Written>,
+    /// How many times a file has been included.
+    inclusions: usize,
 }
 
 /// The tool whose command line the rules came by.

@@ -9,6 +9,8 @@ use cortado_model::{Primitive, Shape, Symbol, Type};
 
 /// Matching recurses once for each wildcard.
 const WILDCARD_LIMIT: usize = 256;
+/// A name that refers to its own wildcards is tried with every length for each `*`.
+const BACKTRACKING_LIMIT: usize = 4;
 
 /// By wildcard, the text that it matched, or `None` if nothing refers to it. Empty if the option has no reference.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -143,6 +145,13 @@ impl Name {
         }
         let refers_to_itself =
             pieces.iter().any(|piece| matches!(piece, &Piece::Reference(to) if to >= first));
+        if refers_to_itself
+            && pieces.iter().filter(|it| matches!(it, Piece::Run { .. })).count() > BACKTRACKING_LIMIT
+        {
+            return Err(format!(
+                "a name that refers to its own wildcards may have `*` only {BACKTRACKING_LIMIT} times"
+            ));
+        }
         Ok(Self { pieces, refers_to_itself })
     }
 

@@ -20,6 +20,8 @@ use crate::{
 
 /// Files that include each other this deeply are taken to form a cycle.
 const INCLUDE_LIMIT: usize = 32;
+/// A few files that each include the next twice would otherwise be read billions of times.
+const INCLUSION_LIMIT: usize = 10_000;
 
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
@@ -361,6 +363,12 @@ impl<'a> Reader<'a> {
         let (start, path) = (self.source.offset(), self.path("")?);
         if self.depth == INCLUDE_LIMIT {
             return self.source.error_at(start, "these files include each other without end");
+        }
+        self.rules.inclusions += 1;
+        if self.rules.inclusions > INCLUSION_LIMIT {
+            return self
+                .source
+                .error_at(start, format_args!("files are included more than {INCLUSION_LIMIT} times"));
         }
         let text = Text::load(&path).or_else(|problem| {
             self.source.error_at(start, format_args!("cannot include {}: {problem}", path.display()))

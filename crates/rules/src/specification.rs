@@ -11,6 +11,8 @@ use crate::source::{Place, Source};
 
 /// No method has more, and matching recurses once for each.
 const PARAMETER_LIMIT: usize = 255;
+/// Matching recurses once for each annotation of an item, and may try every combination.
+const ANNOTATION_LIMIT: usize = 8;
 
 const VISIBILITY: u16 = 0x0007;
 const INTERFACE: u16 = 0x0200;
@@ -144,7 +146,7 @@ impl<'a> Parser<'a, '_> {
         let supertype = if self.source.eat_word("extends") || self.source.eat_word("implements") {
             let mut annotations = Vec::new();
             while self.source.eat('@') {
-                annotations.push(self.annotation()?);
+                self.annotation(&mut annotations)?;
             }
             Some((annotations, self.class_names()?))
         } else {
@@ -184,7 +186,7 @@ impl<'a> Parser<'a, '_> {
                 } else if is_negated {
                     return self.source.expected("`interface`");
                 } else {
-                    annotations.push(self.annotation()?);
+                    self.annotation(&mut annotations)?;
                     continue;
                 }
             } else if let Some(bits) = self.source.choose(CLASS_FLAGS) {
@@ -205,10 +207,16 @@ impl<'a> Parser<'a, '_> {
         name_list(self.source, Syntax::Class, "the name of a class", &mut self.wildcards)
     }
 
-    fn annotation(&mut self) -> Result<Name> {
+    fn annotation(&mut self, annotations: &mut Vec<Name>) -> Result<()> {
         let (start, word) = (self.source.offset(), self.source.word("the name of an annotation")?);
-        Name::parse(word, Syntax::Class, false, &mut self.wildcards)
-            .or_else(|why| self.source.error_at(start, why))
+        if annotations.len() == ANNOTATION_LIMIT {
+            return self
+                .source
+                .error_at(start, format_args!("an item may ask for only {ANNOTATION_LIMIT} annotations"));
+        }
+        let name = Name::parse(word, Syntax::Class, false, &mut self.wildcards);
+        annotations.push(name.or_else(|why| self.source.error_at(start, why))?);
+        Ok(())
     }
 
     fn type_at(&mut self, start: usize, word: &str, is_parameter: bool) -> Result<TypePattern> {
@@ -230,7 +238,7 @@ impl<'a> Parser<'a, '_> {
         };
         loop {
             if self.source.eat('@') {
-                member.annotations.push(self.annotation()?);
+                self.annotation(&mut member.annotations)?;
                 continue;
             }
             let is_negated = self.source.eat('!');

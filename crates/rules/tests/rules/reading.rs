@@ -199,3 +199,32 @@ fn no_prefix_of_a_file_panics() {
     let errors = text.char_indices().filter(|&(end, _)| read(&text[..end]).is_err()).count();
     assert!(errors > text.len() / 2);
 }
+
+#[test]
+fn each_limit_is_reached_and_then_refused() {
+    type Rule = fn(usize) -> String;
+    let cases: [(Rule, usize, &str); 4] = [
+        (|count| format!("-keep class {}", "?".repeat(count)), 256, "too many wildcards"),
+        (|count| format!("-keep class {}<1>", "*a".repeat(count)), 4, "may have `*` only 4 times"),
+        (|count| format!("-keep class A {{ {} *; }}", "@* ".repeat(count)), 8, "only 8 annotations"),
+        (
+            |count| format!("-keep class A {{ void m({}); }}", vec!["%"; count].join(",")),
+            255,
+            "this many parameters",
+        ),
+    ];
+    for (rule, limit, message) in cases {
+        read(&rule(limit)).unwrap();
+        assert!(read(&rule(limit + 1)).unwrap_err().contains(message), "{message}");
+    }
+}
+
+#[test]
+fn includes_that_multiply_are_refused() {
+    let texts =
+        Vec::from_iter((0..30).map(|level| (format!("{level}"), format!("@{}\n", level + 1).repeat(2))));
+    let mut files = Vec::from_iter(texts.iter().map(|(name, text)| (&name[..], text.as_bytes())));
+    files.push(("30", b"-dontwarn"));
+    read_files(&files[20..]).unwrap();
+    assert!(read_files(&files).unwrap_err().contains("files are included more than 10000 times"));
+}
