@@ -2,6 +2,9 @@
 //!
 //! A block has one position for its parameters and one for each access. A range ends just before the read
 //! that kills it, so a variable that is read and one that is then written may share a slot.
+//!
+//! A long method has many variables, of which few are live at once. So a set is divided into up to 64 parts, and only
+//! those that may have members are visited.
 
 use std::ops::Range;
 
@@ -15,6 +18,11 @@ pub struct Liveness {
     /// Without the block's own parameters.
     live_in: Vec<u64>,
     live: Vec<u64>,
+    /// A part has two to this power of words.
+    part_shift: u32,
+    /// By block, and for `live`: a bit for each part that may have members.
+    parts_in: Vec<u64>,
+    live_parts: u64,
     /// By access: whether the variable is dead afterwards.
     is_last: Vec<bool>,
     /// Each with the one that follows it for the same variable.
@@ -30,20 +38,38 @@ fn bit(var: Var) -> (usize, u64) {
     (var.index() / 64, 1 << (var.index() % 64))
 }
 
-fn members(set: &[u64]) -> impl Iterator<Item = Var> {
-    set.iter().enumerate().flat_map(|(word, &bits)| {
-        let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-        rest.take_while(|&bits| bits != 0)
-            .map(move |bits| Var::new(word * 64 + bits.trailing_zeros() as usize))
+#[inline]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
     })
+}
+
+/// The indices of the words in these parts.
+#[inline]
+fn words_of(parts: u64, shift: u32) -> impl Iterator<Item = usize> {
+    ones(parts).flat_map(move |part| part << shift..(part + 1) << shift)
+}
+
+#[inline]
+fn members(set: &[u64], parts: u64, shift: u32) -> impl Iterator<Item = Var> {
+    words_of(parts, shift).flat_map(|word| ones(set[word]).map(move |bit| Var::new(word * 64 + bit)))
 }
 
 impl Liveness {
     pub fn compute(&mut self, function: &Function) {
-        self.words = function.vars.len().div_ceil(64);
+        let words = function.vars.len().div_ceil(64);
+        self.part_shift = words.div_ceil(64).next_power_of_two().ilog2();
+        self.words = words.next_multiple_of(1 << self.part_shift);
         self.live_in.clear();
         self.live_in.resize(function.block_count() * self.words, 0);
+        self.parts_in.clear();
+        self.parts_in.resize(function.block_count(), 0);
+        self.live.clear();
         self.live.resize(self.words, 0);
+        self.live_parts = 0;
         // Without loops, the walk that builds ranges meets every block after its successors.
         while function.has_loops && self.propagate(function) {}
         self.is_last.resize(function.access_count(), false);
@@ -67,13 +93,12 @@ impl Liveness {
     }
 
     fn start_from_exit(&mut self, function: &Function, block: usize) {
-        self.live.fill(0);
+        words_of(std::mem::take(&mut self.live_parts), self.part_shift).for_each(|word| self.live[word] = 0);
         for (target, moves) in function.edges(block) {
-            let there = &self.live_in[target * self.words..];
-            self.live.iter_mut().zip(there).for_each(|(live, there)| *live |= there);
-            for (word, mask) in moves.iter().filter_map(|step| step.from).map(bit) {
-                self.live[word] |= mask;
-            }
+            let (there, parts) = (&self.live_in[target * self.words..], self.parts_in[target]);
+            words_of(parts, self.part_shift).for_each(|word| self.live[word] |= there[word]);
+            self.live_parts |= parts;
+            moves.iter().filter_map(|step| step.from).for_each(|var| _ = self.step_back(Access::Read(var)));
         }
     }
 
@@ -84,6 +109,7 @@ impl Liveness {
         let (word, mask) = bit(var);
         let before = self.live[word];
         self.live[word] = if matches!(access, Access::Read(_)) { before | mask } else { before & !mask };
+        self.live_parts |= 1 << (word >> self.part_shift);
         before & mask != 0
     }
 
@@ -92,8 +118,15 @@ impl Liveness {
         for &param in function.params(block) {
             self.step_back(Access::Write(param));
         }
-        let stored = self.live_in[block * self.words..].iter_mut().zip(&self.live);
-        stored.fold(false, |changed, (stored, &live)| changed | (std::mem::replace(stored, live) != live))
+        // Sets only grow, so the stored one has nothing outside these parts.
+        let (stored, mut parts, mut changed) = (&mut self.live_in[block * self.words..], 0, false);
+        words_of(self.live_parts, self.part_shift).for_each(|word| {
+            let live = self.live[word];
+            changed |= std::mem::replace(&mut stored[word], live) != live;
+            parts |= u64::from(live != 0) << (word >> self.part_shift);
+        });
+        self.parts_in[block] = parts;
+        changed
     }
 
     fn add_ranges(&mut self, function: &Function, block: usize) {
@@ -101,7 +134,8 @@ impl Liveness {
         let start = function.position(block);
         self.start_from_exit(function, block);
         let live = std::mem::take(&mut self.live);
-        members(&live).for_each(|var| self.prepend(var, start..start + 1 + accesses.len() as u32));
+        members(&live, self.live_parts, self.part_shift)
+            .for_each(|var| self.prepend(var, start..start + 1 + accesses.len() as u32));
         self.live = live;
         for (index, &access) in accesses.iter().enumerate().rev() {
             let (position, is_live) = (start + 1 + index as u32, self.step_back(access));
@@ -139,7 +173,7 @@ impl Liveness {
     /// Without the block's own parameters.
     #[inline]
     pub fn live_in(&self, block: usize) -> impl Iterator<Item = Var> {
-        members(&self.live_in[block * self.words..][..self.words])
+        members(&self.live_in[block * self.words..][..self.words], self.parts_in[block], self.part_shift)
     }
 
     /// Whether the variable is dead after the access with this number.

@@ -156,7 +156,8 @@ impl Slots {
     fn place_cheapest(&mut self, birth: &Birth, model: &mut FrameModel) -> bool {
         let (weight, width) = (self.webs[birth.web].weight, usize::from(self.webs[birth.web].data.width));
         let mut best: Option<(u32, usize)> = None;
-        for slot in (0..SLOT_LIMIT).filter(|&slot| self.is_free(birth.web, slot)) {
+        let candidates = (0..SHORT_SLOTS).chain(self.first_long_candidate(birth.web)..SLOT_LIMIT);
+        for slot in candidates.filter(|&slot| self.is_free(birth.web, slot)) {
             let in_code = if slot < SHORT_SLOTS {
                 0
             } else if slot <= u8::MAX.into() {

@@ -17,6 +17,8 @@ use crate::{Function, Liveness, Var};
 
 /// Slots below this have instructions of their own (`iload_3`).
 const SHORT_SLOTS: usize = 4;
+/// So many are quickly tried one by one.
+const FEW_SLOTS: usize = 32;
 /// Leaves room for a second word.
 const SLOT_LIMIT: usize = u16::MAX as usize - 1;
 
@@ -28,6 +30,8 @@ pub struct Slots {
     occupied: Vec<u64>,
     words: usize,
     slot_count: usize,
+    /// A position, and how many slots from the first long one on are known to be taken there.
+    crowd: (u32, usize),
     model: FrameModel,
 }
 
@@ -40,7 +44,10 @@ impl Slots {
             order.sort_unstable_by_key(|&index| {
                 (this.webs[index].ranges.first().map(|range| range.start), index)
             });
-            order.iter().all(|&index| this.place(index, SHORT_SLOTS..SLOT_LIMIT))
+            order.iter().all(|&index| {
+                let first = this.first_long_candidate(index);
+                this.place(index, first..SLOT_LIMIT)
+            })
         })
     }
 
@@ -68,6 +75,7 @@ impl Slots {
         let count = function.vars.len();
         (self.words, self.slot_count) = (liveness.position_count().div_ceil(64), 0);
         self.occupied.clear();
+        self.crowd = (0, 0);
         let mut order = std::mem::take(&mut self.order);
         order.clear();
         for index in 0..count {
@@ -107,6 +115,21 @@ impl Slots {
     /// `max_locals`.
     pub fn count(&self) -> u16 {
         self.slot_count as u16
+    }
+
+    /// No slot from [`SHORT_SLOTS`] up to this one is free for the web. Where many webs are live together, they share a
+    /// position, and each goes on counting the taken slots there from where the last one stopped.
+    #[inline]
+    fn first_long_candidate(&mut self, index: usize) -> usize {
+        let ranges = &self.webs[index].ranges;
+        let Some(first) = ranges.first().filter(|_| self.slot_count > FEW_SLOTS) else { return SHORT_SLOTS };
+        if !ranges.iter().any(|range| range.contains(&self.crowd.0)) {
+            self.crowd = (first.start.midpoint(first.end), 0);
+        }
+        let (word, mask) = (self.crowd.0 as usize / 64, 1 << (self.crowd.0 % 64));
+        let slots = SHORT_SLOTS + self.crowd.1..self.slot_count;
+        self.crowd.1 += slots.take_while(|slot| self.occupied[slot * self.words + word] & mask != 0).count();
+        SHORT_SLOTS + self.crowd.1
     }
 
     fn place(&mut self, index: usize, mut candidates: Range<usize>) -> bool {
