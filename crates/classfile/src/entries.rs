@@ -138,18 +138,24 @@ impl<'a> Entries<'a> {
     pub fn validate(&self) -> Result<()> {
         for index in 1..self.count() as u16 {
             match self.get(index) {
-                [] => {}
                 [tag::UTF8, _, _, text @ ..] if !is_modified_utf8(text) => {
                     bail!("constant #{index} is not modified UTF-8")
                 }
-                entry => {
-                    for &(offset, allowed) in links(entry[0]) {
-                        let target = u16_at(entry, offset);
-                        if !self.get(target).first().is_some_and(|found| allowed.contains(found)) {
-                            return Err(wrong_entry(target).within(format_args!("constant #{index}")));
-                        }
-                    }
-                }
+                entry => self
+                    .check_links(entry)
+                    .map_err(|error| error.within(format_args!("constant #{index}")))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that an entry refers only to entries of the kinds that its tag allows.
+    #[inline]
+    pub fn check_links(&self, entry: &[u8]) -> Result<()> {
+        for &(offset, allowed) in entry.first().map_or(&[][..], |&entry_tag| links(entry_tag)) {
+            let target = u16_at(entry, offset);
+            if !self.get(target).first().is_some_and(|found| allowed.contains(found)) {
+                return Err(wrong_entry(target));
             }
         }
         Ok(())

@@ -46,7 +46,8 @@ pub struct InnerClass {
 
 impl<'a> ClassFile<'a> {
     pub fn validate(&self) -> Result<()> {
-        self.entries.validate()
+        self.entries.validate()?;
+        self.check_nesting()
     }
 
     pub fn bytes(&self) -> &'a [u8] {

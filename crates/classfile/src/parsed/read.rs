@@ -24,6 +24,27 @@ impl ClassFile<'_> {
         attributes.filter_map(|attribute| parse(self, attribute, wanted)).collect()
     }
 
+    /// A malformed attribute is passed over, as by the JVM. One that is only too deep for us must not be.
+    pub(crate) fn check_nesting(&self) -> Result<()> {
+        let members = self.fields.iter().chain(&self.methods).map(|member| member.attributes());
+        let all =
+            members.chain([self.attributes]).flat_map(|at| self.attributes_at(at).map_while(Result::ok));
+        // Each level takes a tag and at least two more bytes.
+        for attribute in all.filter(|it| it.body.rest().len() > 3 * NESTING_LIMIT as usize) {
+            let Some(kind) = AttributeKind::named(attribute.name) else { continue };
+            let tags = attribute.body.rest().iter().filter(|byte| matches!(byte, b'[' | b'@')).count();
+            let mut parser =
+                Parser { file: self, cursor: attribute.body, wanted: AttributeKinds::ALL, depth: 0 };
+            if tags >= NESTING_LIMIT as usize
+                && let Err(error) = parser.content(kind)
+                && parser.depth > NESTING_LIMIT
+            {
+                return Err(error.within(String::from_utf8_lossy(attribute.name)));
+            }
+        }
+        Ok(())
+    }
+
     /// Nothing for a method without code or without a table of local variables.
     pub fn parameter_names(&self, method: usize) -> Vec<ParameterName> {
         let Ok(Some(code)) = self.code(method) else { return Vec::new() };

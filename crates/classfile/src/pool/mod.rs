@@ -119,9 +119,10 @@ impl<'c, 'a> Pool<'c, 'a> {
         }
     }
 
-    /// Recursion is shallow: validation has shown that links lead only to simpler kinds of entry.
+    /// Recursion is shallow, since links lead only to simpler kinds of entry. A library's class is not validated.
     fn resolve(&mut self, index: u16) -> Result<Item> {
         let entries = self.entries;
+        entries.check_links(entries.get(index))?;
         let mut cursor = Cursor::new(entries.get(index));
         let value_type = |descriptor: &[u8]| {
             let ty = Type::parse(descriptor).filter(|ty| ty.kind != Kind::Void);

@@ -1,8 +1,11 @@
 //! Bytecode to a list of instructions with one form each: `wide` and short forms are folded away, and
 //! every target is an index into the list. All operands but constant-pool indices are checked here.
 
+use std::ops::Range;
+
 use cortado_ir::{Catch, refill};
 use cortado_model::{Result, bail};
+use hashbrown::HashSet;
 
 use crate::bytes::{Cursor, u16_at};
 use crate::code::Code;
@@ -54,6 +57,8 @@ pub(super) struct Listing {
     /// Pairs of key and target.
     pub cases: Vec<(i32, u32)>,
     pub handlers: Vec<Handler>,
+    /// For each run of [`HANDLER_RUN`] handlers, the instructions from the first that any covers to the last.
+    handler_spans: Vec<Range<u32>>,
     /// One more than the highest slot that is touched.
     pub local_count: usize,
     pub has_jumps: bool,
@@ -65,6 +70,11 @@ pub(super) struct Listing {
 }
 
 const NO_INSTRUCTION: u32 = u32::MAX;
+const HANDLER_RUN: usize = 32;
+/// Each pair of an instruction and a handler that covers it may become an edge.
+const COVER_LIMIT: usize = 1 << 22;
+/// The classes that one method catches are compared with each other.
+const CATCH_LIMIT: usize = 1024;
 
 impl Listing {
     pub fn decode(&mut self, code: &Code, pool: &mut Pool) -> Result<()> {
@@ -221,10 +231,26 @@ impl Listing {
         Ok(())
     }
 
+    /// Prepares for [`Listing::handlers_at`]. Returns `false` past a limit.
+    #[inline]
+    pub fn index_handlers(&mut self) -> bool {
+        let span = |run: &[Handler]| {
+            run.iter()
+                .fold(run[0].start..run[0].end, |span, it| span.start.min(it.start)..span.end.max(it.end))
+        };
+        self.handler_spans.clear();
+        self.handler_spans.extend(self.handlers.chunks(HANDLER_RUN).map(span));
+        let caught = || self.handlers.iter().map(|handler| handler.catch).collect::<HashSet<_>>().len();
+        self.handlers.iter().map(|handler| (handler.start..handler.end).len()).sum::<usize>() <= COVER_LIMIT
+            && (self.handlers.len() <= CATCH_LIMIT || caught() <= CATCH_LIMIT)
+    }
+
     /// The handlers that an exception at `index` meets, without those that an earlier one hides.
     pub fn handlers_at(&self, index: u32, found: &mut Vec<Handler>) {
         let first = found.len();
-        for handler in self.handlers.iter().filter(|handler| (handler.start..handler.end).contains(&index)) {
+        let runs = self.handlers.chunks(HANDLER_RUN).zip(&self.handler_spans);
+        let near = runs.filter(|(_, span)| span.contains(&index)).flat_map(|(run, _)| run);
+        for handler in near.filter(|handler| (handler.start..handler.end).contains(&index)) {
             if found[first..].iter().all(|earlier| earlier.catch != handler.catch) {
                 found.push(*handler);
             }

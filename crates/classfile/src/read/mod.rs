@@ -94,6 +94,9 @@ impl Reader {
     ) -> Result<bool> {
         body.reset(code.method, code.access);
         self.listing.decode(code, pool)?;
+        if !self.listing.index_handlers() {
+            return Ok(false);
+        }
         if self.listing.has_subroutines {
             let Some(inlined) = subroutines::inline_subroutines(&self.listing, pool)? else {
                 return Ok(false);

@@ -79,7 +79,7 @@ pub(super) fn inline_subroutines(input: &Listing, pool: &mut Pool) -> Result<Opt
     }
     output.cases.iter_mut().for_each(|(_, target)| *target = place(*target));
     output.handlers.iter_mut().for_each(|handler| handler.target = place(handler.target));
-    Ok(Some(output))
+    Ok(output.index_handlers().then_some(output))
 }
 
 impl Inliner<'_> {

@@ -120,6 +120,11 @@ impl Assembly {
         self.entry(utf8_entry(text)).into()
     }
 
+    /// A method reference whose class is the reference itself.
+    pub fn circular_method(&mut self) -> u8 {
+        self.entry(vec![10, 0, self.pool.len() as u8 + 1, 0, OBJECT_INIT - 1])
+    }
+
     pub fn class(&mut self, name: &str) -> u8 {
         let name = self.entry(utf8_entry(name));
         self.entry(vec![7, 0, name])
@@ -141,7 +146,7 @@ impl Assembly {
     }
 
     fn attribute(&mut self, name: &str, body: &[u8]) -> Vec<u8> {
-        [&words(&[self.text(name), 0, body.len() as u16]), body].concat()
+        [&words(&[self.text(name), (body.len() >> 16) as u16, body.len() as u16]), body].concat()
     }
 
     /// Adds an attribute to the code.

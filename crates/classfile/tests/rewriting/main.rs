@@ -13,5 +13,6 @@ mod class;
 mod code;
 mod harness;
 mod inputs;
+mod limits;
 mod listing;
 mod oddities;

@@ -1,0 +1,67 @@
+//! Small classes that would cost without end.
+
+use cortado_classfile::{AttributeKinds, ClassFile, DefinitionReader, visit_signature};
+use cortado_model::ClassInfo;
+
+use crate::inputs::{Assembly, OBJECT};
+
+const NOP: u8 = 0;
+const RETURN: u8 = 177;
+const INVOKESTATIC: u8 = 184;
+const ATHROW: u8 = 191;
+
+fn refusal(class: &[u8]) -> Option<String> {
+    let (file, classes) = (ClassFile::parse(class).unwrap(), Vec::<ClassInfo>::new());
+    DefinitionReader::default()
+        .read(&file, &classes, AttributeKinds::ALL, false)
+        .err()
+        .map(|it| it.to_string())
+}
+
+#[test]
+fn a_circular_pool_is_refused_even_where_a_class_is_not_validated() {
+    let mut class = Assembly::new("run", "()V");
+    let method = class.circular_method();
+    let bytes = class.finish(&[INVOKESTATIC, 0, method, RETURN]);
+    let error = ClassFile::parse(&bytes).unwrap().pool_references(&Vec::<ClassInfo>::new()).err().unwrap();
+    assert_eq!(error.to_string(), format!("constant #{method} is missing or of the wrong kind"));
+}
+
+#[test]
+fn annotations_nest_only_so_deep() {
+    let nested = |depth| {
+        let mut class = Assembly::new("run", "()V");
+        // The name of a class comes just before it.
+        let name = class.class("LNote;") - 1;
+        let value = [b"[\0\x01".repeat(depth), b"[\0\0".to_vec()].concat();
+        class.class_attribute(
+            "RuntimeVisibleAnnotations",
+            &[&[0, 1, 0, name, 0, 1, 0, name], &value[..]].concat(),
+        );
+        refusal(&class.finish(&[RETURN]))
+    };
+    assert_eq!(nested(199), None);
+    for depth in [200, 50_000] {
+        assert_eq!(nested(depth).unwrap(), "RuntimeVisibleAnnotations: nested more than 200 deep");
+    }
+}
+
+#[test]
+fn signatures_nest_only_so_deep() {
+    let is_read = |depth| {
+        let text = format!("{}LA;{}", "LA<".repeat(depth), ">;".repeat(depth));
+        visit_signature(text.as_bytes(), |_| {}).is_some()
+    };
+    assert!(is_read(190) && !is_read(13_000));
+}
+
+#[test]
+fn handlers_cover_only_so_much() {
+    let covered = |handlers| {
+        let mut class = Assembly::new("run", "()V");
+        class.handlers = vec![[0, 4096, 4097, OBJECT.into()]; handlers];
+        refusal(&class.finish(&[&[NOP; 4096][..], &[RETURN, ATHROW]].concat()))
+    };
+    assert_eq!(covered(1024), None);
+    assert!(covered(1025).unwrap().ends_with("too large to turn into SSA"));
+}
