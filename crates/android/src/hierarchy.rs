@@ -1,12 +1,9 @@
 //! Questions about the methods of other classes. Classes may be missing or form cycles, so every walk ends.
 
-use cortado_model::{Access, ClassInfo, MethodRef, Origin, Type, TypeTable};
+use cortado_model::{Access, ClassInfo, HIERARCHY_LIMIT, MethodRef, Origin, Type, TypeTable};
 use hashbrown::HashSet;
 
 use crate::{Outline, Source, interfaces};
-
-/// How many superclasses one question may visit.
-const DEPTH_LIMIT: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Hierarchy<'h> {
@@ -50,12 +47,12 @@ impl<'h> Hierarchy<'h> {
 
     /// `start` and its superclasses. Only the last may be missing.
     pub fn chain(self, start: Option<Type>) -> impl Iterator<Item = Type> {
-        std::iter::successors(start, move |&ty| self.info(ty)?.superclass).take(DEPTH_LIMIT)
+        std::iter::successors(start, move |&ty| self.info(ty)?.superclass).take(HIERARCHY_LIMIT)
     }
 
     /// Look-up in the owner and its superclasses (JVMS 5.4.3.3).
     pub fn resolve(self, method: MethodRef) -> Resolution {
-        let depth = if method.is_constructor() || method.owner_is_interface { 1 } else { DEPTH_LIMIT };
+        let depth = if method.is_constructor() || method.owner_is_interface { 1 } else { HIERARCHY_LIMIT };
         for ty in self.chain(Some(method.owner)).take(depth) {
             let Some(outline) = self.outline(ty) else { return Resolution::Unknown };
             if let Some((found, access)) = outline.declared(method) {

@@ -1,10 +1,19 @@
 //! Questions about the class hierarchy. Classes may be missing, or form cycles in corrupt input, so every
 //! walk is bounded and every answer may be "unknown". Nothing here guesses.
 
-use crate::{Access, ClassInfo, Declaration, Kind, Origin, Shape, Symbol, Type};
+use hashbrown::HashSet;
 
-/// How many classes one question may visit.
-const WALK_LIMIT: u32 = 1000;
+use crate::{Access, ClassInfo, Declaration, Diagnostic, Kind, Origin, Shape, Symbol, Type};
+
+/// The most levels that a hierarchy may have, with the class itself and `Object`. Answers are exact up to here.
+pub const HIERARCHY_LIMIT: usize = 1000;
+/// Most walks are shorter than this, and need no memory.
+const UNRECORDED_VISITS: usize = 32;
+
+/// For a class past [`HIERARCHY_LIMIT`].
+pub fn too_deep() -> Diagnostic {
+    Diagnostic::new(format_args!("its hierarchy is more than {HIERARCHY_LIMIT} levels deep"))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -37,16 +46,26 @@ pub trait Classes {
             (Shape::Class, Shape::Array(_)) => Answer::No,
             (Shape::Class, Shape::Class) => {
                 let through_interfaces = self.class(sup).is_none_or(ClassInfo::is_interface);
-                inherits(self, sub, sup, through_interfaces, &mut { WALK_LIMIT })
+                Walk::new(self).inherits(sub, sup, through_interfaces)
             }
         }
+    }
+
+    /// All that any of the interfaces extends, directly or not. Their methods hide those of these (JVMS 5.4.3.3).
+    fn extended_by(&self, interfaces: &[Type]) -> HashSet<Type> {
+        let (mut found, mut pending) = (HashSet::new(), interfaces.to_vec());
+        while let Some(ty) = pending.pop() {
+            let parents = self.class(ty).into_iter().flat_map(|class| &class.interfaces);
+            pending.extend(parents.filter(|&&parent| found.insert(parent)));
+        }
+        found
     }
 
     /// Whether loading `ty` is sure to succeed at run time: it and all its supertypes belong to the
     /// program or to what every platform has.
     fn is_loadable(&self, ty: Type) -> bool {
         let base = ty.base();
-        base.shape != Shape::Class || is_complete(self, base, &mut { WALK_LIMIT })
+        base.shape != Shape::Class || Walk::new(self).is_complete(base)
     }
 
     /// Whether resolving `ty` from code in `from` is sure to succeed (JVMS 5.4.3.1).
@@ -71,7 +90,7 @@ pub trait Classes {
 
     /// Field look-up (JVMS 5.4.3.2). `None` when it fails or meets a missing class first.
     fn resolve_field(&self, owner: Type, name: Symbol, ty: Type) -> Option<Declaration> {
-        find_field(self, owner, name, ty, &mut { WALK_LIMIT }).flatten()
+        Walk::new(self).find_field(owner, name, ty).flatten()
     }
 
     /// The merge of two reference types as the verifier sees it, to which an interface is `Object`
@@ -86,7 +105,7 @@ pub trait Classes {
             (Shape::Class, Shape::Class) if a != object && b != object => {
                 let chain = |start: Type| {
                     let parent = |ty: &Type| self.class(*ty)?.superclass;
-                    std::iter::successors(Some(start), parent).take(WALK_LIMIT as usize)
+                    std::iter::successors(Some(start), parent).take(HIERARCHY_LIMIT)
                 };
                 let above_a: Vec<Type> = chain(a).collect();
                 chain(b).find(|ty| above_a.contains(ty))
@@ -109,59 +128,79 @@ fn is_always_present(ty: Type) -> bool {
     BASE.iter().any(is_in) && !OTHER_MODULES.iter().any(is_in)
 }
 
-fn visit<'a>(classes: &'a (impl Classes + ?Sized), ty: Type, budget: &mut u32) -> Option<&'a ClassInfo> {
-    *budget = budget.checked_sub(1)?;
-    classes.class(ty)
+/// One search upwards. Interfaces may reach an ancestor by exponentially many paths, of which it takes few.
+struct Walk<'c, C: ?Sized> {
+    classes: &'c C,
+    depth: usize,
+    visits: usize,
+    /// Searched to the top, so the result already has what they add to it.
+    finished: Option<HashSet<Type>>,
 }
 
-fn inherits(
-    classes: &(impl Classes + ?Sized),
-    sub: Type,
-    sup: Type,
-    through_interfaces: bool,
-    budget: &mut u32,
-) -> Answer {
-    if sub == sup {
-        return Answer::Yes;
+impl<'c, C: Classes + ?Sized> Walk<'c, C> {
+    fn new(classes: &'c C) -> Self {
+        Self { classes, depth: 0, visits: 0, finished: None }
     }
-    let Some(class) = visit(classes, sub, budget) else { return Answer::Unknown };
-    let mut answer = Answer::No;
-    for parent in class.supertypes().skip(if through_interfaces { 0 } else { class.interfaces.len() }) {
-        match inherits(classes, parent, sup, through_interfaces, budget) {
-            Answer::Yes => return Answer::Yes,
-            Answer::Unknown => answer = Answer::Unknown,
-            Answer::No => {}
+
+    /// Returns `neutral` for a class that is finished, and `None` for one that is missing or too far up.
+    #[inline]
+    fn visit<T>(
+        &mut self,
+        ty: Type,
+        neutral: T,
+        search: impl FnOnce(&mut Self, &'c ClassInfo) -> T,
+    ) -> Option<T> {
+        if self.finished.as_ref().is_some_and(|finished| finished.contains(&ty)) {
+            return Some(neutral);
         }
-    }
-    answer
-}
-
-fn is_complete(classes: &(impl Classes + ?Sized), ty: Type, budget: &mut u32) -> bool {
-    visit(classes, ty, budget).is_some_and(|class| match class.origin {
-        Origin::ClassPath => false,
-        Origin::Library => is_always_present(ty),
-        Origin::Program => class.supertypes().all(|parent| is_complete(classes, parent, budget)),
-    })
-}
-
-/// The outer `None` is "unknown", the inner one "not declared here or above".
-fn find_field(
-    classes: &(impl Classes + ?Sized),
-    holder: Type,
-    name: Symbol,
-    ty: Type,
-    budget: &mut u32,
-) -> Option<Option<Declaration>> {
-    let class = visit(classes, holder, budget)?;
-    if let Some(field) = class.fields.iter().find(|field| field.name == name && field.ty == ty) {
-        return Some(Some(Declaration { holder, access: field.access }));
-    }
-    for parent in class.supertypes() {
-        if let Some(found) = find_field(classes, parent, name, ty, budget)? {
-            return Some(Some(found));
+        let class = self.classes.class(ty).filter(|_| self.depth < HIERARCHY_LIMIT)?;
+        (self.depth, self.visits) = (self.depth + 1, self.visits + 1);
+        let result = search(self, class);
+        self.depth -= 1;
+        if self.visits > UNRECORDED_VISITS && class.is_interface() || self.visits > HIERARCHY_LIMIT {
+            self.finished.get_or_insert_default().insert(ty);
         }
+        Some(result)
     }
-    Some(None)
+
+    fn inherits(&mut self, sub: Type, sup: Type, through_interfaces: bool) -> Answer {
+        if sub == sup {
+            return Answer::Yes;
+        }
+        let search = |walk: &mut Self, class: &ClassInfo| {
+            let mut answer = Answer::No;
+            for parent in class.supertypes().skip(if through_interfaces { 0 } else { class.interfaces.len() })
+            {
+                match walk.inherits(parent, sup, through_interfaces) {
+                    Answer::Yes => return Answer::Yes,
+                    Answer::Unknown => answer = Answer::Unknown,
+                    Answer::No => {}
+                }
+            }
+            answer
+        };
+        self.visit(sub, Answer::No, search).unwrap_or(Answer::Unknown)
+    }
+
+    fn is_complete(&mut self, ty: Type) -> bool {
+        let search = |walk: &mut Self, class: &ClassInfo| match class.origin {
+            Origin::ClassPath => false,
+            Origin::Library => is_always_present(ty),
+            Origin::Program => class.supertypes().all(|parent| walk.is_complete(parent)),
+        };
+        self.visit(ty, true, search).unwrap_or(false)
+    }
+
+    /// The outer `None` is "unknown", the inner one "not declared here or above".
+    fn find_field(&mut self, holder: Type, name: Symbol, ty: Type) -> Option<Option<Declaration>> {
+        self.visit(holder, Some(None), |walk, class| {
+            if let Some(field) = class.fields.iter().find(|field| field.name == name && field.ty == ty) {
+                return Some(Some(Declaration { holder, access: field.access }));
+            }
+            let mut above = class.supertypes().map(|parent| walk.find_field(parent, name, ty));
+            above.find(|found| !matches!(found, Some(None))).unwrap_or(Some(None))
+        })?
+    }
 }
 
 /// A handful of classes, as tests and examples declare them.
@@ -220,6 +259,27 @@ mod tests {
             ["A", "B", "C", "D"].map(|name| classes.is_loadable(ty(name))),
             [true, false, false, false]
         );
+    }
+
+    #[test]
+    fn answers_are_exact_however_many_paths_lead_up() {
+        let mut classes = classes(&[("A", "java/lang/Object"), ("Last", "java/lang/Object")]);
+        classes[1].access |= Access::INTERFACE;
+        classes[1].fields =
+            [crate::FieldInfo { name: "f".into(), ty: ty("A"), access: Access::STATIC }].into();
+        let mut above = Vec::new();
+        for level in 0..100 {
+            let pair = ["L", "R"].map(|side| ty(&format!("{side}{level}")));
+            let like = ClassInfo { interfaces: above.into(), fields: [].into(), ..classes[1].clone() };
+            classes.extend(pair.map(|ty| ClassInfo { ty, ..like.clone() }));
+            above = pair.to_vec();
+        }
+        classes[0].interfaces = [above[0], above[1], ty("Last")].into();
+        assert_eq!(classes.is_subtype(ty("A"), ty("Last")), Answer::Yes);
+        assert_eq!(classes.is_subtype(above[0], ty("Last")), Answer::No);
+        assert_eq!(classes.resolve_field(ty("A"), "f".into(), ty("A")).map(|it| it.holder), Some(ty("Last")));
+        assert_eq!(classes.extended_by(&above).len(), 198);
+        assert!(classes.is_loadable(ty("A")));
     }
 
     #[test]

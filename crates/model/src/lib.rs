@@ -11,7 +11,7 @@ mod types;
 
 pub use class::{Access, ClassInfo, FieldInfo, Origin};
 pub use diagnostic::{Diagnostic, Result};
-pub use hierarchy::{Answer, Classes};
+pub use hierarchy::{Answer, Classes, HIERARCHY_LIMIT, too_deep};
 pub use member::{
     CallSite, Declaration, DynamicConstant, FieldId, FieldRef, MethodHandle, MethodRef, Referent,
 };

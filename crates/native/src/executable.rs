@@ -172,7 +172,7 @@ fn find_main(universe: &Universe, class: Type) -> Result<MethodRef> {
             );
         }
         return match (universe.error(class), universe.missing_supertype(class)) {
-            (Some(error), _) => Err(error.clone()),
+            (Some(error), _) => Err(error),
             (None, Some(missing)) => {
                 bail!("the main class {name} needs {missing}, which is missing; pass its jar as an input")
             }

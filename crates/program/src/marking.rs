@@ -5,7 +5,7 @@ use cortado_classfile::CodeShape;
 use cortado_model::{Access, FieldId, MethodRef, Shape, Type};
 
 use crate::reached::{ClassState, MemberState};
-use crate::{Analysis, Class, Item, Method, Pin, Reason, Targets, Usage};
+use crate::{Analysis, Class, Failure, Item, Method, Pin, Reason, Targets, Usage};
 
 impl Analysis<'_> {
     /// Records the pin, and reaches what it asks for. The item must exist.
@@ -136,8 +136,8 @@ impl Analysis<'_> {
             let state = self.state(parent.info.ty);
             state.instances.push(ty);
             for index in 0..state.calls.len() {
-                let call = self.state(parent.info.ty).calls[index];
-                self.dispatch(call, ty);
+                let (call, resolved) = self.state(parent.info.ty).calls[index];
+                self.dispatch(call, resolved, ty);
             }
         }
     }
@@ -161,7 +161,8 @@ impl Analysis<'_> {
             return;
         }
         self.reach(call.owner);
-        if let Some(resolved) = self.is_for_jvm().then(|| self.world.universe.resolve(call).ok()).flatten() {
+        let resolved = self.world.universe.resolve(call);
+        if let (Ok(resolved), true) = (resolved, self.is_for_jvm()) {
             self.use_method(resolved.reference, Usage::empty());
             if resolved.is_direct() {
                 self.world.targets.insert(call, Targets::One(resolved.reference));
@@ -169,17 +170,30 @@ impl Analysis<'_> {
             }
         }
         self.world.virtual_calls.push(call);
-        self.state(call.owner).calls.push(call);
+        let resolved = resolved.map(|method| method.reference);
+        self.state(call.owner).calls.push((call, resolved));
         for index in 0..self.state(call.owner).instances.len() {
             let receiver = self.state(call.owner).instances[index];
-            self.dispatch(call, receiver);
+            self.dispatch(call, resolved, receiver);
         }
     }
 
-    fn dispatch(&mut self, call: MethodRef, receiver: Type) {
+    /// In a deep hierarchy, calls through each of many classes would walk the same long way.
+    fn select(&mut self, receiver: Type, resolved: &Method) -> Result<MethodRef, Failure> {
+        /// Up to here, the walk costs less than remembering it.
+        const SHALLOW: usize = 10;
         let universe = self.world.universe;
-        let resolved = universe.resolve(call);
-        let target = resolved.and_then(|resolved| universe.select(receiver, resolved)).map(|it| it.reference);
+        let select = || universe.select(receiver, resolved).map(|method| method.reference);
+        if universe.levels(receiver) <= SHALLOW {
+            return select();
+        }
+        *self.selections.entry((receiver, resolved.reference)).or_insert_with(select)
+    }
+
+    fn dispatch(&mut self, call: MethodRef, resolved: Result<MethodRef, Failure>, receiver: Type) {
+        let universe = self.world.universe;
+        let resolved = resolved.map(|method| universe.method(method).expect("it was resolved"));
+        let target = resolved.and_then(|resolved| self.select(receiver, resolved));
         let is_callback = self.is_for_jvm() && !universe.is_output(call.owner);
         let usage = if is_callback { Usage::RUNS | Usage::CALLBACK } else { Usage::RUNS };
         target.into_iter().for_each(|target| _ = self.use_method(target, usage));

@@ -64,6 +64,8 @@ pub struct Analysis<'u> {
     references: Vec<Vec<Op>>,
     /// The references of a JVM program that need not be looked at again.
     pub(crate) followed: hashbrown::HashSet<Op>,
+    /// What has been selected in deep hierarchies, by receiver and resolved method.
+    pub(crate) selections: hashbrown::HashMap<(Type, MethodRef), Result<MethodRef, Failure>>,
     /// How many of the world's methods have been scanned.
     scanned: usize,
     /// The reason for whatever is reached now.
@@ -114,6 +116,7 @@ impl<'u> Analysis<'u> {
             editable: None,
             references: Vec::new(),
             followed: hashbrown::HashSet::new(),
+            selections: hashbrown::HashMap::new(),
             scanned: 0,
             current: None,
         }
@@ -213,7 +216,7 @@ impl<'u> Analysis<'u> {
     fn scan(&mut self, Prepared { body, problems, references }: Prepared) -> Result<()> {
         for problem in problems {
             if let Some(error) = problem.missing.and_then(|class| self.world.universe.error(class)) {
-                return Err(error.clone());
+                return Err(error);
             }
             let (failure, what) = (problem.failure, problem.message);
             self.world.unsupported.push(Unsupported { failure, what, method: body.method });

@@ -57,8 +57,8 @@ pub(crate) struct ClassState {
     pub has_members: bool,
     /// Instantiated classes, itself included.
     pub instances: Vec<Type>,
-    /// The virtual calls that name it.
-    pub calls: Vec<MethodRef>,
+    /// The virtual calls that name it, each with the method that it resolves to.
+    pub calls: Vec<(MethodRef, Result<MethodRef, crate::Failure>)>,
     /// Settled once the analysis is over.
     pub needs_initialization: bool,
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use cortado_classfile::CodeShape;
 use cortado_model::{Access, Answer, Classes, MethodRef, Proto, Shape, Symbol, Type};
+use hashbrown::HashSet;
 
 use crate::{Class, Failure, Method, Universe};
 
@@ -17,13 +18,10 @@ impl Universe<'_> {
     /// The class and all its supertypes, each once, superclasses first.
     pub fn supertypes(&self, ty: Type) -> Vec<&Class> {
         let mut found: Vec<&Class> = self.superclasses(ty).collect();
-        let mut next = 0;
+        let (mut next, mut seen) = (0, HashSet::new());
         while let Some(&class) = found.get(next) {
-            for interface in class.info.interfaces.iter().filter_map(|&interface| self.get(interface)) {
-                if found.iter().all(|other| other.info.ty != interface.info.ty) {
-                    found.push(interface);
-                }
-            }
+            let new = class.info.interfaces.iter().filter(|&&interface| seen.insert(interface));
+            found.extend(new.filter_map(|&interface| self.get(interface)));
             next += 1;
         }
         found
@@ -114,18 +112,15 @@ impl Universe<'_> {
     /// The maximally specific superinterface methods.
     fn most_specific(&self, ty: Type, name: Symbol, proto: Proto) -> Vec<&Method> {
         let interfaces = self.supertypes(ty).into_iter().filter(|class| class.info.is_interface());
-        let all: Vec<&Method> = interfaces
+        let mut all: Vec<&Method> = interfaces
             .filter_map(|class| class.method(name, proto))
             .filter(|method| !method.is_direct())
             .collect();
-        let is_hidden = |method: &Method| {
-            let holder = method.reference.owner;
-            all.iter().any(|other| {
-                other.reference.owner != holder
-                    && self.is_subtype(other.reference.owner, holder) == Answer::Yes
-            })
-        };
-        all.iter().copied().filter(|method| !is_hidden(method)).collect()
+        if all.len() > 1 {
+            let hidden = self.extended_by(&Vec::from_iter(all.iter().map(|method| method.reference.owner)));
+            all.retain(|method| !hidden.contains(&method.reference.owner));
+        }
+        all
     }
 
     /// Whether its `finalize` does anything.
@@ -144,10 +139,14 @@ impl Universe<'_> {
 
     /// What must be initialized before a class is, in order (JVMS 5.5, step 7).
     pub fn initialized_first(&self, class: &Class) -> Vec<Type> {
-        fn add_interfaces(universe: &Universe, class: &Class, found: &mut Vec<Type>, seen: &mut Vec<Type>) {
+        fn add_interfaces(
+            universe: &Universe,
+            class: &Class,
+            found: &mut Vec<Type>,
+            seen: &mut HashSet<Type>,
+        ) {
             for interface in class.info.interfaces.iter().filter_map(|&interface| universe.get(interface)) {
-                if !seen.contains(&interface.info.ty) {
-                    seen.push(interface.info.ty);
+                if seen.insert(interface.info.ty) {
                     add_interfaces(universe, interface, found, seen);
                     found.extend(interface.has_default_methods().then_some(interface.info.ty));
                 }
@@ -156,7 +155,7 @@ impl Universe<'_> {
         let mut found = Vec::new();
         if !class.info.is_interface() {
             found.extend(class.info.superclass);
-            add_interfaces(self, class, &mut found, &mut Vec::new());
+            add_interfaces(self, class, &mut found, &mut HashSet::new());
         }
         found
     }

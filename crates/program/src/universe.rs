@@ -6,16 +6,14 @@ use cortado_classfile::{ClassFile, Reader};
 use cortado_desugar::{HandleCache, SyntheticClass};
 use cortado_ir::{Body, Bootstrap};
 use cortado_model::{
-    Access, ClassInfo, Classes, Diagnostic, DynamicConstant, FieldId, FieldInfo, MethodRef, Origin, Result,
-    Shape, Symbol, Type, TypeTable, bail,
+    Access, ClassInfo, Classes, Diagnostic, DynamicConstant, FieldId, FieldInfo, HIERARCHY_LIMIT, MethodRef,
+    Origin, Result, Shape, Symbol, Type, TypeTable, bail, too_deep,
 };
 
 use crate::class::{Class, Method, PATCH_BOOTSTRAPS, Source};
 
 /// What a patch's name has after that of its class.
 const PATCH_SUFFIX: &[u8] = b"$Patch";
-/// No real hierarchy is this deep, and a cycle is deeper.
-const DEPTH_LIMIT: u32 = 2000;
 
 pub struct Found<'a> {
     pub bytes: Cow<'a, [u8]>,
@@ -74,7 +72,8 @@ pub struct Universe<'a> {
     pub source: &'a dyn ClassSource,
     pub dex: Option<DexReading>,
     classes: TypeTable<Result<Option<Box<Class>>>>,
-    standings: TypeTable<Standing>,
+    /// Each with the number of levels in its hierarchy.
+    standings: TypeTable<(Standing, u16)>,
     /// The worst standing of a class that counts as there.
     tolerated: Standing,
     /// Whether all of the platform is sure to be there, and not only `java.base`.
@@ -86,6 +85,8 @@ pub struct Universe<'a> {
 /// How sure a class is to load, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
+    /// Past [`HIERARCHY_LIMIT`].
+    TooDeep,
     Broken,
     /// It or a supertype is missing.
     Incomplete,
@@ -134,7 +135,21 @@ impl<'a> Universe<'a> {
 
     #[inline]
     fn standing(&self, ty: Type) -> Standing {
-        self.standings[ty].get().copied().unwrap_or_else(|| self.check_supertypes(ty, 0))
+        self.ranking(ty).0
+    }
+
+    /// How many classes the longest way from this one to the top has.
+    #[inline]
+    pub(crate) fn levels(&self, ty: Type) -> usize {
+        self.ranking(ty).1.into()
+    }
+
+    #[inline]
+    fn ranking(&self, ty: Type) -> (Standing, u16) {
+        self.standings[ty].get().copied().unwrap_or_else(|| {
+            let ranking = self.rank(ty);
+            *self.standings[ty].get_or_init(|| ranking)
+        })
     }
 
     /// Whether the class and all its supertypes are there.
@@ -155,12 +170,20 @@ impl<'a> Universe<'a> {
 
     /// A class that live code names, and that is there, but whose supertypes keep it from loading.
     pub fn unloadable(&self, ty: Type) -> Option<&Class> {
-        self.noted_missing[ty].get().and_then(|()| self.unchecked(ty))
+        self.noted_missing[ty]
+            .get()
+            .and_then(|()| self.unchecked(ty))
+            .filter(|_| self.standing(ty) != Standing::TooDeep)
     }
 
-    /// Why a class is missing, if it is there but corrupt.
-    pub fn error(&self, ty: Type) -> Option<&Diagnostic> {
-        self.classes[ty].get()?.as_ref().err()
+    /// Why a class is missing, if it is there but corrupt or past a limit.
+    pub fn error(&self, ty: Type) -> Option<Diagnostic> {
+        match self.classes[ty].get()? {
+            Ok(_) if self.standing(ty) == Standing::TooDeep => {
+                Some(too_deep().within(self.source.place(ty.name())))
+            }
+            loaded => loaded.as_ref().err().cloned(),
+        }
     }
 
     /// A supertype that keeps a class from loading.
@@ -171,7 +194,7 @@ impl<'a> Universe<'a> {
     /// A class, this one or one above it, and a supertype of the wrong sort that keeps it from loading.
     pub fn incompatible_supertype(&self, ty: Type) -> Option<(Type, Type)> {
         std::iter::successors(Some(ty), |&ty| self.missing_supertype(ty))
-            .take(DEPTH_LIMIT as usize)
+            .take(HIERARCHY_LIMIT)
             .find_map(|ty| Some((ty, self.unfit_supertype(self.unchecked(ty)?)?)))
     }
 
@@ -196,32 +219,42 @@ impl<'a> Universe<'a> {
         self.classes[ty].get_or_init(|| self.load(ty)).as_ref().ok()?.as_deref()
     }
 
-    fn check_supertypes(&self, ty: Type, depth: u32) -> Standing {
-        if let Some(&known) = self.standings[ty].get() {
-            return known;
-        }
-        let standing = self.find_standing(ty, depth);
-        *self.standings[ty].get_or_init(|| standing)
+    #[cold]
+    fn rank(&self, ty: Type) -> (Standing, u16) {
+        self.find_standing(ty, &mut Vec::new()).unwrap_or((Standing::TooDeep, 0))
     }
 
-    fn find_standing(&self, ty: Type, depth: u32) -> Standing {
-        match self.unchecked(ty) {
-            None => Standing::Incomplete,
-            Some(class) if depth >= DEPTH_LIMIT || self.unfit_supertype(class).is_some() => Standing::Broken,
-            Some(class) => {
-                let is_base = class.module.is_none_or(|module| module.bytes() == b"java.base");
-                let own = match class.info.origin {
-                    Origin::Program => Standing::Certain,
-                    Origin::Library if self.has_whole_platform => Standing::Certain,
-                    Origin::Library if is_base && ty.name().starts_with(b"java/") => Standing::Certain,
-                    Origin::Library | Origin::ClassPath => Standing::Optional,
-                };
-                class.info.supertypes().fold(own, |worst, parent| match worst {
-                    Standing::Broken => worst,
-                    _ => worst.min(self.check_supertypes(parent, depth + 1)),
-                })
-            }
+    /// `below` is the way up to here. `None` if that grows too long, which says nothing about the classes on it.
+    fn find_standing(&self, ty: Type, below: &mut Vec<Type>) -> Option<(Standing, u16)> {
+        let Some(class) = self.unchecked(ty) else { return Some((Standing::Incomplete, 1)) };
+        if below.len() == HIERARCHY_LIMIT {
+            return below.contains(&ty).then_some((Standing::Broken, 0));
         }
+        if self.unfit_supertype(class).is_some() {
+            return Some((Standing::Broken, 0));
+        }
+        let is_base = class.module.is_none_or(|module| module.bytes() == b"java.base");
+        let mut worst = match class.info.origin {
+            Origin::Program => Standing::Certain,
+            Origin::Library if self.has_whole_platform => Standing::Certain,
+            Origin::Library if is_base && ty.name().starts_with(b"java/") => Standing::Certain,
+            Origin::Library | Origin::ClassPath => Standing::Optional,
+        };
+        let mut levels = 1;
+        for parent in class.info.supertypes() {
+            let known = &self.standings[parent];
+            if known.get().is_none() {
+                below.push(ty);
+                _ = known.set(self.find_standing(parent, below)?);
+                below.pop();
+            }
+            let &(standing, above) = known.get()?;
+            if standing <= Standing::Broken {
+                return Some((standing, 0));
+            }
+            (worst, levels) = (worst.min(standing), levels.max(above + 1));
+        }
+        Some((if usize::from(levels) > HIERARCHY_LIMIT { Standing::TooDeep } else { worst }, levels))
     }
 
     fn load(&self, ty: Type) -> Result<Option<Box<Class>>> {
@@ -282,7 +315,7 @@ impl<'a> Universe<'a> {
             Some(slot) => *slot = Ok(Some(Box::new(class))),
             None => self.add(class),
         }
-        let standing = self.find_standing(ty, 0);
+        let standing = self.rank(ty);
         self.standings.get_mut(ty).into_iter().for_each(|known| *known = standing);
     }
 

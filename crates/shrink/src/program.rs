@@ -61,7 +61,7 @@ impl<'a> Program<'a> {
         analysis.run()?;
         let world = analysis.finish();
         if let Some(error) = world.missing.iter().find_map(|&(class, _)| universe.error(class)) {
-            return Err(error.clone());
+            return Err(error);
         }
         cortado_program::check_target(&world, config.rules)?;
         inspect(&world)?;
@@ -195,7 +195,7 @@ fn add_entry_point(analysis: &mut Analysis, class: Type) -> Result<()> {
     let universe = analysis.world.universe;
     if !universe.is_output(class) {
         return match universe.error(class) {
-            Some(error) => Err(error.clone()),
+            Some(error) => Err(error),
             None => bail!("the main class {} is not among the inputs", class.source_name()),
         };
     }

@@ -1,6 +1,7 @@
 //! Which method of its interfaces a class selects, when no class declares one (JVMS 5.4.6).
 
-use cortado_model::{Access, Answer, MethodRef, Type};
+use cortado_model::{Access, MethodRef, Type};
+use hashbrown::HashSet;
 
 use crate::hierarchy::Hierarchy;
 
@@ -19,13 +20,13 @@ pub(super) fn is_virtual(access: Access) -> bool {
 pub(super) fn select(hierarchy: Hierarchy, interfaces: &[Type], like: MethodRef) -> Selection {
     let declared = interfaces.iter().filter_map(|&ty| hierarchy.outline(ty)?.declared(like));
     let declared: Vec<(MethodRef, Access)> = declared.filter(|&(_, access)| is_virtual(access)).collect();
-    let is_overridden = |method: MethodRef| {
-        let extends = |other: Type| hierarchy.source.is_subtype(other, method.owner) == Answer::Yes;
-        declared.iter().any(|&(other, _)| other != method && extends(other.owner))
+    let hidden = match declared[..] {
+        [] | [_] => HashSet::new(),
+        _ => hierarchy.source.extended_by(&Vec::from_iter(declared.iter().map(|(method, _)| method.owner))),
     };
     let mut defaults = declared
         .iter()
-        .filter(|&&(method, access)| !access.contains(Access::ABSTRACT) && !is_overridden(method));
+        .filter(|&&(method, access)| !access.contains(Access::ABSTRACT) && !hidden.contains(&method.owner));
     match (defaults.next(), defaults.next()) {
         (None, _) => Selection::Abstract,
         (Some(&(method, access)), None) => Selection::Default(method, access),

@@ -194,6 +194,7 @@ impl<B: BackEnd> Worker<B> {
         let file = ClassFile::parse(bytes)?;
         let view = build.world.view(entry, &file)?;
         let source = ClassSource { file: &file, view: &view, world: build.world, outlines: &build.outlines };
+        source.check_depth()?;
         if view.is_named_by_its_entry() {
             build.lowering.notice(&file, &view);
         }

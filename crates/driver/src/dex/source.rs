@@ -4,7 +4,8 @@ use cortado_android::{Bootstraps, Outline, Sharing, Source};
 use cortado_classfile::{ClassFile, MethodOutline};
 use cortado_ir::Bootstrap;
 use cortado_model::{
-    Access, Answer, ClassInfo, Classes, DynamicConstant, Origin, Proto, Result, Symbol, Type, TypeTable, bail,
+    Access, Answer, ClassInfo, Classes, DynamicConstant, HIERARCHY_LIMIT, Origin, Proto, Result, Symbol,
+    Type, TypeTable, bail, too_deep,
 };
 use cortado_opt::Program;
 
@@ -27,6 +28,12 @@ impl ClassSource<'_, '_> {
     fn methods(&self, class: Type) -> &[MethodOutline] {
         let read = || self.world.with_file(class, |file| file.method_outlines().ok());
         self.outlines[class].get_or_init(|| read().unwrap_or_default().into())
+    }
+
+    /// Desugaring follows superclasses only so far. A cycle goes further too.
+    pub fn check_depth(&self) -> Result<()> {
+        let mut chain = std::iter::successors(Some(self.file.ty), |&ty| self.class(ty)?.superclass);
+        chain.nth(HIERARCHY_LIMIT).map_or(Ok(()), |_| Err(too_deep()))
     }
 
     pub fn declared_method(&self, class: Type, name: Symbol, proto: Proto) -> Option<Access> {
