@@ -1,7 +1,5 @@
 //! Bad input gets status 1 and a message that says where it is, and leaves an existing output untouched.
 
-use std::fs;
-
 use crate::fixtures::{Entry, SAMPLE, Scratch, checked, classes, find, zip};
 use crate::toolchain::files;
 
@@ -186,15 +184,6 @@ fn failure_leaves_an_output_folder_untouched() {
     assert_eq!(scratch.try_cortado("opt in.jar -o out").status, Some(1));
     assert_eq!(scratch.read("out/earlier.txt"), EARLIER_OUTPUT);
     assert_eq!(checked(files(&scratch.path(""))).len(), 2);
-}
-
-#[test]
-fn entry_cannot_leave_the_output_folder() {
-    let scratch = Scratch::with_jar(&[Entry::new("../escaped.txt", "text")]);
-    fs::create_dir(scratch.path("nested")).unwrap();
-    let outcome = scratch.try_cortado("opt in.jar -o nested/out");
-    assert!(outcome.status == Some(1) && outcome.stderr.contains("escaped.txt"), "{outcome}");
-    assert!(!scratch.path("nested/escaped.txt").exists());
 }
 
 /// Changes a few bytes of `original` for each seed, and lets cortado accept or reject the result.

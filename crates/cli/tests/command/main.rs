@@ -10,12 +10,14 @@ mod dex_input;
 mod fixtures;
 mod help;
 mod inspection;
+mod limits;
 mod native;
 mod native_library;
 mod options;
 mod profiles;
 mod reports;
 mod rules;
+mod safe_outputs;
 mod shrink;
 #[path = "../toolchain/mod.rs"]
 mod toolchain;
