@@ -15,6 +15,8 @@ use crate::pool::Pool;
 
 /// Nested subroutines multiply. The JVM's own limit on a method is far lower.
 const INSTRUCTION_LIMIT: usize = 1 << 18;
+/// A copy also costs a state for each of its edges, and a state grows with the stack and the addresses.
+const WORK_LIMIT: usize = 1 << 22;
 
 /// Addresses are instruction indices.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -35,22 +37,20 @@ impl State {
 
 struct Inliner<'l> {
     input: &'l Listing,
-    /// For each instruction, the slots that a `ret` may read before they are written.
+    /// For each instruction, the slots that a `ret` may read before they are written, in order.
     live: Vec<Vec<u16>>,
     states: Vec<State>,
     ids: HashMap<State, u32>,
     output: Listing,
+    /// The words of all the states that were looked up.
+    work: usize,
 }
 
-/// Returns `None` past [`INSTRUCTION_LIMIT`].
+/// Returns `None` past a limit.
 pub(super) fn inline_subroutines(input: &Listing, pool: &mut Pool) -> Result<Option<Listing>> {
-    let mut inliner = Inliner {
-        input,
-        live: live_addresses(input),
-        states: Vec::new(),
-        ids: HashMap::new(),
-        output: input.emptied(),
-    };
+    let Some(live) = live_addresses(input) else { return Ok(None) };
+    let mut inliner =
+        Inliner { input, live, work: 0, states: Vec::new(), ids: HashMap::new(), output: input.emptied() };
     inliner.id_of(&State::default(), 0);
     // Targets are state ids until every state has its place.
     let mut places: Vec<Option<u32>> = Vec::new();
@@ -72,6 +72,9 @@ pub(super) fn inline_subroutines(input: &Listing, pool: &mut Pool) -> Result<Opt
         }
         first += 1;
     }
+    if inliner.work > WORK_LIMIT {
+        return Ok(None);
+    }
     let place = |id: u32| places[id as usize].expect("every state was placed");
     let mut output = inliner.output;
     for jump in output.instructions.iter_mut().filter(|instruction| instruction.is_jump()) {
@@ -84,8 +87,13 @@ pub(super) fn inline_subroutines(input: &Listing, pool: &mut Pool) -> Result<Opt
 
 impl Inliner<'_> {
     fn id_of(&mut self, state: &State, index: u32) -> u32 {
+        self.work += 1 + state.locals.len() + state.stack.len();
+        if self.work > WORK_LIMIT {
+            // The copy is given up.
+            return 0;
+        }
         let mut state = State { index, ..state.clone() };
-        state.locals.retain(|(slot, _)| self.live[index as usize].contains(slot));
+        state.locals.retain(|(slot, _)| self.live[index as usize].binary_search(slot).is_ok());
         state.stack.drain(..state.stack.iter().take_while(|word| word.is_none()).count());
         *self.ids.entry(state).or_insert_with_key(|state| {
             self.states.push(state.clone());
@@ -203,7 +211,7 @@ fn step(state: &mut State, instruction: Instruction, pool: &mut Pool) -> Result<
 }
 
 /// Backward liveness of the slots that `ret` reads. A `ret` is taken to return after any `jsr`.
-fn live_addresses(listing: &Listing) -> Vec<Vec<u16>> {
+fn live_addresses(listing: &Listing) -> Option<Vec<Vec<u16>>> {
     let instructions = &listing.instructions;
     // One extra node stands between all returns and all return points.
     let hub = instructions.len();
@@ -224,12 +232,15 @@ fn live_addresses(listing: &Listing) -> Vec<Vec<u16>> {
     let mut live = vec![Vec::new(); hub + 1];
     let returns = instructions.iter().enumerate().filter(|(_, instruction)| instruction.opcode == RET);
     let mut work: Vec<(usize, u16)> = returns.map(|(index, ret)| (index, ret.index)).collect();
-    while let Some((index, slot)) = work.pop() {
+    // One slot after another, from the lowest.
+    work.sort_unstable_by_key(|&(_, slot)| std::cmp::Reverse(slot));
+    for _ in 0..WORK_LIMIT {
+        let Some((index, slot)) = work.pop() else { return Some(live) };
         let writes = |store: &Instruction| store.opcode == ASTORE && store.index == slot;
-        if !instructions.get(index).is_some_and(writes) && !live[index].contains(&slot) {
+        if !instructions.get(index).is_some_and(writes) && live[index].last() != Some(&slot) {
             live[index].push(slot);
             work.extend(predecessors[index].iter().map(|&predecessor| (predecessor, slot)));
         }
     }
-    live
+    None
 }

@@ -6,6 +6,8 @@ use cortado_model::ClassInfo;
 use crate::inputs::{Assembly, OBJECT};
 
 const NOP: u8 = 0;
+const ICONST_0: u8 = 3;
+const JSR: u8 = 168;
 const RETURN: u8 = 177;
 const INVOKESTATIC: u8 = 184;
 const ATHROW: u8 = 191;
@@ -64,4 +66,17 @@ fn handlers_cover_only_so_much() {
     };
     assert_eq!(covered(1024), None);
     assert!(covered(1025).unwrap().ends_with("too large to turn into SSA"));
+}
+
+#[test]
+fn subroutines_cost_only_so_much() {
+    let refusal_of = |length| {
+        let mut class = Assembly::new("run", "()V");
+        class.version = 49;
+        // Each `nop` has 200 words above a return address.
+        refusal(&class.finish(&[&[JSR, 0, 3][..], &[ICONST_0; 200], &vec![NOP; length], &[RETURN]].concat()))
+    };
+    let is_too_large =
+        |length| refusal_of(length).is_some_and(|it| it.ends_with("too large to turn into SSA"));
+    assert!(!is_too_large(15_000) && is_too_large(25_000));
 }
