@@ -48,7 +48,8 @@ def install(way: str, folder: Path) -> Path:
     prefix, packages = folder / way, folder / "packages"
     prefix.mkdir()
     if way == "cargo":
-        run("cargo", "install", "--locked", "--git", REPOSITORY.as_uri(), "--root", prefix, "cortado", cwd=folder)
+        places: list[Word] = ["--root", prefix, "--target-dir", folder / "target"]
+        run("cargo", "install", "--locked", "--git", REPOSITORY.as_uri(), *places, "cortado", cwd=folder)
         return prefix
     if not packages.exists():
         run(REPOSITORY / "scripts/package", packages)
