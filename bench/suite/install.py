@@ -7,8 +7,9 @@ from . import tools
 from .tools import REPOSITORY, Failure, Word, jdk, run
 
 WAYS = ["archive", "debian", "cargo"]
-GREETING = "Hello! Point[x=3, y=4] is 5.0 from the origin."
-KEEP = "-dontobfuscate -keep class Hello { public static void main(java.lang.String[]); }"
+# With trusted rules, the record may be renamed.
+GREETING = "[x=3, y=4] is 5.0 from the origin."
+KEEP = "-keep class Hello { public static void main(java.lang.String[]); }"
 # Each is a shell command, and what its output must have. Later ones read what earlier ones wrote.
 STEPS = [
     ("cortado opt hello.jar -o opt.jar && java -jar opt.jar", GREETING),
