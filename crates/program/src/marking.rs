@@ -178,22 +178,10 @@ impl Analysis<'_> {
         }
     }
 
-    /// In a deep hierarchy, calls through each of many classes would walk the same long way.
-    fn select(&mut self, receiver: Type, resolved: &Method) -> Result<MethodRef, Failure> {
-        /// Up to here, the walk costs less than remembering it.
-        const SHALLOW: usize = 10;
-        let universe = self.world.universe;
-        let select = || universe.select(receiver, resolved).map(|method| method.reference);
-        if universe.levels(receiver) <= SHALLOW {
-            return select();
-        }
-        *self.selections.entry((receiver, resolved.reference)).or_insert_with(select)
-    }
-
     fn dispatch(&mut self, call: MethodRef, resolved: Result<MethodRef, Failure>, receiver: Type) {
         let universe = self.world.universe;
         let resolved = resolved.map(|method| universe.method(method).expect("it was resolved"));
-        let target = resolved.and_then(|resolved| self.select(receiver, resolved));
+        let target = resolved.and_then(|resolved| Ok(universe.select(receiver, resolved)?.reference));
         let is_callback = self.is_for_jvm() && !universe.is_output(call.owner);
         let usage = if is_callback { Usage::RUNS | Usage::CALLBACK } else { Usage::RUNS };
         target.into_iter().for_each(|target| _ = self.use_method(target, usage));

@@ -8,6 +8,9 @@ use hashbrown::HashSet;
 
 use crate::{Class, Failure, Method, Universe};
 
+/// Few real hierarchies are as deep as this.
+const LEVELS_BETWEEN_SHORTCUTS: usize = 12;
+
 impl Universe<'_> {
     /// The class and its superclasses. An array's are `Object`'s.
     pub fn superclasses(&self, ty: Type) -> impl Iterator<Item = &Class> {
@@ -27,6 +30,41 @@ impl Universe<'_> {
         found
     }
 
+    /// The methods with this signature in the class and its superclasses, nearest first.
+    pub fn declarations(&self, ty: Type, name: Symbol, proto: Proto) -> impl Iterator<Item = &Method> {
+        let mut start = Some(ty);
+        std::iter::from_fn(move || {
+            let (holder, method) = self.nearest(start?, name, proto)?;
+            start = holder.info.superclass;
+            Some(method)
+        })
+    }
+
+    fn nearest(&self, ty: Type, name: Symbol, proto: Proto) -> Option<(&Class, &Method)> {
+        for class in self.superclasses(ty) {
+            if let Some(method) = class.method(name, proto) {
+                return Some((class, method));
+            }
+            if self.levels(class.info.ty).is_multiple_of(LEVELS_BETWEEN_SHORTCUTS) {
+                let holder = self.get(self.shortcut(class.info.superclass?, name, proto)?)?;
+                return Some((holder, holder.method(name, proto)?));
+            }
+        }
+        None
+    }
+
+    /// Where [`Self::nearest`] ends. It is remembered, since all the classes below would walk the same way.
+    #[cold]
+    fn shortcut(&self, ty: Type, name: Symbol, proto: Proto) -> Option<Type> {
+        let known = || self.shortcuts.lock().expect("nothing panics under this lock");
+        if let Some(&holder) = known().get(&(ty, name, proto)) {
+            return holder;
+        }
+        let holder = self.nearest(ty, name, proto).map(|(holder, _)| holder.info.ty);
+        known().insert((ty, name, proto), holder);
+        holder
+    }
+
     pub fn resolve(&self, reference: MethodRef) -> Result<&Method, Failure> {
         let (name, proto) = (reference.name, reference.proto);
         let owner = self.superclasses(reference.owner).next().ok_or(Failure::NoClass)?;
@@ -38,7 +76,7 @@ impl Universe<'_> {
                 && (!owner.info.is_interface()
                     || method.access.contains(Access::PUBLIC) && !method.is_static())
         };
-        let inherited = self.superclasses(reference.owner).find_map(|class| class.method(name, proto));
+        let inherited = self.declarations(reference.owner, name, proto).next();
         inherited.filter(is_visible).map(Ok).unwrap_or_else(|| {
             let candidates = self.most_specific(reference.owner, name, proto);
             let concrete = candidates.iter().find(|method| !method.is_abstract());
@@ -49,10 +87,7 @@ impl Universe<'_> {
     /// What a virtual call of `resolved` runs for an instance of `receiver`.
     pub fn select(&self, receiver: Type, resolved: &Method) -> Result<&Method, Failure> {
         let (name, proto) = (resolved.reference.name, resolved.reference.proto);
-        let mut declared = self
-            .superclasses(receiver)
-            .filter_map(|class| class.method(name, proto))
-            .filter(|method| !method.is_direct());
+        let mut declared = self.declarations(receiver, name, proto).filter(|method| !method.is_direct());
         let found = if resolved.is_package_private() {
             last_overrider(declared.collect(), resolved)
         } else {
@@ -127,7 +162,7 @@ impl Universe<'_> {
     pub fn is_finalizable(&self, ty: Type) -> bool {
         static FINALIZE: LazyLock<(Symbol, Proto)> =
             LazyLock::new(|| ("finalize".into(), Proto::parse(b"()V").expect("a valid descriptor")));
-        let found = self.superclasses(ty).find_map(|class| class.method(FINALIZE.0, FINALIZE.1));
+        let found = self.declarations(ty, FINALIZE.0, FINALIZE.1).next();
         found.is_some_and(|method| !method.is_static() && !matches!(method.code, CodeShape::Trivial(_)))
     }
 

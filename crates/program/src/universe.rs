@@ -1,14 +1,16 @@
 //! Every class that the program could load. Each is read when first asked for, by whichever thread asks.
 
 use std::borrow::Cow;
+use std::sync::Mutex;
 
 use cortado_classfile::{ClassFile, Reader};
 use cortado_desugar::{HandleCache, SyntheticClass};
 use cortado_ir::{Body, Bootstrap};
 use cortado_model::{
     Access, ClassInfo, Classes, Diagnostic, DynamicConstant, FieldId, FieldInfo, HIERARCHY_LIMIT, MethodRef,
-    Origin, Result, Shape, Symbol, Type, TypeTable, bail, too_deep,
+    Origin, Proto, Result, Shape, Symbol, Type, TypeTable, bail, too_deep,
 };
+use hashbrown::HashMap;
 
 use crate::class::{Class, Method, PATCH_BOOTSTRAPS, Source};
 
@@ -80,7 +82,11 @@ pub struct Universe<'a> {
     has_whole_platform: bool,
     noted_missing: TypeTable<()>,
     handles: HandleCache,
+    /// Where look-ups of methods ended, from some of the classes of deep hierarchies.
+    pub(crate) shortcuts: Mutex<Shortcuts>,
 }
+
+type Shortcuts = HashMap<(Type, Symbol, Proto), Option<Type>>;
 
 /// How sure a class is to load, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +104,7 @@ enum Standing {
 impl<'a> Universe<'a> {
     /// What is missing now will be missing at run time, and nothing else.
     pub fn new(source: &'a dyn ClassSource) -> Self {
-        let (classes, standings, noted_missing, handles) = Default::default();
+        let (classes, standings, noted_missing, handles, shortcuts) = Default::default();
         Self {
             source,
             dex: None,
@@ -108,6 +114,7 @@ impl<'a> Universe<'a> {
             has_whole_platform: true,
             noted_missing,
             handles,
+            shortcuts,
         }
     }
 
@@ -129,6 +136,7 @@ impl<'a> Universe<'a> {
 
     /// For passes. A class's new supertypes must be as sure to load as the old ones.
     pub fn class_mut(&mut self, ty: Type) -> &mut Class {
+        self.shortcuts = Mutex::default();
         let class = self.classes.get_mut(ty).and_then(|class| class.as_mut().ok()?.as_deref_mut());
         class.expect("passes change only classes that were loaded")
     }
@@ -310,6 +318,7 @@ impl<'a> Universe<'a> {
 
     /// As [`Universe::add`], in place of whatever the name led to.
     pub fn replace(&mut self, class: Class) {
+        self.shortcuts = Mutex::default();
         let ty = class.info.ty;
         match self.classes.get_mut(ty) {
             Some(slot) => *slot = Ok(Some(Box::new(class))),

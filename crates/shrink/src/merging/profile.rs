@@ -201,8 +201,7 @@ impl Profiler<'_> {
             self.add(Entry::Name(name));
             self.descriptor(proto)?;
             // Whether it overrides this one depends on its package.
-            let mut above =
-                self.program.universe.superclasses(ty).skip(1).filter_map(|it| it.method(name, proto));
+            let mut above = self.program.universe.declarations(ty, name, proto).skip(1);
             if !method.is_direct() && above.any(|other| other.is_package_private()) {
                 self.confine(Confinement::Package);
             }
