@@ -104,46 +104,47 @@ impl Tally {
     }
 }
 
-/// The classes of each file, in the given order.
-pub(super) fn distribute(classes: Vec<Class>, order: &[usize], options: &WriteOptions) -> Vec<Vec<Class>> {
-    let numbers = file_numbers(&classes, options);
-    let mut files = vec![Vec::new(); numbers.iter().max().map_or(0, |last| last + 1)];
-    let mut classes: Vec<Option<Class>> = classes.into_iter().map(Some).collect();
-    for &position in order {
-        files[numbers[position]].extend(classes[position].take());
-    }
-    files.retain(|file| !file.is_empty());
-    files
-}
-
-fn file_numbers(classes: &[Class], options: &WriteOptions) -> Vec<usize> {
+/// Gives `close` the classes of each file, in the given order, as soon as the file is full.
+pub(super) fn distribute(
+    classes: Vec<Class>,
+    order: &[usize],
+    options: &WriteOptions,
+    mut close: impl FnMut(Vec<Class>),
+) {
     let api = options.api;
     let startup: HashMap<Type, usize> =
         options.startup.iter().enumerate().rev().map(|(rank, &ty)| (ty, rank)).collect();
+    let mut places = vec![0; classes.len()];
+    order.iter().enumerate().for_each(|(place, &position)| places[position] = place);
     // Each start-up class is a group of its own, and so is each package after them.
     let group = |ty: Type| (startup.get(&ty).copied().unwrap_or(usize::MAX), ty.package());
-    let mut sorted: Vec<_> =
-        classes.iter().zip(0..).map(|(class, at)| (group(class.ty), class.ty.name(), at)).collect();
-    sorted.sort_unstable();
-    let (mut numbers, mut file, mut tally) = (vec![0; classes.len()], 0, Tally::default());
-    for members in sorted.chunk_by(|left, right| left.0 == right.0) {
-        let whole = || members.iter().map(|&(.., position)| &classes[position]);
+    let mut sorted: Vec<_> = places.into_iter().zip(classes).collect();
+    sorted.sort_by_cached_key(|(_, class)| (group(class.ty), class.ty.name()));
+
+    let (mut waiting, mut file, mut tally) = (sorted.into_iter().peekable(), Vec::new(), Tally::default());
+    let mut close = |file: &mut Vec<(usize, Class)>, tally: &mut Tally| {
+        tally.clear();
+        file.sort_unstable_by_key(|&(place, _)| place);
+        if !file.is_empty() {
+            close(file.drain(..).map(|(_, class)| class).collect());
+        }
+    };
+    while let Some(key) = waiting.peek().map(|(_, class)| group(class.ty)) {
+        let members = Vec::from_iter(std::iter::from_fn(|| waiting.next_if(|(_, it)| group(it.ty) == key)));
+        let whole = || members.iter().map(|(_, class)| class);
         let mut is_taken = tally.take(whole(), api);
         if !is_taken && tally.is_nearly_full(api) {
-            file += 1;
-            tally.clear();
+            close(&mut file, &mut tally);
             is_taken = tally.take(whole(), api);
         }
-        for &(.., position) in members {
-            let class = &classes[position];
-            if !is_taken && !tally.take([class].into_iter(), api) {
-                file += 1;
-                tally.clear();
+        for (place, class) in members {
+            if !is_taken && !tally.take([&class].into_iter(), api) {
+                close(&mut file, &mut tally);
                 // If it is too much alone, it gets a file to itself, where the error can name it.
                 class.for_each_reference(&mut |reference| tally.add(reference));
             }
-            numbers[position] = file;
+            file.push((place, class));
         }
     }
-    numbers
+    close(&mut file, &mut tally);
 }

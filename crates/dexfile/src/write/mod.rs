@@ -12,9 +12,10 @@ mod output;
 mod pools;
 mod value;
 
+use std::sync::mpsc;
+
 use cortado_model::{Result, Symbol, Type, bail};
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
 use self::class::EncodedClass;
 use self::pools::Indices;
@@ -46,13 +47,21 @@ pub fn write(classes: Vec<Class>, options: &WriteOptions) -> Result<Vec<Vec<u8>>
             return Ok(vec![seal_and_free(file, classes)]);
         }
     }
-    let files = distribute::distribute(classes, &order, options);
-    let write = |classes: Vec<Class>| {
+    let write = &|classes: Vec<Class>| {
         let ordered: Vec<&Class> = classes.iter().collect();
         let file = unsealed_file(&ordered, Indices::collect(&ordered), options)?;
         Ok(seal_and_free(file, classes))
     };
-    files.into_par_iter().map(write).collect::<Vec<_>>().into_iter().collect()
+    // Filling takes one thread, so the others write the files that are full.
+    let mut files = Vec::new();
+    rayon::scope(|scope| {
+        distribute::distribute(classes, &order, options, |classes| {
+            let (sender, receiver) = mpsc::channel();
+            files.push(receiver);
+            scope.spawn(move |_| _ = sender.send(write(classes)));
+        });
+    });
+    files.into_iter().flatten().collect()
 }
 
 /// Writes one file, or fails if the classes need more.
