@@ -3,7 +3,7 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashTable;
@@ -15,6 +15,8 @@ const PLACES_PER_BUCKET: usize = 7;
 /// touches few pages.
 const LEVELS: [Range<usize>; 3] = [0..1, 1..9, 9..GROUPS];
 const GROUPS: usize = 73;
+const BUCKETS_PER_PAGE: usize = 64;
+const MOST_PAGES_PER_GROUP: usize = 8;
 
 struct Entry<T> {
     hash: u64,
@@ -31,6 +33,8 @@ struct Bucket<T: 'static> {
     places: [OnceRef<'static, Entry<T>>; PLACES_PER_BUCKET],
     /// A byte of each entry's hash, which saves reading other entries. Zero says nothing.
     tags: [AtomicU8; PLACES_PER_BUCKET],
+    /// Only written, to make the page exist.
+    touch: AtomicBool,
 }
 
 impl<T> Bucket<T> {
@@ -38,28 +42,35 @@ impl<T> Bucket<T> {
         Self {
             places: [const { OnceRef::new() }; PLACES_PER_BUCKET],
             tags: [const { AtomicU8::new(0) }; PLACES_PER_BUCKET],
+            touch: AtomicBool::new(false),
         }
     }
 }
 
 /// Entries are found without a lock, until their bucket is full at every level. They then go to a shard.
 /// It starts as zeros, and so costs only the pages that are used.
+#[repr(C, align(4096))]
 pub(crate) struct Interner<T: 'static, const BUCKETS_PER_GROUP: usize> {
     groups: [[Bucket<T>; BUCKETS_PER_GROUP]; GROUPS],
+    /// By page. Reading a page before writing it costs a second fault, which interrupts every other core.
+    is_written: [AtomicBool; GROUPS * MOST_PAGES_PER_GROUP],
     shards: OnceBox<[Shard<T>; SHARDS]>,
 }
 
 impl<T, const BUCKETS_PER_GROUP: usize> Interner<T, BUCKETS_PER_GROUP> {
     pub(crate) const fn new() -> Self {
         const { assert!(BUCKETS_PER_GROUP.is_power_of_two()) };
+        const { assert!(BUCKETS_PER_GROUP <= MOST_PAGES_PER_GROUP * BUCKETS_PER_PAGE) };
         let groups = [const { [const { Bucket::new() }; BUCKETS_PER_GROUP] }; GROUPS];
-        Self { groups, shards: OnceBox::new() }
+        Self { groups, is_written: [const { AtomicBool::new(false) }; _], shards: OnceBox::new() }
     }
 
+    /// With whether its page is written.
     #[inline]
-    fn bucket(&self, level: Range<usize>, hash: u64) -> &Bucket<T> {
-        let buckets = self.groups[level].as_flattened();
-        &buckets[(hash >> 40) as usize & (buckets.len() - 1)]
+    fn bucket(&self, level: Range<usize>, hash: u64) -> (&Bucket<T>, &AtomicBool) {
+        let within = (hash >> 40) as usize & (level.len() * BUCKETS_PER_GROUP - 1);
+        let index = level.start * BUCKETS_PER_GROUP + within;
+        (&self.groups.as_flattened()[index], &self.is_written[index / BUCKETS_PER_PAGE])
     }
 
     /// Finds the entry that `matches`, or adds the one that `create` makes. No lock is held during
@@ -74,7 +85,10 @@ impl<T, const BUCKETS_PER_GROUP: usize> Interner<T, BUCKETS_PER_GROUP> {
         let hash = foldhash::quality::FixedState::default().hash_one(key);
         let is_it = |entry: &Entry<T>| entry.hash == hash && matches(&entry.data);
         'search: for level in LEVELS {
-            let bucket = self.bucket(level, hash);
+            let (bucket, is_written) = self.bucket(level, hash);
+            if !is_written.load(Ordering::Relaxed) {
+                break;
+            }
             for (place, tag) in bucket.places.iter().zip(&bucket.tags) {
                 match tag.load(Ordering::Relaxed) {
                     0 => break 'search,
@@ -105,7 +119,11 @@ impl<T, const BUCKETS_PER_GROUP: usize> Interner<T, BUCKETS_PER_GROUP> {
             made
         };
         for level in LEVELS {
-            let bucket = self.bucket(level, hash);
+            let (bucket, is_written) = self.bucket(level, hash);
+            if !is_written.load(Ordering::Relaxed) {
+                bucket.touch.store(true, Ordering::SeqCst);
+                is_written.store(true, Ordering::Relaxed);
+            }
             for (place, tag) in bucket.places.iter().zip(&bucket.tags) {
                 if ![0, tag_of(hash)].contains(&tag.load(Ordering::Relaxed)) {
                     continue;
