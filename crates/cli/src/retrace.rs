@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use cortado_driver::{Diagnostic, Result};
+use cortado_driver::{Diagnostic, Result, decode_text};
 use cortado_mapping::{Mapping, RetraceOptions, retrace, verify_hash};
 
 /// ProGuard spells these with one dash.
@@ -78,6 +78,5 @@ fn read(path: Option<&Path>) -> Result<String> {
     result.map_err(|error| {
         Diagnostic::new(error).within(path.unwrap_or(Path::new("standard input")).display())
     })?;
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(decode_text(bytes).unwrap_or_else(|inexact| inexact))
 }

@@ -49,4 +49,4 @@ pub use passes::Pass;
 pub use report::{ReportRequest, check_page_path};
 pub use shrink::{ShrinkConfig, ShrinkJob, ShrinkSummary};
 pub use statistics::{Outcome, Statistics};
-pub use text::read_text;
+pub use text::{decode_text, read_text};

@@ -82,6 +82,19 @@ fn the_flags_of_both_tools_are_taken() {
 }
 
 #[test]
+fn files_may_be_utf16_or_have_only_carriage_returns() {
+    let scratch = Scratch::new();
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms: [fn(&str) -> Vec<u8>; 2] = [utf16, |text| text.replace('\n', "\r").into()];
+    for form in forms {
+        scratch.write("map", &form(MAPPING));
+        scratch.write("trace", &form("x.Y: é\n\tat a.b(SourceFile:2)\n"));
+        let retraced = scratch.cortado("retrace map trace").stdout;
+        assert_eq!(retraced, "x.Y: é\n\tat shop.Cart.clear(Cart.java:41)\n");
+    }
+}
+
+#[test]
 fn called_as_retrace_it_reads_standard_input() {
     let scratch = Scratch::new();
     scratch.write("map", MAPPING.as_bytes());
