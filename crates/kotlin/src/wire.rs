@@ -181,3 +181,22 @@ impl Value {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_nest_only_so_deep() {
+        const OUTER_TYPE: u8 = 10 << 3 | DELIMITED as u8;
+        let is_read = |depth| {
+            let bytes = (0..depth).fold(Vec::new(), |inner, _| {
+                let mut outer = vec![OUTER_TYPE];
+                write_delimited(&mut outer, &inner);
+                outer
+            });
+            Message::read(Schema::Type, &bytes, &StringReader::default()).is_some()
+        };
+        assert!(is_read(64) && !is_read(65) && !is_read(20_000));
+    }
+}

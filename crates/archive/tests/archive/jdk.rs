@@ -35,7 +35,7 @@ fn the_hash_table_finds_every_class_that_jimage_lists() {
     }
 }
 
-fn compressed_image_has_the_same_classes(level: u8) {
+fn compressed_image_has_the_same_classes(level: u8) -> Scratch {
     let scratch = Scratch::new();
     scratch.run("jlink", &format!("--add-modules java.base --compress={level} --output home"));
     let [plain, compressed] = [jdk(), scratch.path("home")].map(|home| ClassPath::open(&[home]).unwrap());
@@ -45,6 +45,7 @@ fn compressed_image_has_the_same_classes(level: u8) {
     let names = Vec::from_iter(names.filter(|name| name.starts_with(b"java/util/")));
     assert!(names.len() > 1000);
     assert!(names.iter().all(|name| plain.find(name).unwrap() == compressed.find(name).unwrap()));
+    scratch
 }
 
 #[test]
@@ -53,8 +54,16 @@ fn an_image_with_shared_strings() {
 }
 
 #[test]
-fn an_image_with_zlib_streams() {
-    compressed_image_has_the_same_classes(2);
+fn an_image_with_zlib_streams_which_may_not_claim_any_size() {
+    let scratch = compressed_image_has_the_same_classes(2);
+    let mut image = fs::read(scratch.path("home/lib/modules")).unwrap();
+    let magic = 0xcafe_fafa_u32.to_ne_bytes();
+    for header in Vec::from_iter((0..image.len()).filter(|&at| image[at..].starts_with(&magic))) {
+        image[header + 12..header + 20].copy_from_slice(&(513_u64 << 20).to_ne_bytes());
+    }
+    scratch.file("modules", &image);
+    let error = scratch.text(scratch.copy("modules", "out.jar").unwrap_err());
+    assert!(error.ends_with("it expands to more than 512 MB"), "{error}");
 }
 
 #[test]

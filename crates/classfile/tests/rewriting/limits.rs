@@ -7,10 +7,17 @@ use crate::inputs::{Assembly, OBJECT};
 
 const NOP: u8 = 0;
 const ICONST_0: u8 = 3;
+const ILOAD_0: u8 = 26;
+const ISTORE: u8 = 54;
+const ASTORE_0: u8 = 75;
+const IINC: u8 = 132;
+const IFEQ: u8 = 153;
 const JSR: u8 = 168;
+const RET: u8 = 169;
 const RETURN: u8 = 177;
 const INVOKESTATIC: u8 = 184;
 const ATHROW: u8 = 191;
+const WIDE: u8 = 196;
 
 fn refusal(class: &[u8]) -> Option<String> {
     let (file, classes) = (ClassFile::parse(class).unwrap(), Vec::<ClassInfo>::new());
@@ -18,6 +25,23 @@ fn refusal(class: &[u8]) -> Option<String> {
         .read(&file, &classes, AttributeKinds::ALL, false)
         .err()
         .map(|it| it.to_string())
+}
+
+/// Of a method that takes an `int`. Any other refusal fails the test.
+fn is_too_large(code: &[u8]) -> bool {
+    let mut class = Assembly::new("run", "(I)V");
+    (class.version, class.max_locals) = (49, u16::MAX);
+    refusal(&class.finish(code))
+        .inspect(|it| assert!(it.ends_with("too large to turn into SSA"), "{it}"))
+        .is_some()
+}
+
+fn with_operand(opcode: u8, operand: usize) -> Vec<u8> {
+    [&[opcode], &(operand as u16).to_be_bytes()[..]].concat()
+}
+
+fn store_zero(slot: usize) -> Vec<u8> {
+    [vec![ICONST_0, WIDE], with_operand(ISTORE, slot)].concat()
 }
 
 #[test]
@@ -79,4 +103,37 @@ fn subroutines_cost_only_so_much() {
     let is_too_large =
         |length| refusal_of(length).is_some_and(|it| it.ends_with("too large to turn into SSA"));
     assert!(!is_too_large(15_000) && is_too_large(25_000));
+}
+
+#[test]
+fn subroutines_are_copied_only_so_often() {
+    let code = |calls: usize| {
+        let jumps = (0..calls).flat_map(|call| with_operand(JSR, 3 * (calls - call) + 1));
+        [jumps.collect(), vec![RETURN, ASTORE_0], vec![NOP; 1000], vec![RET, 0]].concat()
+    };
+    assert!(!is_too_large(&code(250)) && is_too_large(&code(270)));
+}
+
+#[test]
+fn blocks_times_locals_are_limited() {
+    let code =
+        |branches| [store_zero(65_534), [ILOAD_0, IFEQ, 0, 4, NOP].repeat(branches), vec![RETURN]].concat();
+    assert!(!is_too_large(&code(500)) && is_too_large(&code(520)));
+}
+
+#[test]
+fn values_are_limited() {
+    // Each of the nested loops has a parameter for each of the locals.
+    let code = |loops: usize| {
+        let mut code = Vec::from_iter((1..=2100).flat_map(store_zero));
+        let first_header = code.len();
+        code.extend(vec![NOP; loops]);
+        code.extend((1..=2100).flat_map(|slot| [vec![WIDE], with_operand(IINC, slot), vec![0, 1]].concat()));
+        for header in (first_header..first_header + loops).rev() {
+            code.push(ILOAD_0);
+            code.extend(with_operand(IFEQ, header.wrapping_sub(code.len())));
+        }
+        [code, vec![RETURN]].concat()
+    };
+    assert!(!is_too_large(&code(100)) && is_too_large(&code(2100)));
 }
