@@ -1,6 +1,5 @@
 //! Calls that the level cannot make as they are: those that the library replaces, and signature-polymorphic ones.
 
-use cortado_desugar::named;
 use cortado_dexfile::Api;
 use cortado_ir::{Body, CallEffect, Invoke, Op, Value};
 use cortado_model::{MethodRef, Result, Type};
@@ -43,7 +42,7 @@ pub(crate) fn change(op: Op, host: Type, source: &dyn Source, options: &Options)
 #[inline]
 fn polymorphic_level(method: MethodRef) -> Option<Api> {
     static VAR_HANDLE: std::sync::LazyLock<Type> =
-        std::sync::LazyLock::new(|| named("java/lang/invoke/VarHandle"));
+        std::sync::LazyLock::new(|| Type::known("java/lang/invoke/VarHandle"));
     if method.owner == Type::method_handle() {
         return matches!(method.name.bytes(), b"invoke" | b"invokeExact").then_some(Api::DYNAMIC_CALLS);
     }

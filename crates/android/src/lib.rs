@@ -17,7 +17,6 @@ mod stand_ins;
 mod synthetic;
 
 use cortado_classfile::{AttributeKind, ClassFile, Definition};
-use cortado_desugar::named;
 use cortado_dexfile::Api;
 use cortado_model::{Access, Classes, MethodRef, Result, Type, TypeTable};
 
@@ -161,7 +160,7 @@ fn lower_code(host: &mut Host, _: &Nests) -> Result<()> {
     host.class.methods.retain(|it| !options.desugars || !dynamic::is_deserializer(it.reference, it.access));
     host.lowered.is_changed |= host.class.methods.len() != count;
     if options.desugars && library::needs_auto_closeable(host.class, source, options.api) {
-        host.class.interfaces.push(named("java/lang/AutoCloseable"));
+        host.class.interfaces.push(Type::known("java/lang/AutoCloseable"));
         host.lowered.is_changed = true;
     }
     let (count, is_shared) = (host.class.methods.len(), calls::is_fresh_copy(host));

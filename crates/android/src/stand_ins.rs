@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use cortado_classfile::{Annotation, AttributeKind, Content, Definition, ElementValue, MethodDefinition};
 use cortado_classfile::{ParsedAttribute, rewrite_signature};
-use cortado_desugar::{Builder, method, named};
+use cortado_desugar::{Builder, method};
 use cortado_dexfile::Api;
 use cortado_ir::{Body, Catch, Invoke, Op};
 use cortado_model::{Access, CallSite, FieldRef, MethodHandle, MethodRef, Proto, Referent, Symbol, Type};
@@ -16,8 +16,8 @@ use crate::host::Host;
 use crate::synthetic::{RECORD_BASE, empty_class};
 
 const RECORD_NAME: &str = "java/lang/Record";
-static RECORD: LazyLock<Type> = LazyLock::new(|| named(RECORD_NAME));
-static MATCH_EXCEPTION: LazyLock<Type> = LazyLock::new(|| named("java/lang/MatchException"));
+static RECORD: LazyLock<Type> = LazyLock::new(|| Type::known(RECORD_NAME));
+static MATCH_EXCEPTION: LazyLock<Type> = LazyLock::new(|| Type::known("java/lang/MatchException"));
 /// Builds by different releases share it, so another content needs another name.
 const MATCH_STAND_IN: &str = "-cortado/MatchException";
 
@@ -60,13 +60,13 @@ pub(crate) fn lower(host: &mut Host) {
 }
 
 fn stand_in(absent: Type) -> Type {
-    named(if absent == *RECORD { RECORD_BASE } else { MATCH_STAND_IN })
+    Type::known(if absent == *RECORD { RECORD_BASE } else { MATCH_STAND_IN })
 }
 
 fn exception_class() -> Definition {
     let constructor = |owner| method(owner, "<init>", "(Ljava/lang/String;Ljava/lang/Throwable;)V");
     let inherited = constructor("java/lang/RuntimeException");
-    let mut class = empty_class(named(MATCH_STAND_IN));
+    let mut class = empty_class(Type::known(MATCH_STAND_IN));
     class.superclass = Some(inherited.owner);
     class.methods.push(function(constructor(MATCH_STAND_IN), Access::PUBLIC, |code, arguments| {
         code.call(Invoke::Special, inherited, arguments)
@@ -75,7 +75,7 @@ fn exception_class() -> Definition {
 }
 
 fn base_class() -> Definition {
-    let mut class = empty_class(named(RECORD_BASE));
+    let mut class = empty_class(Type::known(RECORD_BASE));
     class.access = Access::PUBLIC | Access::ABSTRACT | Access::SYNTHETIC;
     class.methods.push(finish(Builder::storing_constructor(class.ty, &[], Access::PROTECTED)));
     let methods =

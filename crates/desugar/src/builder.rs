@@ -10,14 +10,10 @@ use crate::SyntheticClass;
 
 pub const PUBLIC_STATIC: Access = Access::PUBLIC.union(Access::STATIC);
 
-pub fn named(name: &str) -> Type {
-    Type::named(name.as_bytes()).expect("a valid class name")
-}
-
 /// A method of a class.
 pub fn method(owner: &str, name: &str, descriptor: &str) -> MethodRef {
     let proto = Proto::parse(descriptor.as_bytes()).expect("a valid descriptor");
-    MethodRef::new(named(owner), name.into(), proto, false)
+    MethodRef::new(Type::known(owner), name.into(), proto, false)
 }
 
 pub fn proto(parameters: &[Type], result: Type) -> Proto {

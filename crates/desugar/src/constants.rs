@@ -7,7 +7,7 @@ use cortado_model::{
     Type,
 };
 
-use crate::builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
+use crate::builder::{Builder, PUBLIC_STATIC, digest, method, proto};
 use crate::convert::{class_field, is_adaptable, primitive, wrapper};
 use crate::handles::{LINKAGE, LOOKUP, handle_getter, type_getter};
 use crate::lambda::Target;
@@ -82,7 +82,7 @@ pub(crate) fn site_invoker(
 ) -> Option<MethodRef> {
     let hash = digest(&[caller.name.bytes(), &caller.proto.descriptor]);
     let class = SyntheticClass::new(site.holder, &format!("Site${hash:x}${ordinal}"));
-    let site_type = named("java/lang/invoke/CallSite");
+    let site_type = Type::known("java/lang/invoke/CallSite");
     let (code, _) = class.begin("resolve".into(), proto(&[], site_type), PUBLIC_STATIC);
     let mut resolver =
         Resolver { code, holder: site.holder, source, runtime: Runtime::Native, result, depth: 0 };
@@ -137,7 +137,7 @@ fn initializer(class: &SyntheticClass, resolve: MethodRef, value: FieldRef, erro
 
     code.block = failed;
     let thrown = code.body.add_param(failed, Kind::Reference, Some(Type::throwable()));
-    let is_error = code.instance_of(thrown, named("java/lang/Error"));
+    let is_error = code.instance_of(thrown, Type::known("java/lang/Error"));
     code.when_set(is_error, |code| finish(code, error, thrown));
     let constructor =
         method("java/lang/BootstrapMethodError", "<init>", "(Ljava/lang/String;Ljava/lang/Throwable;)V");
@@ -159,7 +159,7 @@ struct Resolver<'a> {
 impl Resolver<'_> {
     fn resolve(&mut self, constant: DynamicConstant, name: Symbol, bootstrap: &Bootstrap) -> Option<Typed> {
         let Referent::Method(linker) = bootstrap.method.referent else { return None };
-        if linker.owner == named("java/lang/invoke/ConstantBootstraps") {
+        if linker.owner == Type::known("java/lang/invoke/ConstantBootstraps") {
             let known = self.resolve_standard(constant, name, linker, bootstrap);
             if known.is_some() || !self.is_native() {
                 return known;
@@ -176,7 +176,7 @@ impl Resolver<'_> {
     fn call_bootstrap(&mut self, bootstrap: &Bootstrap, name: Symbol, ty: Typed) -> Option<Typed> {
         let Referent::Method(linker) = bootstrap.method.referent else { return None };
         let leading =
-            vec![(self.lookup(linker)?, named(LOOKUP)), (self.code.string(name), Type::string()), ty];
+            vec![(self.lookup(linker)?, Type::known(LOOKUP)), (self.code.string(name), Type::string()), ty];
         self.call(bootstrap.method, leading, &bootstrap.arguments)
     }
 

@@ -4,7 +4,7 @@ use cortado_ir::{Constant, Conversion, Element, Invoke, Op, Value};
 use cortado_model::{Access, Answer};
 use cortado_model::{Classes, Declaration, FieldRef, Kind, MethodRef, Primitive, Shape, Type};
 
-use crate::builder::{Builder, PUBLIC_STATIC, named, proto};
+use crate::builder::{Builder, PUBLIC_STATIC, proto};
 
 /// Each primitive's name in Java and its wrapper, in the order of [`Primitive`].
 const NAMES: [(&str, &str); 9] = [
@@ -31,7 +31,7 @@ pub fn java_name(primitive: Primitive) -> &'static str {
 }
 
 pub fn wrapper(primitive: Primitive) -> Type {
-    named(NAMES[primitive as usize].1)
+    Type::known(NAMES[primitive as usize].1)
 }
 
 pub fn unwrapped(ty: Type) -> Option<Primitive> {

@@ -4,7 +4,7 @@
 use cortado_ir::{Condition, Element, Invoke, Loadable, Op, Value};
 use cortado_model::{Access, FieldRef, Kind, MethodHandle, MethodRef, Proto, Referent, Type};
 
-use crate::builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
+use crate::builder::{Builder, PUBLIC_STATIC, digest, method, proto};
 use crate::{Desugared, SyntheticClass};
 
 pub(crate) const LINKAGE: &str = "java/lang/invoke/Linkage";
@@ -103,7 +103,7 @@ fn access_mode(called: MethodRef) -> FieldRef {
     let words = called.name.bytes().iter().flat_map(|letter| {
         letter.is_ascii_uppercase().then_some('_').into_iter().chain([letter.to_ascii_uppercase().into()])
     });
-    let ty = named("java/lang/invoke/VarHandle$AccessMode");
+    let ty = Type::known("java/lang/invoke/VarHandle$AccessMode");
     FieldRef::new(ty, words.collect::<String>().as_str().into(), ty, None)
 }
 

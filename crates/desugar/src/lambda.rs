@@ -6,7 +6,7 @@ use cortado_model::{
 };
 
 use crate::SyntheticClass;
-use crate::builder::{Builder, PUBLIC_STATIC, method, named, proto};
+use crate::builder::{Builder, PUBLIC_STATIC, method, proto};
 use crate::convert::{primitive, unwrapped, widens, wrapper};
 
 const FLAG_SERIALIZABLE: i32 = 1;
@@ -265,7 +265,7 @@ fn convert(code: &mut Builder, value: Value, from: Type, to: Type) -> Value {
                 code.widen(value, to)
             }
             (None, Primitive::Boolean | Primitive::Char) => code.unwrap(value, from, wrapper(to), to),
-            (None, _) => code.unwrap(value, from, named("java/lang/Number"), to),
+            (None, _) => code.unwrap(value, from, Type::known("java/lang/Number"), to),
         },
     }
 }

@@ -26,7 +26,7 @@ use cortado_model::{
     CallSite, ClassInfo, Classes, DynamicConstant, MethodHandle, MethodRef, Referent, Result, Symbol, Type,
 };
 
-pub use builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
+pub use builder::{Builder, PUBLIC_STATIC, digest, method, proto};
 pub use constants::{Runtime, constant_getter};
 pub use editor::{Editor, map_instructions};
 pub use lambda::{Lambda, Target};

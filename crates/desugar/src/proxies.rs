@@ -3,7 +3,6 @@
 use cortado_model::{Access, Proto, Symbol, Type};
 
 use crate::SyntheticClass;
-use crate::builder::named;
 
 pub const PROXY: &str = "java/lang/reflect/Proxy";
 
@@ -14,7 +13,7 @@ pub fn proxy_template(
     interfaces: &[Type],
     methods: &[(Symbol, Proto)],
 ) -> SyntheticClass {
-    let mut class = SyntheticClass::new(named(PROXY), &format!("Template${number}"));
+    let mut class = SyntheticClass::new(Type::known(PROXY), &format!("Template${number}"));
     class.info.access = Access::PUBLIC;
     (class.info.superclass, class.info.interfaces) = (Some(parent), interfaces.into());
     for &(name, proto) in methods {

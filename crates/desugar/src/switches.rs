@@ -5,7 +5,7 @@ use cortado_ir::{Block, Condition, Constant, Loadable, Value};
 use cortado_model::{CallSite, Kind, Primitive, Referent, Symbol, Type};
 
 use crate::Source;
-use crate::builder::{Builder, named};
+use crate::builder::Builder;
 use crate::convert::wrapper;
 
 impl Builder {
@@ -67,7 +67,7 @@ fn require_text(code: &mut Builder, value: Value, text: Symbol, otherwise: Block
 
 /// Comparing names also serves a constant that the enum has lost since the switch was compiled.
 fn require_name(code: &mut Builder, selector: Value, name: Symbol, otherwise: Block) {
-    let constant = code.cast(selector, Type::object(), named("java/lang/Enum"));
+    let constant = code.cast(selector, Type::object(), Type::known("java/lang/Enum"));
     let actual = code.call_virtual("java/lang/Enum", "name", "()Ljava/lang/String;", &[constant]);
     require_text(code, actual, name, otherwise);
 }
@@ -76,7 +76,7 @@ fn require_name(code: &mut Builder, selector: Value, name: Symbol, otherwise: Bl
 fn integer(code: &mut Builder, selector: Value, otherwise: Block) -> Value {
     let done = code.body.add_block();
     for (class, primitive) in
-        [(named("java/lang/Number"), Primitive::Int), (wrapper(Primitive::Char), Primitive::Char)]
+        [(Type::known("java/lang/Number"), Primitive::Int), (wrapper(Primitive::Char), Primitive::Char)]
     {
         let fits = code.instance_of(selector, class);
         code.when_set(fits, |code| {
@@ -111,5 +111,5 @@ fn factory_arguments<const N: usize>(
     let (_, bootstrap) = source.dynamic_constant(constant).ok()?;
     let [Loadable::MethodHandle(handle), arguments @ ..] = &bootstrap.arguments[..] else { return None };
     let Referent::Method(factory) = handle.referent else { return None };
-    arguments.try_into().ok().filter(|_| factory.owner == named(owner) && factory.name.bytes() == b"of")
+    arguments.try_into().ok().filter(|_| factory.owner == Type::known(owner) && factory.name.bytes() == b"of")
 }

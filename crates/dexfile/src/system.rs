@@ -47,7 +47,7 @@ system_annotations! {
 }
 
 static INTERNED: LazyLock<Vec<(Type, Vec<Symbol>)>> = LazyLock::new(|| {
-    let ty = |name: &str| Type::named(name.as_bytes()).expect("a valid name");
+    let ty = Type::known;
     NAMES
         .iter()
         .map(|&(_, name, elements)| (ty(name), elements.iter().map(|&name| name.into()).collect()))

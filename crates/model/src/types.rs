@@ -77,6 +77,7 @@ pub enum Shape {
 
 pub struct TypeData {
     name: &'static [u8],
+    package_length: u32,
     pub shape: Shape,
     pub kind: Kind,
     /// Small and distinct, for side tables. It varies between runs.
@@ -92,7 +93,13 @@ static REFERENCE_TYPES: Interner<TypeData, 64> = Interner::new();
 static NEXT_INDEX: AtomicUsize = AtomicUsize::new(PRIMITIVES.len());
 static PRIMITIVES: [TypeData; 9] = {
     const fn data(name: &'static [u8], primitive: Primitive, kind: Kind) -> TypeData {
-        TypeData { name, shape: Shape::Primitive(primitive), kind, index: primitive as usize }
+        TypeData {
+            name,
+            package_length: 0,
+            shape: Shape::Primitive(primitive),
+            kind,
+            index: primitive as usize,
+        }
     }
     [
         data(b"Z", Primitive::Boolean, Kind::Int),
@@ -152,9 +159,15 @@ impl Type {
                 _ => Shape::Class,
             };
             let index = NEXT_INDEX.fetch_add(1, Ordering::Relaxed);
-            Some(TypeData { name: name.to_vec().leak(), shape, kind: Kind::Reference, index })
+            let package_length = name.iter().rposition(|&c| c == b'/').unwrap_or(0) as u32;
+            Some(TypeData { name: name.to_vec().leak(), package_length, shape, kind: Kind::Reference, index })
         };
         REFERENCE_TYPES.get_or_create(name, |other| other.name == name, create).map(Self)
+    }
+
+    /// [`Type::named`], for a name in the compiler's own source.
+    pub fn known(name: &str) -> Self {
+        Self::named(name.as_bytes()).expect("a valid name")
     }
 
     /// The class that `Class.forName` finds under this name, such as `java.util.Map$Entry`.
@@ -254,9 +267,9 @@ impl Type {
         self
     }
 
+    #[inline]
     pub fn package(self) -> &'static [u8] {
-        let name = self.name();
-        &name[..name.iter().rposition(|&c| c == b'/').unwrap_or(0)]
+        &self.name()[..self.package_length as usize]
     }
 }
 

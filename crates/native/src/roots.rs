@@ -6,7 +6,7 @@ use cortado_model::{Access, MethodRef, Proto, Result, Type, bail};
 use cortado_program::{Analysis, Class, Item, Pin, Reached, Reason};
 use hashbrown::HashSet;
 
-use crate::support::{HELPERS, Helper, class_named, support_method};
+use crate::support::{HELPERS, Helper, support_method};
 
 pub(crate) const IMAGE_CLASS: &str = "jdk/internal/cortado/Image";
 
@@ -50,7 +50,7 @@ pub(crate) const RELATIONS: [&str; 6] =
 pub(crate) fn analyze(analysis: &mut Analysis, main_class: Type, main: MethodRef) -> Result<()> {
     let universe = analysis.world.universe;
     for name in KnownClass::ALL.iter().copied().chain(["java/lang/Object", "java/lang/Class", IMAGE_CLASS]) {
-        analysis.instantiate(class_named(name));
+        analysis.instantiate(Type::known(name));
     }
     [Type::cloneable(), Type::serializable()].into_iter().for_each(|ty| analysis.reach(ty));
     let helpers = HELPERS.iter().copied().filter(|&helper| helper != Helper::RegisterFinalizer.method());
@@ -82,7 +82,7 @@ pub(crate) fn analyze(analysis: &mut Analysis, main_class: Type, main: MethodRef
 fn is_called(analysis: &Analysis, (class, name): (&str, &str)) -> bool {
     let world = &analysis.world;
     let class =
-        Some(class_named(class)).filter(|&ty| world.is_reached(ty)).and_then(|ty| world.universe.get(ty));
+        Some(Type::known(class)).filter(|&ty| world.is_reached(ty)).and_then(|ty| world.universe.get(ty));
     let mut methods = class.into_iter().flat_map(|class| &class.methods).map(|method| method.reference);
     methods.any(|method| method.name.bytes() == name.as_bytes() && world.body(method).is_some())
 }
@@ -149,7 +149,7 @@ impl ConditionalRoots {
                 |analysis: &mut Analysis, class: &Class| analysis.allow_reading_member_annotations(class);
             self.for_each(analysis, "memberAnnotations", Reached::has_members, add);
         }
-        if analysis.world.is_read(class_named(IMAGE_CLASS), "proxyTemplate".into()) {
+        if analysis.world.is_read(Type::known(IMAGE_CLASS), "proxyTemplate".into()) {
             analysis.follow_proxies();
         }
         if SPECIAL_CALLERS.into_iter().any(|caller| is_called(analysis, caller)) {

@@ -7,13 +7,9 @@ use cortado_model::{MethodRef, Proto, Type};
 /// Classes here belong to the runtime, and stack traces leave them out.
 pub(crate) const PACKAGE: &[u8] = b"jdk/internal/cortado";
 
-pub(crate) fn class_named(name: &str) -> Type {
-    Type::named(name.as_bytes()).expect("a valid name")
-}
-
 pub(crate) fn support_method(name: &str, descriptor: &str) -> MethodRef {
     let proto = Proto::parse(descriptor.as_bytes()).expect("a valid descriptor");
-    MethodRef::new(class_named("jdk/internal/cortado/Support"), name.into(), proto, false)
+    MethodRef::new(Type::known("jdk/internal/cortado/Support"), name.into(), proto, false)
 }
 
 macro_rules! helpers {

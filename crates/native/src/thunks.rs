@@ -2,10 +2,8 @@
 
 use cortado_ir::low::Low;
 use cortado_ir::{Body, Conversion, Element, Op, Value};
-use cortado_model::{Access, Kind, MethodRef, Proto, Symbol};
+use cortado_model::{Access, Kind, MethodRef, Proto, Symbol, Type};
 use cortado_program::Editor;
-
-use crate::support::class_named;
 
 const PREFIX: &[u8] = b"thunk:";
 const KINDS: [Kind; 6] = [Kind::Int, Kind::Long, Kind::Float, Kind::Double, Kind::Reference, Kind::Void];
@@ -19,7 +17,7 @@ pub(crate) fn thunk_for(method: MethodRef, is_static: bool) -> MethodRef {
         .chain(method.proto.parameters.iter().chain([&method.proto.result]).map(|ty| ty.kind));
     let name: Vec<u8> = PREFIX.iter().copied().chain(kinds.map(|kind| LETTERS[kind as usize])).collect();
     let proto = Proto::parse(b"(I[J[Ljava/lang/Object;)V").expect("a valid descriptor");
-    MethodRef::new(class_named("jdk/internal/cortado/Intrinsics"), Symbol::new(&name), proto, false)
+    MethodRef::new(Type::known("jdk/internal/cortado/Intrinsics"), Symbol::new(&name), proto, false)
 }
 
 pub(crate) fn thunk_body(thunk: MethodRef) -> Option<Body> {

@@ -49,7 +49,7 @@ const METHODS: [(Invoke, &str, &str, &str, Intrinsic); 12] = [
 
 static REFERENCES: LazyLock<[MethodRef; METHODS.len()]> = LazyLock::new(|| {
     METHODS.map(|(_, owner, name, descriptor, _)| {
-        let owner = Type::named(owner.as_bytes()).expect("a valid name");
+        let owner = Type::known(owner);
         MethodRef::new(
             owner,
             name.into(),

@@ -4,7 +4,6 @@
 //! [`Gate`], such a method waits until the analysis finds something that may need it. If nothing does, it gets a
 //! stub for a body. An argument that cannot be traced to constants counts as needing everything.
 
-use cortado_desugar::named;
 use cortado_ir::{Block, Body, Constant, Invoke, Op, Value};
 use cortado_model::{Kind, MethodRef, Proto, Symbol, Type};
 use hashbrown::{HashMap, HashSet};
@@ -56,7 +55,7 @@ pub(crate) struct Gates {
 
 fn owner_and_member(pattern: &str) -> (Type, &str) {
     let (owner, member) = pattern.split_once('.').expect("it names a method");
-    (named(owner), member)
+    (Type::known(owner), member)
 }
 
 fn is_member(member: &str, method: MethodRef) -> bool {
@@ -159,10 +158,10 @@ impl Analysis<'_> {
         let (world, by) = (&self.world, |method| Reason::Item(Item::Method(method)));
         let maker = |&ty: &Type| world.reason(Item::Class(ty)).unwrap_or(Reason::Item(Item::Class(ty)));
         match *opener {
-            Opener::Instance(name) => world.instances(named(name)).first().map(maker),
+            Opener::Instance(name) => world.instances(Type::known(name)).first().map(maker),
             Opener::ProgramInstance(name) => {
                 let is_program = |&&ty: &&Type| world.universe.get(ty).is_some_and(Class::is_program);
-                world.instances(named(name)).iter().find(is_program).map(maker)
+                world.instances(Type::known(name)).iter().find(is_program).map(maker)
             }
             Opener::Url(wanted) => self.source_of_urls(wanted).map(by),
             Opener::Call(pattern) => {

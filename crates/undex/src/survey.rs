@@ -2,7 +2,6 @@
 //! constructors it must pass on, and which missing classes are interfaces.
 
 use cortado_classfile::InnerClass;
-use cortado_desugar::named;
 use cortado_dexfile::{Class, Code, Opcode, Reference};
 use cortado_model::{MethodRef, Proto, Type};
 use hashbrown::{HashMap, HashSet};
@@ -121,7 +120,7 @@ impl Survey {
 fn unused_proto(target: MethodRef, taken: &mut HashSet<Proto>) -> Option<Proto> {
     let mut proto = target.proto;
     loop {
-        let parameters = proto.parameters().iter().copied().chain([named("java/lang/Void")]);
+        let parameters = proto.parameters().iter().copied().chain([Type::known("java/lang/Void")]);
         proto = Proto::new(parameters, proto.result).filter(|it| it.parameter_words < u8::MAX.into())?;
         if taken.insert(proto) {
             return Some(proto);

@@ -9,7 +9,7 @@ use cortado_classfile::{
     AttributeKind, AttributeKinds, ClassFile, Content, Definition, DefinitionReader, ElementValue,
     MemberIndex,
 };
-use cortado_desugar::{digest, named, proto};
+use cortado_desugar::{digest, proto};
 use cortado_dexfile::Api;
 use cortado_ir::{Body, Constant, Invoke, Op};
 use cortado_model::{
@@ -133,7 +133,7 @@ impl Table {
             let mut add_class = |name: &[u8], method: Option<MethodRef>| {
                 let descriptor = method.as_ref().map_or(&[][..], |it| &it.proto.descriptor);
                 let hash = digest(&[&version, descriptor]) >> 32;
-                let ty = named(&format!("{SHARED_PACKAGE}{}${hash:x}", Symbol::new(name)));
+                let ty = Type::known(&format!("{SHARED_PACKAGE}{}${hash:x}", Symbol::new(name)));
                 table.templates.insert(ty, Template { file: index, method, class: OnceLock::new() });
                 ty
             };

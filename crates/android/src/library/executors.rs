@@ -1,7 +1,7 @@
 //! Executors of the program, whose `close` is inherited from a default that older devices lack.
 
 use cortado_classfile::Definition;
-use cortado_desugar::{method, named};
+use cortado_desugar::method;
 use cortado_dexfile::Api;
 use cortado_ir::Invoke;
 use cortado_model::{Access, Answer, MethodRef, Origin, Type};
@@ -40,16 +40,16 @@ pub(super) fn inherited_close(
 
 /// Whether it overrides an executor's `close`. The backport finds the override only through that interface.
 pub(crate) fn needs_auto_closeable(class: &Definition, source: &dyn Source, api: Api) -> bool {
-    let closeable = || named("java/lang/AutoCloseable");
+    let closeable = || Type::known("java/lang/AutoCloseable");
     class.methods.iter().any(|it| is_close(it.reference) && it.access.contains(Access::PUBLIC))
         && is_executor(class.ty, source, api)
         && !class.interfaces.contains(&closeable())
         // Against a library from before the default, the method overrides nothing.
-        && source.is_subtype(named(EXECUTOR), closeable()) == Answer::Yes
+        && source.is_subtype(Type::known(EXECUTOR), closeable()) == Answer::Yes
 }
 
 fn is_executor(ty: Type, source: &dyn Source, api: Api) -> bool {
-    api.lacks_closeable_executors() && source.is_subtype(ty, named(EXECUTOR)) == Answer::Yes
+    api.lacks_closeable_executors() && source.is_subtype(ty, Type::known(EXECUTOR)) == Answer::Yes
 }
 
 /// Whether it or a supertype outside the platform does. A missing class may.

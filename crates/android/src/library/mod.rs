@@ -7,7 +7,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use cortado_desugar::{named, proto};
+use cortado_desugar::proto;
 use cortado_dexfile::Api;
 use cortado_ir::Invoke;
 use cortado_model::{FieldRef, MethodRef, Symbol, Type};
@@ -75,7 +75,7 @@ fn buffer_method(called: MethodRef) -> Option<Replacement> {
     let names = BUFFER_METHODS.get(parameters.len())?;
     let is_override = names.iter().any(|name| name.as_bytes() == called.name.bytes())
         && parameters.iter().all(|ty| ty.name() == b"I");
-    let buffer = named("java/nio/Buffer");
+    let buffer = Type::known("java/nio/Buffer");
     let method =
         is_override.then(|| MethodRef::new(buffer, called.name, proto(parameters, buffer), false))?;
     Some(Replacement { invoke: Invoke::Virtual, method })

@@ -1,4 +1,4 @@
-use cortado_desugar::{method, named};
+use cortado_desugar::method;
 use cortado_ir::{Bootstrap, Module, Op};
 use cortado_model::{Access, ClassInfo, Classes, DynamicConstant, Result, Symbol};
 
@@ -33,7 +33,7 @@ impl Bootstraps for World {
 
 impl Source for World {
     fn outline(&self, ty: Type) -> Option<Outline> {
-        let close = (ty == named("Closer")).then(|| (method("Closer", "close", "()V"), Access::PUBLIC));
+        let close = (ty == Type::known("Closer")).then(|| (method("Closer", "close", "()V"), Access::PUBLIC));
         Some(Outline { methods: close.into_iter().collect(), ..Outline::default() })
     }
 }
@@ -44,7 +44,8 @@ fn world() -> World {
 
 /// The name and descriptor of what is called instead.
 fn replaced(invoke: Invoke, owner: &str, name: &str, descriptor: &str, level: u32) -> Option<String> {
-    let found = replacement(invoke, method(owner, name, descriptor), named("Host"), &world(), Api(level))?;
+    let found =
+        replacement(invoke, method(owner, name, descriptor), Type::known("Host"), &world(), Api(level))?;
     Some(format!("{}{}", found.method.name, found.method.proto))
 }
 
@@ -89,14 +90,14 @@ fn an_executor_gets_the_default_close_unless_it_has_its_own() {
 #[test]
 fn the_full_version_of_the_sdk_is_computed() {
     let field = FieldRef::new(
-        named("android/os/Build$VERSION"),
+        Type::known("android/os/Build$VERSION"),
         "SDK_INT_FULL".into(),
         Type::parse(b"I").unwrap(),
         None,
     );
     let get = |host, level| getter(field, host, &world(), Api(level));
-    assert_eq!(get(get(named("Host"), 35).unwrap().owner, 35), None);
-    assert_eq!(get(named("Host"), 36), None);
+    assert_eq!(get(get(Type::known("Host"), 35).unwrap().owner, 35), None);
+    assert_eq!(get(Type::known("Host"), 36), None);
 }
 
 #[test]
@@ -114,7 +115,7 @@ fn backports_are_well_formed_and_need_nothing_that_the_lowest_level_lacks() {
                 }
                 // Only a workaround calls the method that it replaces.
                 let from = |host| replacement(invoke, called, host, &world, Api::LOWEST).is_some();
-                let is_left = from(named("Host")) && !from(ty);
+                let is_left = from(Type::known("Host")) && !from(ty);
                 assert!(!is_left || called.name == body.method.name, "{} calls {called}", body.method);
             }
         }

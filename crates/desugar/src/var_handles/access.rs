@@ -7,7 +7,7 @@ use cortado_model::{Access, Declaration, FieldRef, Kind, MethodRef, Primitive, T
 use super::UNSAFE;
 use super::mode::Mode;
 use super::origin::{Handle, Variable};
-use crate::builder::{Builder, PUBLIC_STATIC, digest, method, named, proto};
+use crate::builder::{Builder, PUBLIC_STATIC, digest, method, proto};
 use crate::convert::{is_adaptable, java_name, primitive, wrapper};
 use crate::handles::{LOOKUP, lazy_constant};
 use crate::{Source, SyntheticClass};
@@ -64,8 +64,11 @@ pub fn class(
 pub fn initializing_class(host: Type, field: FieldRef) -> SyntheticClass {
     let hash = digest(&[field.owner.name(), field.name.bytes(), field.ty.name()]);
     let class = SyntheticClass::new(host, &format!("VarHandle${hash:x}"));
-    let (mut code, _) =
-        class.begin("initialize".into(), proto(&[], named("java/lang/invoke/VarHandle")), PUBLIC_STATIC);
+    let (mut code, _) = class.begin(
+        "initialize".into(),
+        proto(&[], Type::known("java/lang/invoke/VarHandle")),
+        PUBLIC_STATIC,
+    );
     code.get_static(field);
     let null = code.null();
     code.give(null);
@@ -110,8 +113,10 @@ fn make(code: &mut Builder, variable: Variable) -> Value {
         }
         Variable::View { of, is_buffer, is_big_endian } => {
             let name = if is_buffer { "byteBufferViewVarHandle" } else { "byteArrayViewVarHandle" };
-            let (ty, order) =
-                (named("java/nio/ByteOrder"), if is_big_endian { "BIG_ENDIAN" } else { "LITTLE_ENDIAN" });
+            let (ty, order) = (
+                Type::known("java/nio/ByteOrder"),
+                if is_big_endian { "BIG_ENDIAN" } else { "LITTLE_ENDIAN" },
+            );
             let array = code.class(Type::primitive(of).array_of().expect("one dimension"));
             let arguments = [array, code.get_static(FieldRef::new(ty, order.into(), ty, None))];
             code.call(Invoke::Static, factory(handles, name, "Ljava/nio/ByteOrder;"), &arguments)
@@ -126,9 +131,10 @@ fn shape(variable: Variable) -> (Vec<Type>, Type) {
         Variable::Field(field) => (vec![field.owner], field.ty),
         Variable::Static(field) => (Vec::new(), field.ty),
         Variable::Element(array) => (vec![array, int], array.element().expect("an array")),
-        Variable::View { of, is_buffer, .. } => {
-            (vec![named(if is_buffer { "java/nio/ByteBuffer" } else { "[B" }), int], Type::primitive(of))
-        }
+        Variable::View { of, is_buffer, .. } => (
+            vec![Type::known(if is_buffer { "java/nio/ByteBuffer" } else { "[B" }), int],
+            Type::primitive(of),
+        ),
     }
 }
 
@@ -282,7 +288,7 @@ fn call_unsafe(
     };
     let parameters = [Type::object(), Type::primitive(Primitive::Long), ty, ty];
     let proto = proto(&parameters[..2 + values.len()], mode.result(ty));
-    let called = MethodRef::new(named(UNSAFE), name.as_str().into(), proto, false);
+    let called = MethodRef::new(Type::known(UNSAFE), name.as_str().into(), proto, false);
     if is_intrinsic {
         return call_intrinsic(code, called, &[&address, values].concat());
     }
@@ -292,7 +298,8 @@ fn call_unsafe(
 
 fn view_address(code: &mut Builder, is_buffer: bool, size: u32, mode: Mode, at: &[Value]) -> Address {
     let read = |code: &mut Builder, holder: &str, name: &str, descriptor: &str| {
-        let (holder, ty) = (named(holder), Type::parse(descriptor.as_bytes()).expect("a valid descriptor"));
+        let (holder, ty) =
+            (Type::known(holder), Type::parse(descriptor.as_bytes()).expect("a valid descriptor"));
         code.get(
             FieldRef::new(holder, name.into(), ty, Some(Declaration { holder, access: Access::empty() })),
             at[0],

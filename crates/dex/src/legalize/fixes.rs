@@ -1,6 +1,6 @@
 //! Replaces the instructions that the survey listed.
 
-use cortado_desugar::{Editor, map_instructions, method, named, proto};
+use cortado_desugar::{Editor, map_instructions, method, proto};
 use cortado_ir::{Block, Body, CallEffect, Cfg, Checks, Condition, Element, Invoke, Op, Value};
 use cortado_model::{Access, Declaration, FieldRef, Kind, MethodRef, Primitive, Shape, Type};
 
@@ -143,7 +143,7 @@ fn allocate_dimensions(editor: &mut Editor, ty: Type, lengths: &[Value]) -> Valu
         _ => checked(editor, Op::ClassConstant(component), Kind::Reference, &[]),
     };
     let count = editor.int(lengths.len() as i32);
-    let array = editor.emit(Op::NewArray(named("[I")), Kind::Reference, &[count]);
+    let array = editor.emit(Op::NewArray(Type::known("[I")), Kind::Reference, &[count]);
     for (index, &length) in (0..).zip(lengths) {
         let index = editor.int(index);
         editor.emit(Op::ArrayStore(Element::Int), Kind::Void, &[array, index, length]);
@@ -156,7 +156,7 @@ fn allocate_dimensions(editor: &mut Editor, ty: Type, lengths: &[Value]) -> Valu
 
 /// `Integer.TYPE` and its like.
 fn primitive_class(primitive: Primitive) -> FieldRef {
-    let holder = named(match primitive {
+    let holder = Type::known(match primitive {
         Primitive::Boolean => "java/lang/Boolean",
         Primitive::Char => "java/lang/Character",
         Primitive::Float => "java/lang/Float",
@@ -203,9 +203,9 @@ fn throw_abstract(editor: &mut Editor) {
 fn copy_array(editor: &mut Editor, clone: Value, ty: Type) {
     let array = editor.body.operands(clone)[0];
     let is_primitive = ty.element().is_some_and(|element| element.kind != Kind::Reference);
-    let ty = if is_primitive { ty } else { named("[Ljava/lang/Object;") };
+    let ty = if is_primitive { ty } else { Type::known("[Ljava/lang/Object;") };
     let signature = proto(&[ty, Type::primitive(Primitive::Int)], ty);
-    let copy_of = MethodRef::new(named("java/util/Arrays"), "copyOf".into(), signature, false);
+    let copy_of = MethodRef::new(Type::known("java/util/Arrays"), "copyOf".into(), signature, false);
     let length = checked(editor, Op::ArrayLength, Kind::Int, &[array]);
     let copy = call(editor, Invoke::Static, copy_of, &[array, length]);
     editor.body.replace(clone, copy);

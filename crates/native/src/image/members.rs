@@ -1,12 +1,11 @@
 //! The table of a class's members that reflection reads, in the format that the overlay's `Members` parses.
 
 use cortado_classfile::MemberIndex;
-use cortado_model::{Access, Declaration, FieldRef, MethodRef, Result};
+use cortado_model::{Access, Declaration, FieldRef, MethodRef, Result, Type};
 use cortado_program::{Class, Method, Targets};
 
 use super::ImageBuilder;
 use super::classes::binary_name;
-use crate::support::class_named;
 use crate::thunks::thunk_for;
 
 const FIELD: u8 = 0;
@@ -45,7 +44,7 @@ impl Table {
 impl ImageBuilder<'_> {
     pub(super) fn write_members(&mut self, address: u32, class: &Class) -> Result<()> {
         let has_own_code =
-            self.cx.world.is_read(class_named("jdk/internal/cortado/Members$Entry"), "ownCode".into());
+            self.cx.world.is_read(Type::known("jdk/internal/cortado/Members$Entry"), "ownCode".into());
         let mut table = Table { has_own_code, ..Table::default() };
         table.u16(class.members().count());
         for member in class.members() {

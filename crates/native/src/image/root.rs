@@ -6,7 +6,6 @@ use hashbrown::HashSet;
 use super::classes::{binary_name, primitive_types};
 use super::{ImageBuilder, Owner};
 use crate::roots::IMAGE_CLASS;
-use crate::support::class_named;
 
 /// In the order in which `ClassLoader.definePackage` takes them.
 const PACKAGE_ATTRIBUTES: [&str; 6] = [
@@ -25,7 +24,7 @@ fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> Symbol) {
 
 impl ImageBuilder<'_> {
     fn wanted_in_root(&self, name: &str) -> Option<u32> {
-        let class = class_named(IMAGE_CLASS);
+        let class = Type::known(IMAGE_CLASS);
         self.field(self.root?, class, name).filter(|_| self.cx.world.is_read(class, name.into()))
     }
 
@@ -63,7 +62,7 @@ impl ImageBuilder<'_> {
             return Ok(root);
         }
         let (root, world, environment) =
-            (self.instance(class_named(IMAGE_CLASS)), self.cx.world, self.environment);
+            (self.instance(Type::known(IMAGE_CLASS)), self.cx.world, self.environment);
         self.root = Some(root);
         if let Some(at) = self.wanted_in_root("mainCode") {
             self.write_code(at, self.main.1, false);

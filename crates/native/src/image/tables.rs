@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use super::{ImageBuilder, Owner};
 use crate::compile::Compiled;
 use crate::roots::entry_points;
-use crate::support::{PACKAGE, class_named};
+use crate::support::PACKAGE;
 
 /// Static data must end well before the C heap can run into the card table.
 const DATA_LIMIT: usize = 1 << 29;
@@ -33,7 +33,7 @@ pub(crate) struct Sections {
 impl ImageBuilder<'_> {
     pub fn need_runtime_roots(&mut self) {
         entry_points().for_each(|method| self.need_method(method));
-        KnownClass::ALL.iter().for_each(|name| _ = self.class(class_named(name)));
+        KnownClass::ALL.iter().for_each(|name| _ = self.class(Type::known(name)));
     }
 
     /// Stack traces show only Java code that someone wrote.
@@ -197,9 +197,9 @@ impl ImageBuilder<'_> {
         let mut words: Vec<u32> = spans.into_iter().flat_map(|span| [span.start, span.count]).collect();
         words.extend([text_end, self.cx.dispatch.class_size(Type::object())]);
         words.push(self.cx.platform.options.is_x86_64_v3().into());
-        words.extend(KnownClass::ALL.iter().map(|name| self.classes[&class_named(name)]));
+        words.extend(KnownClass::ALL.iter().map(|name| self.classes[&Type::known(name)]));
         words.extend(
-            KnownField::ALL.iter().map(|(class, name)| self.field(0, class_named(class), name).unwrap_or(0)),
+            KnownField::ALL.iter().map(|(class, name)| self.field(0, Type::known(class), name).unwrap_or(0)),
         );
         words.extend(entry_points().map(|method| self.cx.platform.target.code_address(addresses[&method])));
         assert_eq!(size_of_val(&words[..]), size_of::<Image>());

@@ -7,7 +7,6 @@
 mod references;
 
 use cortado_classfile::{AttributeKind, ClassFile};
-use cortado_desugar::named;
 use cortado_kotlin::{Declaration, Form, Member, Metadata, is_standard, metadata_of, nested_class, types_in};
 use cortado_model::{Diagnostic, FieldId, Type};
 use hashbrown::HashSet;
@@ -69,7 +68,7 @@ impl Retention {
 impl Analysis<'_> {
     pub(crate) fn follow_kotlin(&mut self) {
         let (universe, options) = (self.world.universe, &self.roots.rules.options);
-        let annotation = named("kotlin/Metadata");
+        let annotation = Type::known("kotlin/Metadata");
         if !self.is_for_jvm() {
             return;
         }
@@ -84,7 +83,7 @@ impl Analysis<'_> {
         } else if universe.is_output(annotation) {
             return;
         }
-        if self.world.is_reached(named("kotlin/reflect/jvm/internal/ReflectionFactoryImpl")) {
+        if self.world.is_reached(Type::known("kotlin/reflect/jvm/internal/ReflectionFactoryImpl")) {
             self.name_known_classes();
             self.follow_callable_references();
         }

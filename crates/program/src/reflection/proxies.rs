@@ -1,7 +1,7 @@
 //! The proxies of an executable. One template implements every interface that a proxy may have, and the executable
 //! copies it for each list of them. A class never changes, so interfaces that are found later go to a subclass.
 
-use cortado_desugar::{PROXY, named, proxy_template};
+use cortado_desugar::{PROXY, proxy_template};
 use cortado_ir::Op;
 use cortado_model::{MethodRef, Proto, Symbol, Type};
 use hashbrown::{HashMap, HashSet};
@@ -112,7 +112,7 @@ impl Analysis<'_> {
         let mut signatures = super::distinct(declared.iter().map(|method| (method.name, method.proto)));
         signatures.retain(|signature| !state.forwarders.contains_key(signature));
         let number = self.world.proxy_templates.len();
-        let class = proxy_template(number, parent.unwrap_or(named(PROXY)), &interfaces, &signatures);
+        let class = proxy_template(number, parent.unwrap_or(Type::known(PROXY)), &interfaces, &signatures);
         state
             .forwarders
             .extend(class.methods.iter().map(|body| ((body.method.name, body.method.proto), body.method)));
@@ -121,7 +121,7 @@ impl Analysis<'_> {
         universe.define(class);
         self.world.proxy_templates.push(template);
         self.instantiate(template);
-        self.construct(universe.get(named(PROXY)).expect("JDK 17 has it"));
+        self.construct(universe.get(Type::known(PROXY)).expect("JDK 17 has it"));
         interfaces.into_iter().filter_map(|ty| universe.get(ty)).for_each(|class| self.show_members(class));
     }
 }

@@ -1,6 +1,6 @@
 //! Calls and loadable constants, which say less in DEX than a class file must.
 
-use cortado_desugar::{method, named};
+use cortado_desugar::method;
 use cortado_dexfile::EncodedValue;
 use cortado_ir::{Bootstrap, CallEffect, Constant, Invoke, Loadable, Op, StaticType, Value};
 use cortado_model::{
@@ -177,7 +177,7 @@ impl Builder<'_, '_> {
             return self.emit(Op::ClassConstant(ty), Kind::Reference, &[]);
         };
         let boxes = ["Boolean", "Character", "Float", "Double", "Byte", "Short", "Integer", "Long", "Void"];
-        let owner = named(&format!("java/lang/{}", boxes[primitive as usize]));
+        let owner = Type::known(&format!("java/lang/{}", boxes[primitive as usize]));
         self.emit(
             Op::GetStatic(FieldRef::new(owner, "TYPE".into(), Type::class(), None)),
             Kind::Reference,

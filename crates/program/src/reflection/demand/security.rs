@@ -1,7 +1,6 @@
 //! The algorithms of security providers. A provider names the class of each, and an engine such as `Cipher` loads
 //! those that extend its own `CipherSpi`. So a class is kept once its engine's `getInstance` is reached.
 
-use cortado_desugar::named;
 use cortado_ir::Body;
 use cortado_model::{Answer, Classes, MethodRef, Type};
 use hashbrown::HashSet;
@@ -32,7 +31,7 @@ impl Security {
         if body.method.name.bytes() == b"getInstance"
             && ENGINE_PACKAGES.iter().any(|package| owner.name().starts_with(package))
         {
-            self.interfaces.insert(named(&format!("{owner}Spi")));
+            self.interfaces.insert(Type::known(&format!("{owner}Spi")));
         }
         if !LISTS.contains(&owner.name()) && !is_provider(universe, owner) {
             return;
@@ -69,6 +68,7 @@ impl Security {
 }
 
 fn is_provider(universe: &Universe, ty: Type) -> bool {
-    static PROVIDER: std::sync::LazyLock<Type> = std::sync::LazyLock::new(|| named("java/security/Provider"));
+    static PROVIDER: std::sync::LazyLock<Type> =
+        std::sync::LazyLock::new(|| Type::known("java/security/Provider"));
     ty != *PROVIDER && universe.is_subtype(ty, *PROVIDER) == Answer::Yes
 }

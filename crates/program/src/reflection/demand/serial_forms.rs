@@ -1,7 +1,6 @@
 //! What serialization needs of an executable. A stream may be given any object, and may hold any class, so once one
 //! can be made, all serializable classes in use get their members, fields and hooks.
 
-use cortado_desugar::named;
 use cortado_model::{Access, Answer, Classes, MethodRef, Type};
 use hashbrown::HashSet;
 
@@ -72,7 +71,7 @@ impl SerialForms {
         let need =
             [("java/io/ObjectInputStream", Need::Reading), ("java/io/ObjectOutputStream", Need::Writing)]
                 .into_iter()
-                .filter(|(stream, _)| !analysis.world.instances(named(stream)).is_empty())
+                .filter(|(stream, _)| !analysis.world.instances(Type::known(stream)).is_empty())
                 .fold(self.asked, |most, (_, need)| most.max(need));
         if need == Need::Nothing {
             return;
@@ -81,7 +80,7 @@ impl SerialForms {
             (self.seen, self.described) = Default::default();
             if need >= Need::Reading {
                 self.named.extend(USUAL_CLASSES.iter().flat_map(|(package, names)| {
-                    names.split_whitespace().map(move |name| named(&format!("{package}{name}")))
+                    names.split_whitespace().map(move |name| Type::known(&format!("{package}{name}")))
                 }));
                 self.named.extend(universe.source.program_classes());
             }
@@ -139,7 +138,7 @@ impl SerialForms {
             self.keep_members(analysis, holder, is_serializable(holder));
         }
         if is_read {
-            let is_external = universe.is_subtype(ty, named("java/io/Externalizable")) == Answer::Yes;
+            let is_external = universe.is_subtype(ty, Type::known("java/io/Externalizable")) == Answer::Yes;
             let first = universe.superclasses(ty).find(|holder| is_external || !is_serializable(holder));
             first.into_iter().for_each(|holder| keep_plain_constructor(analysis, holder));
         }
