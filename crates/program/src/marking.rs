@@ -5,6 +5,7 @@ use cortado_classfile::CodeShape;
 use cortado_model::{Access, FieldId, MethodRef, Shape, Type};
 
 use crate::reached::{ClassState, MemberState};
+use crate::resolve::DEEP;
 use crate::{Analysis, Class, Failure, Item, Method, Pin, Reason, Targets, Usage};
 
 impl Analysis<'_> {
@@ -178,10 +179,20 @@ impl Analysis<'_> {
         }
     }
 
+    /// In a deep hierarchy, calls through each of many classes ask about the same receivers.
+    fn select(&mut self, receiver: Type, resolved: MethodRef) -> Result<MethodRef, Failure> {
+        let universe = self.world.universe;
+        let resolved_method = || universe.method(resolved).expect("it was resolved");
+        let select = || universe.select(receiver, resolved_method()).map(|method| method.reference);
+        if universe.levels(receiver) < DEEP {
+            return select();
+        }
+        *self.selections.entry((receiver, resolved)).or_insert_with(select)
+    }
+
     fn dispatch(&mut self, call: MethodRef, resolved: Result<MethodRef, Failure>, receiver: Type) {
         let universe = self.world.universe;
-        let resolved = resolved.map(|method| universe.method(method).expect("it was resolved"));
-        let target = resolved.and_then(|resolved| Ok(universe.select(receiver, resolved)?.reference));
+        let target = resolved.and_then(|resolved| self.select(receiver, resolved));
         let is_callback = self.is_for_jvm() && !universe.is_output(call.owner);
         let usage = if is_callback { Usage::RUNS | Usage::CALLBACK } else { Usage::RUNS };
         target.into_iter().for_each(|target| _ = self.use_method(target, usage));

@@ -368,16 +368,18 @@ impl Analysis<'_> {
     /// Methods that never run can still decide a selection: by making it fail, or by passing on an override
     /// from one package to another (JVMS 5.4.5).
     #[inline]
-    pub(crate) fn keep_selection(&mut self, receiver: Type, resolved: &Method, target: Option<MethodRef>) {
+    pub(crate) fn keep_selection(&mut self, receiver: Type, resolved: MethodRef, target: Option<MethodRef>) {
+        let universe = self.world.universe;
         let crosses = |target: MethodRef| {
-            resolved.is_package_private() && target.owner.package() != resolved.reference.owner.package()
+            target.owner.package() != resolved.owner.package()
+                && universe.method(resolved).is_some_and(Method::is_package_private)
         };
-        if target.is_some_and(|target| !self.world.universe.is_output(target.owner)) {
-            self.use_method(resolved.reference, Usage::CALLBACK);
+        if target.is_some_and(|target| !universe.is_output(target.owner)) {
+            self.use_method(resolved, Usage::CALLBACK);
         }
         if target.is_none_or(crosses) {
-            for class in self.world.universe.supertypes(receiver) {
-                if let Some(method) = class.method(resolved.reference.name, resolved.reference.proto) {
+            for class in universe.supertypes(receiver) {
+                if let Some(method) = class.method(resolved.name, resolved.proto) {
                     self.use_method(method.reference, Usage::empty());
                     // Made abstract, one of two conflicting defaults would let the other win.
                     if target.is_none() && class.info.is_interface() && !method.is_abstract() {

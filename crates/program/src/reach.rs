@@ -64,6 +64,8 @@ pub struct Analysis<'u> {
     references: Vec<Vec<Op>>,
     /// The references of a JVM program that need not be looked at again.
     pub(crate) followed: hashbrown::HashSet<Op>,
+    /// What has been selected in deep hierarchies, by receiver and resolved method.
+    pub(crate) selections: hashbrown::HashMap<(Type, MethodRef), Result<MethodRef, Failure>>,
     /// How many of the world's methods have been scanned.
     scanned: usize,
     /// The reason for whatever is reached now.
@@ -114,6 +116,7 @@ impl<'u> Analysis<'u> {
             editable: None,
             references: Vec::new(),
             followed: hashbrown::HashSet::new(),
+            selections: hashbrown::HashMap::new(),
             scanned: 0,
             current: None,
         }

@@ -8,8 +8,8 @@ use hashbrown::HashSet;
 
 use crate::{Class, Failure, Method, Universe};
 
-/// Few real hierarchies are as deep as this.
-const LEVELS_BETWEEN_SHORTCUTS: usize = 12;
+/// A walk of fewer levels costs less than remembering it. Few real hierarchies have as many.
+pub(crate) const DEEP: usize = 12;
 
 impl Universe<'_> {
     /// The class and its superclasses. An array's are `Object`'s.
@@ -45,7 +45,7 @@ impl Universe<'_> {
             if let Some(method) = class.method(name, proto) {
                 return Some((class, method));
             }
-            if self.levels(class.info.ty).is_multiple_of(LEVELS_BETWEEN_SHORTCUTS) {
+            if self.levels(class.info.ty).is_multiple_of(DEEP) {
                 let holder = self.get(self.shortcut(class.info.superclass?, name, proto)?)?;
                 return Some((holder, holder.method(name, proto)?));
             }
