@@ -163,12 +163,14 @@ impl cortado_opt::Program for ClosedWorld<'_> {
         };
         let resolved =
             self.universe.resolve(call).ok().filter(|_| receivers.len() <= DEVIRTUALIZATION_LIMIT)?;
-        let possible = receivers.iter().filter(|&&class| self.is_subtype(class, call.owner) == Answer::Yes);
-        let select = |class: Type| self.universe.select(class, resolved).map(|method| method.reference);
-        match possible.fold(Targets::None, |targets, &class| targets.with(select(class))) {
-            Targets::One(target) if self.body(target).is_some() => Some(target),
-            _ => None,
-        }
+        let receives = |ty: Type| self.is_subtype(ty, call.owner) == Answer::Yes;
+        let all_receive = receives(receiver);
+        let mut selected = receivers
+            .iter()
+            .filter(|&&class| all_receive || receives(class))
+            .map(|&class| self.universe.select(class, resolved).ok().map(|method| method.reference));
+        let target = selected.next()?.filter(|&target| self.body(target).is_some())?;
+        selected.all(|other| other == Some(target)).then_some(target)
     }
 
     fn returned(&self, invoke: Invoke, method: MethodRef) -> Returned {
