@@ -120,7 +120,12 @@ impl NativeJob {
         };
         let analyzed = Analyzed::new(&universe, &platform, roots, self.main_class, &self.guidance);
         self.inputs.bundle.check_made_classes()?;
-        work(&mut analyzed?)
+        let mut analyzed = analyzed?;
+        let result = work(&mut analyzed);
+        // Freeing them takes a thirtieth of a large build, and nothing need wait for it.
+        let bodies = std::mem::take(&mut analyzed.world.bodies);
+        rayon::spawn(move || drop(bodies));
+        result
     }
 
     /// With `has_symbols`, it has symbols and debug information. On failure `output` is untouched.
