@@ -33,6 +33,8 @@ struct Target {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Agreement {
     SameValue,
+    /// Different names for one object.
+    SameObject,
     SameKind,
     Conflict,
 }
@@ -129,9 +131,14 @@ impl Builder<'_, '_, '_> {
             let arrival = &merges.arrivals[index as usize];
             check_heights(arrival.state.stack.len(), state.stack.len())?;
             state.for_each_difference(&arrival.state, |position, other| {
-                let kind =
-                    kind_of(state.word(position), body).filter(|&kind| kind_of(other, body) == Some(kind));
-                let agreement = if kind.is_some() { Agreement::SameKind } else { Agreement::Conflict };
+                let word = state.word(position);
+                let agreement = match kind_of(word, body).filter(|&kind| kind_of(other, body) == Some(kind)) {
+                    Some(Kind::Reference) if body.original(word) == body.original(other) => {
+                        Agreement::SameObject
+                    }
+                    Some(_) => Agreement::SameKind,
+                    None => Agreement::Conflict,
+                };
                 merges.agreements[position] = merges.agreements[position].max(agreement);
             });
             next = arrival.previous;
@@ -159,8 +166,8 @@ impl Builder<'_, '_, '_> {
                 (Agreement::Conflict, _) | (_, None) => self.r.state.set_word(position, Value::NONE),
                 (_, Some(kind)) => {
                     let hint = if kind == Kind::Reference { self.hint(position)? } else { Hint::None };
-                    // The verifier has shown that every path brings the same object.
-                    let value = if hint == Hint::Uninitialized {
+                    // If paths bring different objects the frame is wrong, which version 50 allows.
+                    let value = if hint == Hint::Uninitialized && agreement <= Agreement::SameObject {
                         self.body.original(word)
                     } else {
                         self.r.merges.parameter_words.push(position);

@@ -22,6 +22,7 @@ const POP: u8 = 87;
 const IADD: u8 = 96;
 const I2L: u8 = 133;
 const IFEQ: u8 = 153;
+const GOTO: u8 = 167;
 const JSR: u8 = 168;
 const IRETURN: u8 = 172;
 const LRETURN: u8 = 173;
@@ -30,8 +31,10 @@ const RETURN: u8 = 177;
 const INVOKESTATIC: u8 = 184;
 const INVOKEINTERFACE: u8 = 185;
 
+const ONE_STACK_ITEM_FRAME: u8 = 64;
 const FULL_FRAME: u8 = 255;
 const ITEM_INTEGER: u8 = 1;
+const ITEM_UNINITIALIZED_THIS: u8 = 6;
 const ITEM_OBJECT: u8 = 7;
 
 fn rewritten(input: &[u8], is_debug: bool) -> Listing {
@@ -124,4 +127,14 @@ fn a_malformed_attribute_is_copied_only_if_it_is_newer_than_its_class() {
 
     let input = with_version(60);
     assert!(ClassRewriter::new(&ClassFile::parse(&input).unwrap(), &Known::without(&[])).is_err());
+}
+
+#[test]
+fn a_wrong_frame_of_version_50_does_not_make_two_objects_one() {
+    let mut class = Assembly::new("run", "(ILjava/lang/Object;)Ljava/lang/Object;");
+    class.version = 50;
+    class.table("StackMapTable", &[vec![8], vec![ONE_STACK_ITEM_FRAME, ITEM_UNINITIALIZED_THIS]]);
+    let input = class.finish(&[ILOAD_0, IFEQ, 0, 7, ALOAD_1, GOTO, 0, 4, ACONST_NULL, ARETURN]);
+    let code = rewritten(&input, false).method("run");
+    ensure!(code, code.count("aload_1") == 1 && code.count("aconst_null") == 1);
 }
