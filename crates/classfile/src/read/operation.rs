@@ -2,7 +2,7 @@
 
 use cortado_ir::{Binary, CallEffect, Constant, Element, Invoke, NanBias, Op};
 use cortado_model::Kind::{Int, Long, Reference, Void};
-use cortado_model::{Access, FieldRef, Kind, Primitive, Result, Shape, Type, bail};
+use cortado_model::{Access, FieldRef, Kind, MethodRef, Primitive, Result, Shape, Type, bail};
 
 use super::decode::Instruction;
 use crate::entries::{tag, wrong_entry};
@@ -133,6 +133,17 @@ fn call(instruction: Instruction, pool: &mut Pool) -> Result<Operation> {
             if method.is_constructor() && (invoke != Invoke::Special || method.proto.result.kind != Void) {
                 bail!("{method} is not called as a constructor must be");
             }
+            if method.is_class_initializer() {
+                bail!("{method} cannot be called");
+            }
+            // The JVM refuses a constant of the other kind, but code for Android may never have met a JVM.
+            let is_interface = invoke == Invoke::Interface;
+            let method = match invoke {
+                Invoke::Virtual | Invoke::Interface if method.owner_is_interface != is_interface => {
+                    MethodRef::new(method.owner, method.name, method.proto, is_interface)
+                }
+                _ => method,
+            };
             (Op::Invoke(invoke, CallEffect::Unknown, method), receiver, method.proto)
         }
         _ => return Err(wrong_entry(instruction.index)),

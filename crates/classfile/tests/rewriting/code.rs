@@ -7,7 +7,7 @@ use cortado_classfile::Unfit;
 use cortado_ir::{Block, Body, Op};
 
 use crate::harness::{DEBUG, ORIGINAL, Rewrite, method, rewritten};
-use crate::inputs::{COMPILED, OBJECT, OBJECT_INIT, assembled};
+use crate::inputs::{Assembly, COMPILED, OBJECT, OBJECT_INIT, assembled};
 use crate::listing::Listing;
 
 const ACONST_NULL: u8 = 1;
@@ -17,6 +17,7 @@ const ALOAD_0: u8 = 42;
 const IFEQ: u8 = 153;
 const GOTO: u8 = 167;
 const RETURN: u8 = 177;
+const INVOKEVIRTUAL: u8 = 182;
 const INVOKESPECIAL: u8 = 183;
 const NEW: u8 = 187;
 const ATHROW: u8 = 191;
@@ -250,4 +251,13 @@ fn c14_code_past_65535_bytes_is_refused_and_the_input_kept() {
     let output = Rewrite { edit: Some(&repeat_first_call), ..Rewrite::default() }.apply(&COMPILED["Large"]);
     assert_eq!(output.unfit, [("manyLocals".into(), Unfit::TooLarge)]);
     assert_eq!(output.listing.method("manyLocals").count("invokestatic"), 600);
+}
+
+#[test]
+fn the_opcode_of_a_call_decides_the_kind_of_its_constant() {
+    let mut class = Assembly::new("run", "(Ljava/lang/Thread;)V");
+    let method = class.interface_method("java/lang/Thread", "start", "()V");
+    let listing = rewritten(&class.finish(&[ALOAD_0, INVOKEVIRTUAL, 0, method, RETURN]));
+    let entry = listing.pool().into_iter().find(|entry| entry.contains("Thread.start")).unwrap();
+    assert!(entry.contains("= Methodref"), "{entry}");
 }
