@@ -5,7 +5,7 @@ use cortado_classfile::{
     AttributeKinds, ClassFile, ClassRewriter, Content, DefinitionReader, MemberIndex, Reader, Writer,
     visit_signature,
 };
-use cortado_ir::{Body, Op};
+use cortado_ir::{Body, Expect, Op, check_with};
 use cortado_model::{ClassInfo, Origin, Result};
 
 libfuzzer_sys::fuzz_target!(init: cortado_fuzz::start(), |bytes: &[u8]| cortado_fuzz::bounded(|| read(bytes)));
@@ -52,6 +52,10 @@ fn define(file: &ClassFile, classes: &Vec<ClassInfo>, is_debug: bool) -> Result<
     for (index, method) in class.methods.iter().enumerate() {
         _ = (file.parameter_names(index), file.annotation_attributes(Some(MemberIndex::Method(index))));
         let Some(body) = &method.body else { continue };
+        // The reader leaves the rules for objects under construction to the verifier.
+        if let Err(violations) = check_with(body, Expect { native: true, ..Expect::default() }) {
+            panic!("the reader made a broken body:\n{violations}\n{body}");
+        }
         for &value in body.layout.iter().flat_map(|&block| &body[block].instructions) {
             if let Op::InvokeDynamic(site) = body[value].op {
                 _ = file.bootstrap(site.bootstrap, classes);
