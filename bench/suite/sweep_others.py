@@ -1,10 +1,8 @@
 """The sweep's times for the commands other than the main jobs. They have no bars."""
 import re
-import statistics
-import time
 from pathlib import Path
 
-from . import interfaces, tools
+from . import costs, interfaces, tools
 from .sweep_jobs import LEVEL, Job
 from .tools import Word, jdk, run
 
@@ -20,15 +18,6 @@ def trace_through(mapping: str) -> str:
         elif found := re.fullmatch(r" +(\d+):\d+:.* -> (\S+)", line):
             frames.append(f"\tat {holder}.{found[2]}(SourceFile:{found[1]})\n")
     return "".join(["java.lang.Error\n", *frames[:: max(1, len(frames) // FRAMES)]])
-
-
-def seconds(command: list[Word], runs: int) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        run(*command)
-        return time.perf_counter() - start
-
-    return statistics.median(once() for _ in range(runs))
 
 
 def commands(job: Job, r8_jar: Path, scratch: Path) -> dict[str, list[Word]]:
@@ -58,5 +47,5 @@ def report(names: list[str], r8_jar: Path, runs: int, scratch: Path) -> None:
         timed = commands(Job("shrink", name), r8_jar, scratch)
         if number == 0:
             tools.print_header("Seconds", *timed)
-        tools.print_row(name, *(f"{seconds(command, runs):.3f}" for command in timed.values()))
+        tools.print_row(name, *(f"{costs.median(command, runs, scratch).wall_seconds:.3f}" for command in timed.values()))
     print()
